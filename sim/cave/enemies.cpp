@@ -1,0 +1,90 @@
+#include "sim/cave/enemies.hpp"
+
+#include <algorithm>
+
+#include "sim/cave/combat.hpp"
+
+namespace cairn::cave {
+namespace {
+
+constexpr int tick_ms = 1'000 / ticks_per_second;
+constexpr std::int64_t beyond_any_map = 2 * std::int64_t{limits::map_side_tiles} * tile_size;
+
+Player* nearest_seen(Scene& scene, const Enemy& enemy, const SourceDef& kind) {
+  Player* nearest = nullptr;
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (Player& player : scene.state.players) {
+    if (!player.inside()) continue;
+    const std::int64_t radius = std::min(
+        std::int64_t{kind.detect_radius} * (pixel / 100) * player.gear->abilities.detect_percent,
+        beyond_any_map);
+    const std::int64_t distance = squared_distance(enemy.position, player.position);
+    if (distance > radius * radius || distance >= least) continue;
+    if (!scene.cave.grid.in_sight(enemy.position, player.position)) continue;
+    nearest = &player;
+    least = distance;
+  }
+  return nearest;
+}
+
+void walk(const Grid& grid, Enemy& enemy, const SourceDef& kind, Point goal) {
+  const std::int64_t speed = std::int64_t{kind.speed} * pixel / ticks_per_second;
+  const Point offset{goal.x - enemy.position.x, goal.y - enemy.position.y};
+  if (speed > 0) enemy.position = grid.slide(enemy.position, step_along(offset, speed, speed));
+}
+
+// Adds the tiles just crossed, x before y as bodies move. Where the trail meets itself, the loop
+// is cut out.
+void extend_trail(std::vector<Tile>& trail, Tile from, Tile to) {
+  for (Tile tile = from;;) {
+    trail.erase(std::find(trail.begin(), trail.end(), tile), trail.end());
+    trail.push_back(tile);
+    if (tile == to) return;
+    if (tile.column != to.column) {
+      tile.column += tile.column < to.column ? 1 : -1;
+    } else {
+      tile.row += tile.row < to.row ? 1 : -1;
+    }
+  }
+}
+
+void chase(Scene& scene, std::size_t place, const SourceDef& kind, Player& target) {
+  Enemy& enemy = scene.state.enemies[place];
+  const Tile from = tile_of(enemy.position);
+  if (!within(enemy.position, target.position, std::int64_t{kind.attack_range} * pixel)) {
+    walk(scene.cave.grid, enemy, kind, target.position);
+  } else if (enemy.cooldown_ticks == 0) {
+    enemy.cooldown_ticks = (kind.cooldown_ms + tick_ms - 1) / tick_ms;
+    hit_player(scene, "enemy", static_cast<int>(place) + 1, kind.damage, target);
+  }
+  extend_trail(enemy.trail, from, tile_of(enemy.position));
+}
+
+void go_home(const Grid& grid, Enemy& enemy, const SourceDef& kind) {
+  if (!enemy.trail.empty()) {
+    const Point waypoint = centre_of(enemy.trail.back());
+    walk(grid, enemy, kind, waypoint);
+    if (enemy.position == waypoint) enemy.trail.pop_back();
+  }
+  if (enemy.trail.empty()) enemy.health = kind.health;
+}
+
+void act(Scene& scene, std::size_t place) {
+  Enemy& enemy = scene.state.enemies[place];
+  if (!enemy.alive()) return;
+  const SourceDef& kind = scene.world.enemies[scene.cave.enemies[place].kind];
+  if (enemy.cooldown_ticks > 0) --enemy.cooldown_ticks;
+  if (Player* target = nearest_seen(scene, enemy, kind)) {
+    chase(scene, place, kind, *target);
+  } else {
+    go_home(scene.cave.grid, enemy, kind);
+  }
+}
+
+}  // namespace
+
+void move_enemies(Scene& scene) {
+  for (std::size_t place = 0; place < scene.state.enemies.size(); ++place) act(scene, place);
+}
+
+}  // namespace cairn::cave

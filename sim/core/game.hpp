@@ -1,0 +1,84 @@
+// The game interface: seed + actions -> sim -> loot. Built-in and outside games share it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/core/action.hpp"
+#include "sim/core/events.hpp"
+
+namespace cairn {
+
+using Tick = std::int64_t;
+using Seed = std::uint64_t;
+using Files = std::map<std::string, std::string>;  // A data pack: file name -> UTF-8 text.
+
+// The verbs that a server uses on behalf of its clients.
+struct Hosting {
+  std::string join;
+  std::string leave;
+  std::string end;
+  CAIRN_FIELDS(join, leave, end)
+};
+
+// What a game declares of itself. Every log holds a copy.
+struct GameInfo {
+  std::string game;
+  int rules = 1;  // Raised by a change of design. Runs under each earlier version still start.
+  int seed_bits = 64;
+  std::int64_t tick_ns = 0;  // Zero for a game in turns.
+  std::vector<Verb> verbs{};
+  std::vector<std::string> loot_events{};
+  std::vector<std::string> other_events{};
+  // State hashes are compared only while both of these are the recorded ones.
+  std::string state_schema{};
+  std::string hash_scheme{};
+  std::vector<std::string> opaque{};   // Fields that hold random ids.
+  std::vector<std::string> ignored{};  // Fields that are left out of comparison.
+  std::vector<std::string> view{};     // The members of an observation that are a player's loot.
+  std::optional<Hosting> hosting{};
+  CAIRN_FIELDS(game, rules, seed_bits, tick_ns, verbs, loot_events, other_events, state_schema,
+               hash_scheme, opaque, ignored, view, hosting)
+};
+
+struct Start {
+  Seed seed = 0;
+  Value setup = Object{};
+  int rules = 1;
+};
+
+class Run {
+ public:
+  virtual ~Run() = default;
+
+  virtual void step(std::span<const Action> actions, Events& events) = 0;
+  virtual bool finished() const = 0;
+
+  // The rest is optional. Checks that need what a game lacks are reported as skipped.
+  virtual std::optional<std::uint64_t> hash() const { return std::nullopt; }
+  virtual Value save() const { return {}; }
+  // Takes what `save` gave, in a run that has just started. Throws Error if it is unsound.
+  virtual void load(const Value& /*state*/) {}
+  // What this player may see, as an object. Its member `over` is true once they are out.
+  virtual Value observe(std::uint32_t /*player*/) const { return {}; }
+  // Tells the actions of a coming tick, ticks in order, so that a distant run can work ahead.
+  // False declines this tick and the later ones.
+  virtual bool foresee(std::span<const Action> /*actions*/) { return false; }
+};
+
+// Rules plus a pack. A game outlives its runs.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  virtual const GameInfo& info() const = 0;
+  // Throws Error if the setup is unsound.
+  virtual std::unique_ptr<Run> start(const Start& start) const = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,75 @@
+#include "sim/core/game_info.hpp"
+
+#include <set>
+
+#include "sim/core/error.hpp"
+#include "sim/core/hash.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+namespace {
+
+void check_verb(const Verb& verb, const std::string& origin) {
+  if (verb.args.size() > Action::most_arguments) {
+    fail("{}: verb {} has more than {} arguments; put the rest in one of kind \"json\"", origin,
+         quote(verb.name), Action::most_arguments);
+  }
+  std::set<std::string_view> taken{"", "tick", "player", "do", "rejected", "event"};
+  for (const Argument& argument : verb.args) {
+    if (!taken.insert(argument.name).second) {
+      fail("{}: verb {}: the argument name {} is empty, repeated or reserved", origin,
+           quote(verb.name), quote(argument.name));
+    }
+    if (argument.min > argument.max) {
+      fail("{}: verb {}: argument {} has min above max", origin, quote(verb.name),
+           quote(argument.name));
+    }
+  }
+}
+
+}  // namespace
+
+GameInfo read_game_info(const Node& node) {
+  GameInfo info;
+  read_into(info, node, Absent::keeps_default);
+  info.game = node["game"].name();
+  return info;
+}
+
+void check_game_info(const GameInfo& info, const std::string& origin) {
+  if (info.verbs.empty() || info.verbs.size() > limits::verbs) {
+    fail("{}: game {} must declare 1 to {} \"verbs\"", origin, quote(info.game), limits::verbs);
+  }
+  if (info.seed_bits < 1 || info.seed_bits > 64) fail("{}: seed_bits must be 1 to 64", origin);
+  if (info.rules < 1) fail("{}: rules must be 1 or more", origin);
+  if (info.tick_ns < 0) fail("{}: tick_ns must not be negative", origin);
+  for (const auto* names : {&info.loot_events, &info.opaque, &info.ignored, &info.view}) {
+    if (names->size() > limits::verbs) fail("{}: a list of over {} names", origin, limits::verbs);
+  }
+  std::set<std::string_view> taken{""};
+  for (const Verb& verb : info.verbs) {
+    if (!taken.insert(verb.name).second) {
+      fail("{}: the verb name {} is empty or repeated", origin, quote(verb.name));
+    }
+    check_verb(verb, origin);
+  }
+}
+
+void check_seed(const GameInfo& info, Seed seed) {
+  if (info.seed_bits >= 64 || seed >> static_cast<unsigned>(info.seed_bits) == 0) return;
+  fail("seed {} is too large: the seeds of {} have {} bits", seed, quote(info.game),
+       info.seed_bits);
+}
+
+void check_pack_size(const Files& pack, const std::string& origin) {
+  std::size_t bytes = 0;
+  for (const auto& file : pack) bytes += file.second.size();
+  if (bytes <= limits::pack_bytes && pack.size() <= limits::pack_files) return;
+  fail("{}: the pack is past the limit of {} bytes or {} files", origin, limits::pack_bytes,
+       limits::pack_files);
+}
+
+std::string fingerprint(const Files& pack) { return fmt::format("{:016x}", hash_of(pack)); }
+
+}  // namespace cairn

@@ -1,0 +1,18 @@
+// Checks on what a game declares, and on what a run of it is started with.
+#pragma once
+
+#include "sim/core/game.hpp"
+
+namespace cairn {
+
+// Reads a declaration in which anything but the name may be left out.
+GameInfo read_game_info(const Node& node);
+// Throws Error, opened by `origin`, unless logs can hold this game's actions.
+void check_game_info(const GameInfo& info, const std::string& origin);
+void check_seed(const GameInfo& info, Seed seed);
+void check_pack_size(const Files& pack, const std::string& origin);
+
+// A short name for the exact contents of a pack.
+std::string fingerprint(const Files& pack);
+
+}  // namespace cairn

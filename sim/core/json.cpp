@@ -1,0 +1,186 @@
+#include "sim/core/json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "sim/core/limits.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Builds a Value from the parser's events.
+class Builder {
+ public:
+  Builder(std::string_view text, const std::string& file, Problems& problems)
+      : text_(text), file_(file), problems_(problems) {}
+
+  Value take() { return std::move(root_); }
+
+  bool null() { return add({}); }
+  bool boolean(bool flag) { return add(flag); }
+  // Only numbers with a minus sign come here, and Go writes the float -0.0 as -0.
+  bool number_integer(std::int64_t number) { return number == 0 ? add(-0.0) : add(number); }
+  bool number_unsigned(std::uint64_t number) { return add(number); }
+  bool number_float(double number, const std::string& /*spelling*/) { return add(number); }
+  bool string(std::string& text) { return add(text); }
+  static bool binary(Json::binary_t& /*bytes*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Object{}); }
+  bool start_array(std::size_t /*size*/) { return open(List{}); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool key(std::string& key) {
+    Object& object = *open_.back().get<Object>();
+    object.push_back({key, {}});
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const Json::exception& error) {
+    std::string_view cause = error.what();
+    const std::string_view marker = cause.find(" - ") != std::string_view::npos ? " - " : "] ";
+    cause.remove_prefix(cause.find(marker) + marker.size());
+    problems_.error({file_, place_of(position), "", "not valid JSON: " + abridge(cause, 160)});
+    return false;
+  }
+
+ private:
+  bool add(Value value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (auto* list = open_.back().get<List>()) {
+      list->push_back(std::move(value));
+    } else {
+      open_.back().get<Object>()->back().value = std::move(value);
+    }
+    return true;
+  }
+
+  bool open(Value container) {
+    if (open_.size() == limits::json_depth) {
+      problems_.error({file_, abridge(path(), 60), "",
+                       fmt::format("nested deeper than the limit of {}", limits::json_depth)});
+      return false;
+    }
+    open_.push_back(std::move(container));
+    return true;
+  }
+
+  bool close() {
+    Value done = std::move(open_.back());
+    open_.pop_back();
+    report_repeated_keys(done);
+    return add(std::move(done));
+  }
+
+  void report_repeated_keys(const Value& object) {
+    keys_.clear();
+    for (const Member& member : object.members()) keys_.emplace_back(member.key);
+    std::sort(keys_.begin(), keys_.end());
+    for (std::size_t i = 1; i < keys_.size(); ++i) {
+      if (keys_[i] != keys_[i - 1]) continue;
+      problems_.error({file_, path(), object["id"].text(), "repeated key " + quote(keys_[i])});
+    }
+  }
+
+  std::string path() const {
+    std::string path;
+    for (const Value& container : open_) {
+      if (container.get<List>() != nullptr) {
+        path += fmt::format("[{}]", container.list().size());
+      } else {
+        path += (path.empty() ? "" : ".") + container.members().back().key;
+      }
+    }
+    return path;
+  }
+
+  std::string place_of(std::size_t position) const {
+    const std::string_view before = text_.substr(0, position == 0 ? 0 : position - 1);
+    const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
+    if (text_.find('\n') == std::string_view::npos) return fmt::format("column {}", column);
+    const auto line = std::count(before.begin(), before.end(), '\n') + 1;
+    return fmt::format("line {}, column {}", line, column);
+  }
+
+  std::string_view text_;
+  const std::string& file_;
+  Problems& problems_;
+  List open_;
+  std::vector<std::string_view> keys_;
+  Value root_;
+};
+
+struct ToLibrary {
+  Json operator()(std::monostate /*null*/) const { return nullptr; }
+  Json operator()(const auto& scalar) const { return scalar; }
+
+  Json operator()(const List& list) const {
+    Json::array_t array;
+    array.reserve(list.size());
+    for (const Value& element : list) array.push_back(std::visit(*this, element.data()));
+    return array;
+  }
+
+  Json operator()(const Object& members) const {
+    Json::object_t object;
+    object.reserve(members.size());
+    for (const Member& member : members) {
+      object.emplace_back(member.key, std::visit(*this, member.value.data()));
+    }
+    return object;
+  }
+};
+
+std::string dump(const Value& value, int indent) {
+  const Json json = std::visit(ToLibrary{}, value.data());
+  const std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets DEL and the C1 controls stand as they are, but some terminals obey them.
+  const bool plain =
+      text.find('\x7F') == std::string::npos && text.find('\xC2') == std::string::npos;
+  return plain ? text : json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::optional<Value> parse_json(std::string_view text, const std::string& file,
+                                Problems& problems) {
+  // The parser would take a zero byte for the end of the text, and miss what follows.
+  if (const auto zero = text.find('\0'); zero != std::string_view::npos) {
+    problems.error({file, fmt::format("byte {}", zero), "", "not valid JSON: a zero byte"});
+    return std::nullopt;
+  }
+  Builder builder(text, file, problems);
+  const bool whole = Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
+                                     /*ignore_comments=*/true);
+  return whole ? std::optional(builder.take()) : std::nullopt;
+}
+
+Value parse_json(std::string_view text, const std::string& origin) {
+  Problems problems;
+  std::optional<Value> value = parse_json(text, origin, problems);
+  problems.throw_errors();
+  return std::move(value).value_or(Value());
+}
+
+std::string to_json(const Value& value) { return dump(value, -1); }
+std::string to_indented_json(const Value& value) { return dump(value, 2); }
+
+std::string to_text(const Value& value) {
+  return value.get<std::string>() != nullptr ? value.text() : to_json(value);
+}
+
+bool is_utf8(std::string_view text) {
+  try {
+    return !Json(text).dump().empty();
+  } catch (const Json::type_error&) {
+    return false;
+  }
+}
+
+}  // namespace cairn

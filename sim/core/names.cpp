@@ -1,0 +1,47 @@
+#include "sim/core/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "sim/core/text.hpp"
+
+namespace cairn {
+namespace {
+
+// Keep a hint cheap, whatever the size of the pack.
+constexpr std::size_t compared_bytes = 40;
+constexpr std::size_t compared_names = 2'000;
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string_view>& known) {
+  const std::string wanted = lowercase(name.substr(0, compared_bytes));
+  std::string hint;
+  std::size_t least = compared_bytes + 1;
+  for (std::size_t i = 0; i < std::min(known.size(), compared_names); ++i) {
+    const auto distance = edit_distance(wanted, lowercase(known[i].substr(0, compared_bytes)));
+    if (distance >= least) continue;
+    least = distance;
+    hint = fmt::format("; did you mean {}?", quote(known[i]));
+  }
+  return fmt::format("unknown {} {}{}", what, quote(name), hint);
+}
+
+}  // namespace cairn

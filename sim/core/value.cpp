@@ -1,0 +1,94 @@
+#include "sim/core/value.hpp"
+
+#include <cassert>
+#include <cmath>
+#include <limits>
+
+#include "sim/core/difference.hpp"
+#include "sim/core/find.hpp"
+
+namespace cairn {
+namespace {
+
+template <class T>
+const T& or_empty(const T* found) {
+  static const T empty{};
+  return found != nullptr ? *found : empty;
+}
+
+}  // namespace
+
+Value::Value() = default;
+Value::Value(bool flag) : data_(flag) {}
+Value::Value(std::int64_t number) : data_(number) {}
+Value::Value(std::uint64_t number) : data_(number) {
+  if (std::in_range<std::int64_t>(number)) data_ = static_cast<std::int64_t>(number);
+}
+Value::Value(double number) : data_(number) {}
+Value::Value(const char* text) : data_(std::in_place_type<std::string>, text) {}
+Value::Value(std::string_view text) : data_(std::in_place_type<std::string>, text) {}
+Value::Value(std::string text) : data_(std::move(text)) {}
+Value::Value(List list) : data_(std::move(list)) {}
+Value::Value(Object object) : data_(std::move(object)) {}
+Value::Value(const Value&) = default;
+Value::Value(Value&&) noexcept = default;
+Value& Value::operator=(const Value&) = default;
+Value& Value::operator=(Value&&) noexcept = default;
+Value::~Value() = default;
+
+std::optional<std::int64_t> Value::whole() const {
+  if (const auto* number = get<std::int64_t>()) return *number;
+  // From here on, a double may be a neighbour of the number that was written.
+  constexpr double inexact = 0x1p53;
+  const auto* number = get<double>();
+  if (number == nullptr || std::trunc(*number) != *number || std::abs(*number) >= inexact) {
+    return std::nullopt;
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+std::optional<double> Value::real() const {
+  if (const auto* number = get<double>()) return *number;
+  if (const auto* number = get<std::int64_t>()) return static_cast<double>(*number);
+  if (const auto* number = get<std::uint64_t>()) return static_cast<double>(*number);
+  return std::nullopt;
+}
+
+bool Value::flag() const { return or_empty(get<bool>()); }
+std::int64_t Value::integer() const { return whole().value_or(0); }
+const std::string& Value::text() const { return or_empty(get<std::string>()); }
+const List& Value::list() const { return or_empty(get<List>()); }
+const Object& Value::members() const { return or_empty(get<Object>()); }
+const Value& Value::operator[](std::string_view key) const { return or_empty(find(key)); }
+
+const Value* Value::find(std::string_view key) const {
+  const Member* member = find_by(members(), &Member::key, key);
+  return member != nullptr ? &member->value : nullptr;
+}
+
+void Value::set(std::string_view key, Value value) {
+  if (is_null()) data_ = Object{};
+  auto* object = get<Object>();
+  assert(object != nullptr);
+  if (Member* member = find_by(*object, &Member::key, key)) {
+    member->value = std::move(value);
+  } else {
+    object->push_back({std::string(key), std::move(value)});
+  }
+}
+
+void Value::set_all(const Value& more) {
+  for (const Member& member : more.members()) set(member.key, member.value);
+}
+
+bool Value::operator==(const Value& other) const {
+  if (data_.index() != other.data_.index()) return whole() && whole() == other.whole();
+  if (const auto* number = get<std::int64_t>()) return *number == *other.get<std::int64_t>();
+  if (const auto* number = get<std::uint64_t>()) return *number == *other.get<std::uint64_t>();
+  if (get<std::string>() != nullptr) return text() == other.text();
+  if (get<List>() != nullptr) return list() == other.list();
+  if (get<Object>() != nullptr) return differences(*this, other, {.most = 1}).empty();
+  return real() == other.real() && flag() == other.flag();
+}
+
+}  // namespace cairn
