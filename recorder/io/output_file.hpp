@@ -1,0 +1,42 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <kj/io.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "recorder/io/cleanup.hpp"
+
+namespace cairn {
+
+enum class Overwrite { no, yes };
+
+// Throws Error if `path` is in the way. For commands that would otherwise find out after long work.
+void check_free(const std::string& path, Overwrite overwrite);
+
+// Writes beside `path`, and takes its name only at `commit`.
+class OutputFile {
+ public:
+  OutputFile(std::string path, Overwrite overwrite);
+  OutputFile(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  // The file stays open, so that a live recording can go on after its header.
+  void commit();
+
+  int descriptor() const { return descriptor_.get(); }
+
+ private:
+  std::string path_;
+  Overwrite overwrite_;
+  std::string draft_;  // Empty for a device or a pipe, which is written directly.
+  std::optional<SignalCleanup> cleanup_;
+  kj::AutoCloseFd descriptor_;
+};
+
+void write_file(const std::string& path, Overwrite overwrite, std::string_view bytes);
+
+}  // namespace cairn

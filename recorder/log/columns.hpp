@@ -1,0 +1,87 @@
+// The records of a log as plain structs that mirror log.capnp, and ticks into and out of them.
+#pragma once
+
+#include "recorder/log/record.hpp"
+
+namespace cairn {
+
+using Column = std::vector<std::int64_t>;
+
+struct Inputs {
+  static constexpr std::size_t most_ticks = 8'192;
+
+  Tick first_tick = 0;
+  Column action_counts{};
+  Column players{};
+  Column verbs{};
+  std::vector<Column> arguments{};
+  std::vector<std::string> texts{};
+
+  Tick tick_count() const { return static_cast<Tick>(action_counts.size()); }
+};
+
+struct Results {
+  struct Loot {
+    Tick offset;
+    std::string kind;
+    std::string fields;
+  };
+  struct Hash {
+    Tick offset;
+    std::uint64_t value;
+  };
+
+  Tick first_tick = 0;
+  Tick tick_count = 0;
+  std::vector<bool> rejected{};
+  std::vector<Loot> loot{};
+  std::string checks{};
+  std::vector<Hash> hashes{};
+  std::string keyframe{};
+};
+
+struct End {
+  Tick ticks = 0;
+  Tick answered_ticks = 0;
+  std::string reason;
+};
+
+// Both give roughly the bytes that they added.
+std::size_t add_tick(Inputs& inputs, const TickRecord& tick, const std::vector<Verb>& verbs);
+std::size_t add_tick(Results& results, const TickRecord& tick);
+
+// These throw Damage unless the columns fit each other, so that cursors need no checks.
+void check_columns(const Inputs& inputs, const std::vector<Verb>& verbs);
+void check_columns(const Results& results, const Inputs& inputs);
+
+class InputCursor {
+ public:
+  InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs)
+      : inputs_(inputs), verbs_(verbs), next_argument_(verbs.size()) {}
+
+  bool done() const { return next_tick_ == inputs_.action_counts.size(); }
+  void read_tick(std::vector<Action>& actions);
+
+ private:
+  const Inputs& inputs_;
+  const std::vector<Verb>& verbs_;
+  std::size_t next_tick_ = 0;
+  std::size_t next_action_ = 0;
+  std::vector<std::size_t> next_argument_;
+};
+
+class ResultCursor {
+ public:
+  explicit ResultCursor(const Results& results) : results_(results) {}
+
+  // Adds the results to a tick that has its actions. Throws Damage.
+  void read_tick(TickRecord& tick);
+
+ private:
+  const Results& results_;
+  std::size_t next_action_ = 0;
+  std::size_t next_loot_ = 0;
+  std::size_t next_hash_ = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,88 @@
+#include "recorder/log/opaque_ids.hpp"
+
+#include "sim/core/find.hpp"
+#include "sim/core/json.hpp"
+
+namespace cairn {
+namespace {
+
+bool means_none(const Value& id) { return id.is_null() || id == Value("") || id == Value(0); }
+
+}  // namespace
+
+template <class Visit>
+void OpaqueIds::each_id(Value& tree, const Visit& visit) const {
+  if (auto* list = tree.get<List>()) {
+    for (Value& element : *list) each_id(element, visit);
+  } else if (auto* object = tree.get<Object>()) {
+    std::erase_if(*object,
+                  [&](const Member& member) { return contains(info_.ignored, member.key); });
+    for (Member& member : *object) {
+      const bool opaque = contains(info_.opaque, member.key);
+      if (auto* ids = member.value.get<List>(); opaque && ids != nullptr) {
+        for (Value& id : *ids) visit(id);
+      } else if (opaque) {
+        visit(member.value);
+      } else {
+        each_id(member.value, visit);
+      }
+    }
+  }
+}
+
+template <class Visit>
+void OpaqueIds::each_id_argument(Value& action, const Visit& visit) const {
+  const Verb* verb = find_by(info_.verbs, &Verb::name, action["do"].text());
+  if (verb == nullptr) return;
+  for (const Argument& argument : verb->args) {
+    if (argument.kind != ArgumentKind::id || !contains(info_.opaque, argument.field)) continue;
+    action.set(argument.name, visit(action[argument.name]));
+  }
+}
+
+void OpaqueIds::number(Event& event) {
+  if (info_.opaque.empty() && info_.ignored.empty()) return;
+  each_id(event.fields, [&](Value& id) {
+    if (event.loot) learn(id);
+    id = number_of(id);
+  });
+}
+
+void OpaqueIds::number_known(Value& tree) const {
+  each_id(tree, [&](Value& id) { id = number_of(id); });
+}
+
+void OpaqueIds::number_arguments(Value& action) const {
+  each_id_argument(action, [&](const Value& id) { return number_of(id); });
+}
+
+bool OpaqueIds::reveal_arguments(Value& action) const {
+  bool all_known = true;
+  each_id_argument(action, [&](const Value& number) -> Value {
+    const std::int64_t place = std::max<std::int64_t>(number.integer(), 0) - 1;
+    if (place >= 0 && place < std::ssize(ids_)) return ids_[static_cast<std::size_t>(place)];
+    all_known = all_known && place < 0;
+    if (number.integer() == 0) return {};
+    return !ids_.empty() && ids_.front().real() ? Value(-1) : Value("unknown");
+  });
+  return all_known;
+}
+
+void OpaqueIds::restore(const List& ids) {
+  ids_.clear();
+  numbers_.clear();
+  for (const Value& id : ids) learn(id);
+}
+
+Value OpaqueIds::number_of(const Value& id) const {
+  if (means_none(id)) return 0;
+  const auto found = numbers_.find(to_text(id));
+  return found != numbers_.end() ? found->second : -1;
+}
+
+void OpaqueIds::learn(const Value& id) {
+  if (!means_none(id) && numbers_.emplace(to_text(id), std::ssize(ids_) + 1).second)
+    ids_.push_back(id);
+}
+
+}  // namespace cairn

@@ -1,0 +1,60 @@
+// What a log holds, apart from how it is stored.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/game.hpp"
+
+namespace cairn {
+
+constexpr int format_version = 1;
+
+struct Header {
+  GameInfo info;
+  Seed seed = 0;
+  Value setup = Object{};
+  Files pack{};
+  std::string build{};
+  std::string cpu{};
+  std::string note{};
+  bool deep = false;  // A replay must run the determinism checks too.
+  std::string run{};  // The name of a live run, which its clients' views repeat.
+
+  Start start() const { return {seed, setup, info.rules}; }
+};
+
+// A header that names this build and this CPU.
+Header make_header(const GameInfo& info, Files pack, Seed seed, Value setup);
+std::string_view version();
+
+struct TickRecord {
+  Tick tick = 0;
+  std::vector<Action> actions{};
+
+  // False for a last tick whose results were never written, as when the sim crashed in it.
+  bool answered = true;
+  std::vector<std::uint32_t> rejected{};  // Places in `actions`, rising.
+  std::vector<Event> loot{};
+  // Of the state after this tick.
+  std::optional<std::uint8_t> check{};
+  std::optional<std::uint64_t> hash{};
+  std::string keyframe{};  // JSON, or empty.
+
+  bool operator==(const TickRecord&) const = default;
+};
+
+// Why a recording stopped. Logs hold these as text, and may hold others.
+namespace stop {
+constexpr const char* finished = "finished";  // The run came to its end.
+constexpr const char* stopped = "stopped";    // At a tick limit, or the end of a script.
+constexpr const char* signal = "signal";
+constexpr const char* crashed = "crashed";
+constexpr const char* salvaged = "salvaged";  // Rebuilt from a torn or damaged log.
+}  // namespace stop
+
+// About a minute.
+Tick keyframe_interval(const GameInfo& info);
+
+}  // namespace cairn

@@ -1,0 +1,53 @@
+// The text form back into ticks, line by line.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "recorder/log/opaque_ids.hpp"
+#include "recorder/log/record.hpp"
+
+namespace cairn {
+
+bool is_header_line(const Value& line);
+// Whether a line in a stream of mixed output belongs to a run.
+bool is_tick_line(const Value& line);
+
+// What the line leaves out stays empty: the verbs, for one, if the game is built in.
+Header read_header_line(const Node& line);
+
+class TextParser {
+ public:
+  using TickSink = std::function<void(const TickRecord&)>;
+
+  // `sink` is given every tick in order, the empty ones too. `numbered` says that opaque ids
+  // already have their numbers, as in an export.
+  TextParser(GameInfo info, bool numbered, TickSink sink);
+  TextParser(const TextParser&) = delete;
+
+  // Throws Error, opened by `place`.
+  void read(Value line, const std::string& place);
+  // Passes on the last tick, when no stop line has done so.
+  void finish();
+
+  const std::optional<std::string>& stop_reason() const { return stop_reason_; }
+  // The tick that later lines may still add to, if it has any yet.
+  TickRecord* open_tick() { return open_ ? &tick_ : nullptr; }
+
+ private:
+  void advance_to(Tick tick);
+  void read_action_line(const Node& line);
+  void read_event_line(const Node& line);
+  void read_other_line(const Node& line);
+  void read_checks(const Node& node);
+
+  GameInfo info_;
+  std::optional<OpaqueIds> ids_;
+  TickSink sink_;
+  TickRecord tick_;
+  bool open_ = false;
+  std::deque<std::uint8_t> coming_checks_;
+  std::optional<std::string> stop_reason_;
+};
+
+}  // namespace cairn
