@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+# Cap'n Proto's package probes libatomic with the C compiler.
+project(cairn VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Replay and determinism harness for loot games")
+
+option(CAIRN_WERROR "Treat warnings as errors" OFF)
+option(CAIRN_UNITY "Compile each folder as one unit" ON)
+option(CAIRN_TESTS "Build the tests" OFF)
+option(CAIRN_BENCH "Build the benchmarks" OFF)
+option(CAIRN_LIBFUZZER "Build the libFuzzer targets (needs clang)" OFF)
+option(CAIRN_SIM_ONLY "Build only cairn-sim, which needs no library but headers" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(sim)
+if(NOT CAIRN_SIM_ONLY)
+  add_subdirectory(recorder)
+endif()
+add_subdirectory(harness)
+
+if(NOT CAIRN_SIM_ONLY)
+  include(cmake/install.cmake)
+endif()
+
+if(CAIRN_TESTS OR CAIRN_BENCH OR CAIRN_LIBFUZZER)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

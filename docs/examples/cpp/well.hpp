@@ -1,0 +1,6 @@
+// The wishing well: throw in coins, and now and then something comes back.
+#pragma once
+
+#include <harness/cairn.hpp>
+
+cairn::Kit well_kit();

@@ -1,0 +1,3 @@
+module gloom
+
+go 1.19

@@ -1,0 +1,58 @@
+#include "harness/cli/endings.hpp"
+
+#include "harness/cli/flags.hpp"
+#include "harness/cli/terminal.hpp"
+#include "recorder/pulse.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn::cli {
+
+Exit ending_of(const LogReader& log) {
+  if (log.ending().sound()) return Exit::ok;
+  message(fmt::format("{}: {} {}; {} could be read", log.name(), name_of(log.ending().condition),
+                      log.ending().reason, counted(log.ticks_read(), "tick")));
+  return Exit::damaged;
+}
+
+Exit ending_of(const Playback& playback) {
+  const Exit exit = ending_of(playback.log());
+  if (!playback.first_loot_change()) return exit;
+  message(fmt::format(
+      "{}: diverged: from tick {} on, this is not the loot that was recorded; see `cairn replay`",
+      playback.log().name(), playback.loot_change_tick()));
+  return Exit::finding;
+}
+
+Exit supervised(const Crew& crew, const std::function<Exit()>& work) {
+  const JobEnd end = run_job(crew, [&](const Tell& tell) {
+    try {
+      const Exit exit = work();
+      flush_output();
+      tell(exit);
+    } catch (const Error&) {
+      tell(report_exception());
+    }
+  });
+  if (!end.death) return static_cast<Exit>(end.messages.at(0).integer());
+  message("cairn: " + to_text(*end.death));
+  return Exit::finding;
+}
+
+Exit report_exception() {
+  try {
+    throw;
+  } catch (const HelpShown&) {
+    return Exit::ok;
+  } catch (const HeaderDamage& damage) {
+    message(fmt::format("cairn: {}", damage.what()));
+    return Exit::damaged;
+  } catch (const SimFailure& failure) {
+    message(fmt::format("cairn: the sim crashed: {}", failure.what()));
+    return Exit::finding;
+  } catch (const std::exception& error) {
+    message(fmt::format("cairn: {}", error.what()));
+    return Exit::cannot;
+  }
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,38 @@
+#include "harness/cli/commands.hpp"
+#include "harness/cli/endings.hpp"
+#include "harness/replay/verify.hpp"
+#include "harness/view/page.hpp"
+#include "recorder/io/files.hpp"
+
+namespace cairn::cli {
+
+Exit view(Flags& flags, const Kits& kits) {
+  std::string path;
+  bool json = false;
+  flags.text("LOG", "", "The log", path);
+  flags.require("LOG");
+  OutputOptions output(flags, "FILE.html");
+  GamesOptions options(flags, kits);
+  declare_json(flags, json);
+  flags.parse();
+
+  Games& games = options.games();
+  const Subject subject = games.subject_of(LogReader(path).header(), path);
+  if (!can_reread(path))
+    fail("{}: view needs a file, which it reads more than once", input_name(path));
+  OutputFile file(output.path, output.overwrite());
+  const Report report = verify_in_worker(path, games);
+  if (report.verdict == Verdict::unreadable) throw Error(report.summary);
+  return supervised(games.crew(), [&] {
+    file.write(make_page(subject, report));
+    file.commit();
+    if (report.verdict != Verdict::match) message(fmt::format("{}: {}", path, report.summary));
+    if (json) print_json(Object{{"file", output.path}, {"verdict", report.verdict}});
+    if (!json && output.path != "-") print_line(output.path + ": written; open it in a browser");
+    return is_finding(report.verdict)         ? Exit::finding
+           : report.verdict == Verdict::match ? Exit::ok
+                                              : Exit::damaged;
+  });
+}
+
+}  // namespace cairn::cli

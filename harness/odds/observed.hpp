@@ -1,0 +1,43 @@
+// Do the drops in a corpus fit the packs in its logs? It runs no sim.
+#pragma once
+
+#include "harness/odds/exact.hpp"
+#include "harness/odds/statistics.hpp"
+#include "recorder/log/reader.hpp"
+
+namespace cairn {
+
+// A log holds no trace of a drop that gave nothing, so all odds here are given that something fell.
+class ObservedDrops {
+ public:
+  explicit ObservedDrops(const Kits& kits) : kits_(kits) {}
+
+  // Throws Error.
+  void read(LogReader& log);
+
+  const std::map<std::string, std::int64_t>& drops_by_source() const { return drops_; }
+  std::int64_t drops_too_large() const { return too_large_; }
+  Fit fit() const;
+
+ private:
+  struct Expectation {
+    std::shared_ptr<const Model> model;
+    std::optional<ExactOdds> odds;
+  };
+
+  void use_pack(const Header& header);
+  void count_drop(std::span<const Event> events, const Value& setup, Uniques& gone);
+  const Expectation& expectation(const std::string& table, const Conditions& conditions,
+                                 const Uniques& gone);
+
+  const Kits& kits_;
+  Files pack_;
+  std::unique_ptr<LootTables> tables_;
+  std::map<std::string, std::shared_ptr<const Model>> models_;
+  std::map<std::tuple<const Model*, std::string, Uniques>, Expectation> expectations_;
+  std::map<std::string, std::int64_t> drops_;
+  std::int64_t too_large_ = 0;
+  std::map<std::string, Trials> trials_;
+};
+
+}  // namespace cairn

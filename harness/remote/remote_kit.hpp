@@ -1,0 +1,12 @@
+// A kit for a game that lives in a child process.
+#pragma once
+
+#include "harness/kit.hpp"
+#include "harness/work/workers.hpp"
+
+namespace cairn {
+
+// Greets the child once to learn what it is. An empty `game` takes any. Throws Error.
+Kit remote_kit(const std::string& command, const std::string& game, const Crew& crew);
+
+}  // namespace cairn

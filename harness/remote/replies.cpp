@@ -1,0 +1,96 @@
+#include "harness/remote/replies.hpp"
+
+#include "harness/remote/child.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
+#include "sim/core/hash.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+namespace {
+
+// Go writes an empty list as null.
+std::vector<Node> list_or_none(const Node& node) {
+  return node.present() ? node.list() : std::vector<Node>();
+}
+
+void pass_on_reject(const Node& node, std::span<const Action> actions, Events& events) {
+  const std::int64_t least = events.rejected().empty() ? 0 : events.rejected().back() + 1;
+  if (least >= std::ssize(actions)) node.error("more actions are rejected than were sent");
+  const auto index =
+      static_cast<std::size_t>(node["index"].integer(least, std::ssize(actions) - 1));
+  events.reject(index, actions[index].player, node.value()["reason"].text());
+}
+
+void pass_on(const Node& node, const GameInfo& info, OpaqueIds& ids, Events& events) {
+  Object fields = node.value().members();
+  std::erase_if(fields,
+                [](const Member& member) { return member.key == "event" || member.key == "tick"; });
+  Event event{node["event"].name(), std::move(fields)};
+  event.loot = contains(info.loot_events, event.kind);
+  ids.number(event);
+  Object& numbered = *event.fields.get<Object>();
+  event.loot ? events.loot(event.kind, std::move(numbered))
+             : events.note(event.kind, [&] { return numbered; });
+}
+
+}  // namespace
+
+bool Greeting::is_able_to(std::string_view ability) const { return contains(can, ability); }
+
+Greeting read_greeting(const Value& reply) {
+  const Node node(reply, "the reply to hello");
+  if (const std::int64_t version = node["protocol"].integer(1, INT32_MAX);
+      version > protocol_version) {
+    node.error(fmt::format("too new: the child speaks protocol {}, and this cairn up to {}",
+                           version, protocol_version));
+  }
+  Greeting greeting{read_game_info(node), {}, {}, {}};
+  check_game_info(greeting.info, node.file());
+  read_into(greeting.can, node["can"], Absent::keeps_default);
+  read_into(greeting.situations, node["situations"], Absent::keeps_default);
+  read_into(greeting.pack, node["pack"], Absent::keeps_default);
+  check_pack_size(greeting.pack, node.file());
+  return greeting;
+}
+
+StepReply read_step_reply(const Value& reply, std::span<const Action> actions, const GameInfo& info,
+                          OpaqueIds& ids, Events& events) {
+  const Node node(reply, "the reply to step");
+  if (reply.find("events") == nullptr) node["events"].expected("a list");
+  for (const Node& event : list_or_none(node["events"])) {
+    event.value()["event"].text() == "reject" ? pass_on_reject(event, actions, events)
+                                              : pass_on(event, info, ids, events);
+  }
+  StepReply step;
+  if (!reply["hash"].is_null()) {
+    const std::string text = node["hash"].text();
+    step.hash = parse_integer<std::uint64_t>(text, 16).value_or(hash_bytes(text));
+  }
+  read_into(step.finished, node["finished"], Absent::keeps_default);
+  read_into(step.reached, node["reached"], Absent::keeps_default);
+  for (const Node& broken : list_or_none(node["broken"])) {
+    if (!step.broken) step.broken = {broken["property"].name(), broken.value()["detail"].text()};
+  }
+  return step;
+}
+
+std::vector<std::vector<Action>> read_suggestion(const Value& reply, const GameInfo& info,
+                                                 const OpaqueIds& ids) {
+  std::vector<std::vector<Action>> ticks;
+  for (const Node& tick : list_or_none(Node(reply, "the reply to suggest")["ticks"])) {
+    std::vector<Action>& actions = ticks.emplace_back();
+    for (const Node& node : list_or_none(tick)) {
+      if (!node.expect_object() || actions.size() == limits::actions_per_tick)
+        tick.error("too many actions");
+      Value action = node.value();
+      ids.number_arguments(action);
+      actions.push_back(read_action(node.with_value(action), info.verbs));
+    }
+  }
+  return ticks;
+}
+
+}  // namespace cairn

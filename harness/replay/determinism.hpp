@@ -1,0 +1,21 @@
+// Plays one run in several ways that must not matter, and compares loot and state at every tick.
+#pragma once
+
+#include "harness/replay/script.hpp"
+#include "harness/work/workers.hpp"
+
+namespace cairn {
+
+struct DeterminismResult {
+  std::optional<Violation> violation;
+  bool restore_skipped = false;  // The game cannot save.
+};
+
+// With `only`, just the check of that property is made.
+DeterminismResult check_determinism(const Subject& subject, const Start& start,
+                                    const Script& script, const Crew& crew,
+                                    std::string_view only = "");
+
+bool is_determinism_property(std::string_view property);
+
+}  // namespace cairn

@@ -1,0 +1,55 @@
+#include "harness/replay/import.hpp"
+
+#include "recorder/io/files.hpp"
+#include "recorder/log/text_parser.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/game_info.hpp"
+
+namespace cairn {
+
+Header complete_header(const Value& line, const std::string& place, Games& games,
+                       const RunChoice& choice) {
+  Header header = read_header_line(Node(line, place));
+  if (line["seed"].is_null()) fail("{}: the header has no \"seed\"", place);
+  if (header.info.game.empty()) header.info.game = choice.game;
+  if (!header.info.verbs.empty()) {
+    if (header.info.game.empty()) fail("{}: the header has no \"game\"", place);
+    if (!choice.data.empty()) header.pack = read_pack_folder(choice.data, {});
+  } else
+    try {
+      const Kit& kit = games.kit(header.info.game);
+      const Subject subject = header.pack.empty() || !choice.data.empty()
+                                  ? load_subject(kit, choice.data)
+                                  : Subject(kit, header.pack, "its pack");
+      const int rules = line["rules"].is_null() ? subject.info().rules : header.info.rules;
+      header.info = subject.info();
+      header.info.rules = rules;
+      header.pack = subject.pack();
+      check_seed(header.info, header.seed);
+    } catch (const Error& error) {
+      fail("{}: {}", place, error.what());
+    }
+  check_game_info(header.info, place);
+  return header;
+}
+
+Tick import_run(const std::string& path, OutputFile& file, Games& games, const RunChoice& choice) {
+  const auto input = open_input(path);
+  LineReader lines(*input, input_name(path));
+  if (!lines.next()) fail("{}: it is empty", input_name(path));
+  const Value first = lines.json();
+  if (!is_header_line(first))
+    fail(R"({}: expected a header, such as {{"cairn":1,"game":"cave","seed":"42"}})",
+         lines.place());
+  const Header header = complete_header(first, lines.place(), games, choice);
+  LogWriter writer([&](std::string_view frame) { file.write(frame); }, header, Packing::small);
+  TextParser parser(header.info, first["numbered"].flag(),
+                    [&](const TickRecord& tick) { writer.append(tick); });
+  while (lines.next()) parser.read(lines.json(), lines.place());
+  parser.finish();
+  writer.finish(parser.stop_reason().value_or(stop::stopped));
+  file.commit();
+  return writer.ticks();
+}
+
+}  // namespace cairn

@@ -1,0 +1,16 @@
+// The text form into logs. No sim is run.
+#pragma once
+
+#include "harness/replay/record.hpp"
+#include "recorder/io/output_file.hpp"
+
+namespace cairn {
+
+// What a header line leaves out comes from the game that it names, and from the command line.
+Header complete_header(const Value& line, const std::string& place, Games& games,
+                       const RunChoice& choice);
+
+// One run, all or nothing. Gives its number of ticks.
+Tick import_run(const std::string& path, OutputFile& file, Games& games, const RunChoice& choice);
+
+}  // namespace cairn

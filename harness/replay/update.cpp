@@ -1,0 +1,71 @@
+#include "harness/replay/update.hpp"
+
+#include <filesystem>
+
+#include "harness/replay/translation.hpp"
+#include "recorder/io/output_file.hpp"
+#include "recorder/recording.hpp"
+#include "sim/core/error.hpp"
+
+namespace cairn {
+namespace {
+
+bool is_frozen(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(
+      std::filesystem::canonical(path, ignored).parent_path() / ".frozen", ignored);
+}
+
+std::string objection(const Report& report, const Verification& how, bool violated,
+                      const Ending& ending) {
+  if (violated) return "an invariant is broken; fix that first";
+  if (!ending.sound()) return "the log is not whole; `cairn export` and `cairn import` salvage it";
+  if (report.loot_changed && how.update == Update::state)
+    return "loot changed, which only --update loot accepts";
+  if (report.newly_rejected > 0 && !how.force)
+    return "with actions newly rejected, it would no longer test what it did; --force accepts that";
+  return "";
+}
+
+// False if the game gave no hashes.
+bool record_again(const std::string& path, const Subject& subject) {
+  LogReader log(path);
+  const Header& old = log.header();
+  Header header = make_header(subject.info(), subject.pack(), old.seed, old.setup);
+  header.info.rules = old.info.rules;
+  header.note = old.note;
+  header.deep = old.deep;
+  header.run = old.run;
+  OutputFile file(path, Overwrite::yes);
+  Recording recording(subject.game(), header, [&](std::string_view frame) { file.write(frame); });
+  Translation translation(old.info.verbs, subject.info().verbs);
+  while (const TickRecord* tick = log.next()) recording.step(translation.apply(tick->actions));
+  if (!log.ending().sound()) fail("{}: changed while it was read", path);
+  const std::string& reason = log.ending().reason;
+  recording.finish(reason == stop::crashed || reason == stop::finished ? "" : reason);
+  file.commit();
+  return recording.driver().hash().has_value();
+}
+
+}  // namespace
+
+void update_log(Report& report, const std::string& path, const Subject& subject,
+                const Verification& how, bool violated, const Ending& ending) {
+  const bool crash_is_gone = ending.sound() && ending.reason == stop::crashed;
+  if (report.verdict == Verdict::match && !report.skipped.contains("state") && !crash_is_gone)
+    return;
+  if (is_frozen(path)) return report.add("kept", "its folder holds a file called .frozen");
+  std::erase_if(report.lines, [](const Line& line) { return line.label == "next"; });
+  if (std::string why = objection(report, how, violated, ending); !why.empty()) {
+    report.refused = report.verdict != Verdict::torn && report.verdict != Verdict::damaged;
+    return report.add("refused", std::move(why));
+  }
+  if (record_again(path, subject)) report.skipped.erase("state");
+  report.summary = fmt::format(
+      "updated its {}; before, {}", report.loot_changed ? "loot and state" : "state",
+      report.verdict == Verdict::match ? "its state could not be checked" : "it " + report.summary);
+  report.verdict = Verdict::match;
+  report.updated = true;
+}
+
+}  // namespace cairn
