@@ -11,3 +11,6 @@ else()
   find_package(fmt 9 REQUIRED)
   target_link_libraries(cairn_sim PUBLIC fmt::fmt Boost::headers)
 endif()
+
+# The sim is where the time goes.
+target_compile_options(cairn_sim PRIVATE $<$<CONFIG:Release>:-O3>)

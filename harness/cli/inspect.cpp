@@ -44,7 +44,10 @@ Exit show_state(LogReader& log, const std::string& path, const Subject& subject,
   if (!json)
     print_line(
         fmt::format("{}: the state after {}", log.name(), describe_tick(tick, subject.info())));
-  const Value document = Object{{"game", subject.info().game}, {"seed", to_value(log.header().seed)}, {"tick", tick}, {"state", state}};
+  const Value document = Object{{"game", subject.info().game},
+                                {"seed", to_value(log.header().seed)},
+                                {"tick", tick},
+                                {"state", state}};
   print_json(json ? document : state);
   while (log.next() != nullptr) continue;
   return ending_of(log);

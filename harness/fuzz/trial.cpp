@@ -40,6 +40,13 @@ Script TracedScript::plain() const {
 }
 
 TrialResult play(const Trial& trial, const Crew& crew, const Tell& write_ahead) {
+  const auto get_script = [&] {
+    Performance performance(trial.subject, trial.start, trial.where);
+    trial.perform(performance);
+    return performance.script();
+  };
+  const JobEnd elsewhere =
+      trial.deep ? play_elsewhere(trial.subject, trial.start, get_script, crew) : JobEnd();
   Tick tick = 0;
   const Performance::WriteAhead tell_cues = [&](std::span<const Action> actions,
                                                 const Origins& origins) {
@@ -57,8 +64,8 @@ TrialResult play(const Trial& trial, const Crew& crew, const Tell& write_ahead) 
   if (result.failure || !trial.deep) return result;
 
   if (write_ahead) write_ahead(Object{{"deep_after", result.ticks}});
-  const DeterminismResult checked =
-      check_determinism(trial.subject, trial.start, performance.script(), crew, trial.only_check);
+  const DeterminismResult checked = check_determinism(
+      trial.subject, trial.start, performance.script(), elsewhere, trial.only_check);
   result.failure = checked.violation;
   result.deep = checked.violation.has_value();
   result.restore_skipped = checked.restore_skipped;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +25,7 @@ ChildProcess::ChildProcess(const std::string& command) : process_(fork()) {
     execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
     _exit(127);
   }
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // What the shell starts is then ours to wait for.
   cleanup_.emplace(SignalCleanup::kill_group(process_));
   output_.writing = nullptr;
   fcntl(input_.writing, F_SETFL, O_NONBLOCK);
@@ -31,7 +33,7 @@ ChildProcess::ChildProcess(const std::string& command) : process_(fork()) {
 
 ChildProcess::~ChildProcess() {
   kill(-process_, SIGKILL);
-  waitpid(process_, nullptr, 0);
+  while (waitpid(-process_, nullptr, 0) > 0) continue;
 }
 
 std::string ChildProcess::receive() {

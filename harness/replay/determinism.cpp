@@ -31,37 +31,33 @@ std::vector<std::string> disturb_heap(Seed seed) {
 
 class Checks {
  public:
-  Checks(const Subject& subject, const Start& start, const Script& script, const Crew& crew)
-      : subject_(subject), start_(start), script_(script), crew_(crew) {
-    Driver driver(subject.game(), start);
-    script.each_tick([&](Tick /*tick*/, std::span<const Action> actions) {
-      driver.step(actions);
-      first_.add(driver, actions.size());
-      return true;
-    });
-  }
+  Checks(const Subject& subject, const Start& start, const Script& script, const JobEnd& elsewhere)
+      : subject_(subject),
+        start_(start),
+        script_(script),
+        elsewhere_(elsewhere),
+        first_(trace_of(subject.game(), start, script)) {}
 
   Outcome again() {
     Driver(subject_.game(), {start_.seed ^ 1U, start_.setup, start_.rules}).step({});
-    return compare(script_, "played again in the same process");
+    return compare(script_, first_, "played again in the same process");
   }
 
   Outcome in_another_process() {
-    const JobEnd end = run_job(crew_, [&](const Tell& tell) {
-      const std::vector<std::string> ballast = disturb_heap(start_.seed);
-      tell(to_value(compare(script_, "played in another process")));
-    });
-    end.throw_error();
-    if (end.death) return Violation{"", to_text(*end.death), end.death->tick};
-    return from_value<Outcome>(end.messages.at(0), "a worker's message");
+    elsewhere_.throw_error();
+    if (elsewhere_.death)
+      return Violation{"", "in another process, " + to_text(*elsewhere_.death),
+                       elsewhere_.death->tick};
+    return compare(script_, from_value<Trace>(elsewhere_.messages.at(0), "a worker's message"),
+                   "played in another process");
   }
 
   // Hands the run on to a fresh one at the 1st, 2nd, 4th... tick with loot, and half way.
   Outcome restored() {
     std::size_t loot_ticks = 0;
-    return compare(script_, "restored from a snapshot", [&](Driver& driver) {
+    return compare(script_, first_, "restored from a snapshot", [&](Driver& driver) {
       const Tick ticks = driver.ticks();
-      const bool due = (first_.has_loot(ticks - 1) && std::has_single_bit(++loot_ticks)) ||
+      const bool due = (!driver.events().list().empty() && std::has_single_bit(++loot_ticks)) ||
                        ticks == script_.ticks / 2;
       const std::string snapshot = due && !cannot_save ? driver.keyframe() : "";
       cannot_save = cannot_save || (due && snapshot.empty());
@@ -73,9 +69,10 @@ class Checks {
   Outcome without_rejects() {
     Script accepted{{}, script_.ticks};
     for (std::size_t i = 0; i < script_.cues.size(); ++i) {
-      if (!first_.was_rejected(i)) accepted.cues.push_back(script_.cues[i]);
+      if (!std::binary_search(first_.rejected.begin(), first_.rejected.end(), i))
+        accepted.cues.push_back(script_.cues[i]);
     }
-    return compare(accepted, "played without its rejected actions");
+    return compare(accepted, first_, "played without its rejected actions");
   }
 
   Outcome through_a_log() {
@@ -92,9 +89,7 @@ class Checks {
     LogReader log(std::move(file), "a log in memory");
     Playback playback(log, subject_);
     while (const TickRecord* tick = playback.next()) {
-      std::string mismatch = tick->tick < script_.ticks
-                                 ? first_.mismatch(playback.driver(), subject_.info())
-                                 : "it is longer";
+      std::string mismatch = first_.mismatch(playback.driver(), subject_.info());
       if (mismatch.empty() && playback.first_loot_change()) mismatch = "the recorded loot differs";
       if (!mismatch.empty())
         return Violation{"", "written to a log and read back, " + mismatch, tick->tick};
@@ -122,13 +117,13 @@ class Checks {
            join(state_differences(snapshot, driver.save(), subject_.info()), "; ");
   }
 
-  Outcome compare(const Script& script, std::string_view how,
+  Outcome compare(const Script& script, const Trace& trace, std::string_view how,
                   const std::function<std::string(Driver&)>& after_tick = {}) const {
     Driver driver(subject_.game(), start_);
     Outcome outcome;
     script.each_tick([&](Tick tick, std::span<const Action> actions) {
       driver.step(actions);
-      std::string mismatch = first_.mismatch(driver, subject_.info());
+      std::string mismatch = trace.mismatch(driver, subject_.info());
       if (mismatch.empty() && after_tick) mismatch = after_tick(driver);
       if (!mismatch.empty()) outcome = {"", fmt::format("{}, {}", how, mismatch), tick};
       return !outcome;
@@ -139,7 +134,7 @@ class Checks {
   const Subject& subject_;
   const Start& start_;
   const Script& script_;
-  const Crew& crew_;
+  const JobEnd& elsewhere_;
   Trace first_;
 };
 
@@ -157,9 +152,18 @@ constexpr std::array<NamedCheck, 5> all_checks{
 
 }  // namespace
 
+JobEnd play_elsewhere(const Subject& subject, const Start& start,
+                      const std::function<Script()>& get_script, const Crew& crew) {
+  return run_job(crew, [&](const Tell& tell) {
+    const std::vector<std::string> ballast = disturb_heap(start.seed);
+    tell(to_value(trace_of(subject.game(), start, get_script())));
+  });
+}
+
 DeterminismResult check_determinism(const Subject& subject, const Start& start,
-                                    const Script& script, const Crew& crew, std::string_view only) {
-  Checks checks(subject, start, script, crew);
+                                    const Script& script, const JobEnd& elsewhere,
+                                    std::string_view only) {
+  Checks checks(subject, start, script, elsewhere);
   for (const NamedCheck& check : all_checks) {
     if (!only.empty() && only != check.property) continue;
     if (Outcome outcome = (checks.*check.run)()) {

@@ -11,9 +11,14 @@ struct DeterminismResult {
   bool restore_skipped = false;  // The game cannot save.
 };
 
-// With `only`, just the check of that property is made.
+// Has another process, with a disturbed heap, get a script and play it. A forked process inherits
+// whatever the sim has done so far, so call this before any sim runs in this one.
+JobEnd play_elsewhere(const Subject& subject, const Start& start,
+                      const std::function<Script()>& get_script, const Crew& crew);
+
+// `elsewhere` is what that gave. With `only`, just the check of that property is made.
 DeterminismResult check_determinism(const Subject& subject, const Start& start,
-                                    const Script& script, const Crew& crew,
+                                    const Script& script, const JobEnd& elsewhere,
                                     std::string_view only = "");
 
 bool is_determinism_property(std::string_view property);

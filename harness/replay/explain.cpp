@@ -27,7 +27,8 @@ void explain_tick(Report& report, const std::string& path, const Subject& subjec
   add_actions(report, playback.actions(), subject.info());
   std::vector<std::string> events;
   for (const Event& event : playback.driver().events().list()) {
-    if (!event.loot || (report.verdict == Verdict::violated && *report.first_tick > 0))
+    if (!event.loot ||
+        (report.verdict == Verdict::violated && (*report.first_tick > 0 || event.kind != "drop")))
       events.push_back(describe(event));
   }
   report.add("event", events);

@@ -8,21 +8,36 @@
 
 namespace cairn {
 
-void Trace::add(const Driver& driver, std::size_t actions) {
-  const Events& events = driver.events();
-  if (!events.list().empty()) loot_[driver.ticks() - 1] = events.list();
-  hashes_.push_back(driver.hash());
-  const std::size_t first = rejected_.size();
-  rejected_.resize(first + actions);
-  for (const std::uint32_t place : events.rejected()) rejected_.at(first + place) = true;
+Trace trace_of(const Game& game, const Start& start, const Script& script) {
+  Trace trace;
+  Driver driver(game, start);
+  std::uint32_t earlier_cues = 0;
+  script.each_tick([&](Tick tick, std::span<const Action> actions) {
+    driver.step(actions);
+    trace.hashes.push_back(driver.hash());
+    for (const Event& event : driver.events().list())
+      trace.loot.push_back({tick, event.kind, event.fields});
+    for (const std::uint32_t place : driver.events().rejected())
+      trace.rejected.push_back(earlier_cues + place);
+    earlier_cues += static_cast<std::uint32_t>(actions.size());
+    return true;
+  });
+  return trace;
+}
+
+std::vector<Event> Trace::loot_at(Tick tick) const {
+  std::vector<Event> events;
+  auto each = std::partition_point(loot.begin(), loot.end(),
+                                   [&](const Loot& earlier) { return earlier.tick < tick; });
+  for (; each != loot.end() && each->tick == tick; ++each)
+    events.push_back({each->kind, each->fields});
+  return events;
 }
 
 std::string Trace::mismatch(const Driver& driver, const GameInfo& info) const {
   const Tick tick = driver.ticks() - 1;
-  const auto noted = loot_.find(tick);
-  const std::span<const Event> loot =
-      noted != loot_.end() ? noted->second : std::span<const Event>();
-  if (const auto change = find_loot_change(loot, driver.events().list(), info)) {
+  if (tick >= std::ssize(hashes)) return "the run is longer";
+  if (const auto change = find_loot_change(loot_at(tick), driver.events().list(), info)) {
     const auto words = [](const std::optional<Event>& event) {
       return event ? describe(*event) : "nothing";
     };
@@ -31,7 +46,7 @@ std::string Trace::mismatch(const Driver& driver, const GameInfo& info) const {
                          words(change->after));
     return fmt::format("a `{}` differs: {}", change->before->kind, join(change->fields, "; "));
   }
-  return driver.hash() == hashes_.at(static_cast<std::size_t>(tick)) ? "" : "the state differs";
+  return driver.hash() == hashes.at(static_cast<std::size_t>(tick)) ? "" : "the state differs";
 }
 
 }  // namespace cairn

@@ -1,25 +1,29 @@
 // All that can be compared of one playing of a script.
 #pragma once
 
-#include "harness/invariants/checker.hpp"
+#include "harness/replay/script.hpp"
 #include "recorder/driver.hpp"
 
 namespace cairn {
 
-class Trace {
- public:
-  // Notes the tick that the driver has just played.
-  void add(const Driver& driver, std::size_t actions);
-  // How that tick differs from the one noted, or empty.
+struct Trace {
+  struct Loot {
+    Tick tick = 0;
+    std::string kind;
+    Value fields;
+    CAIRN_FIELDS(tick, kind, fields)
+  };
+
+  std::vector<std::optional<std::uint64_t>> hashes;  // One for each tick.
+  std::vector<Loot> loot;
+  std::vector<std::uint32_t> rejected;  // Places among the script's cues.
+  CAIRN_FIELDS(hashes, loot, rejected)
+
+  std::vector<Event> loot_at(Tick tick) const;
+  // How the tick that the driver has just played differs from the one here, or empty.
   std::string mismatch(const Driver& driver, const GameInfo& info) const;
-
-  bool was_rejected(std::size_t cue) const { return rejected_[cue]; }
-  bool has_loot(Tick tick) const { return loot_.contains(tick); }
-
- private:
-  std::vector<std::optional<std::uint64_t>> hashes_;
-  std::map<Tick, std::vector<Event>> loot_;
-  std::vector<bool> rejected_;
 };
+
+Trace trace_of(const Game& game, const Start& start, const Script& script);
 
 }  // namespace cairn

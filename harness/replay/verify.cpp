@@ -24,6 +24,7 @@ class Verifier {
         uses_other_data_(how.other_data != nullptr &&
                          how.other_data->info().game == log_.header().info.game),
         subject_(uses_other_data_ ? *how.other_data : games.subject_of(log_.header(), log_.name())),
+        elsewhere_(start_deep_checks()),
         // Reasons for rejections cost time, and matter where those are the question.
         playback_(log_, subject_,
                   uses_other_data_ || how.update != Update::none ? Detail::all : Detail::loot),
@@ -40,7 +41,7 @@ class Verifier {
       told = true;
       tell(to_value(conclude()));
     }
-    if (how_.invariants && (how_.deep || log_.header().deep) && !violation()) check_deeply();
+    if (elsewhere_ && !violation()) check_deeply();
     Report report = conclude();
     if (!is_finding(report.verdict)) conclude_from_ending(report);
     if (is_finding(report.verdict)) {
@@ -57,10 +58,19 @@ class Verifier {
  private:
   std::optional<Violation>& violation() { return referee_.findings().violation; }
 
-  void check_deeply() {
+  Script script() const {
     LogReader log(path_);
-    const auto result = check_determinism(subject_, log.header().start(),
-                                          read_script(log, subject_), games_.crew());
+    return read_script(log, subject_);
+  }
+
+  std::optional<JobEnd> start_deep_checks() const {
+    if (!how_.deep && !(log_.header().deep && how_.invariants)) return std::nullopt;
+    return play_elsewhere(
+        subject_, log_.header().start(), [this] { return script(); }, games_.crew());
+  }
+
+  void check_deeply() {
+    const auto result = check_determinism(subject_, log_.header().start(), script(), *elsewhere_);
     violation() = result.violation;
     restore_skipped_ = result.restore_skipped;
   }
@@ -166,6 +176,7 @@ class Verifier {
   LogReader log_;
   bool uses_other_data_;
   Subject subject_;
+  std::optional<JobEnd> elsewhere_;  // Before the playback, which starts the sim.
   Playback playback_;
   RecordComparison comparison_;
   Referee referee_;

@@ -71,7 +71,7 @@ void SignalCleanup::do_all() {
     if (slot.process == 0) {
       unlink(slot.path.c_str());
     } else if (kill(slot.process, slot.process < 0 ? SIGKILL : SIGTERM) == 0) {
-      waitpid(slot.process, nullptr, 0);
+      while (waitpid(slot.process, nullptr, 0) > 0) continue;
     }
   }
 }

@@ -12,6 +12,9 @@
 namespace cairn {
 namespace {
 
+constexpr const char* uneven_columns = "its columns differ in length";
+constexpr const char* too_much_text = "its arguments hold more text than the limit";
+
 std::int64_t text_number(std::vector<std::string>& texts, std::string_view text) {
   if (text.empty()) return 0;
   // Names recur, and soon: looking back a little way finds them.
@@ -34,10 +37,8 @@ Value parse_stored(std::string_view json, const char* what) {
   }
 }
 
-// Gives the bytes of text that the column stands for.
-std::size_t check_arguments(const Column& column, const Verb& verb,
-                            const std::vector<std::string>& texts) {
-  std::size_t text_bytes = 0;
+void check_arguments(const Column& column, const Verb& verb, const std::vector<std::string>& texts,
+                     std::size_t& text_bytes) {
   for (std::size_t place = 0; place < verb.args.size(); ++place) {
     const Argument& argument = verb.args[place];
     if (argument.kind != ArgumentKind::real && !argument.is_text()) continue;
@@ -49,12 +50,46 @@ std::size_t check_arguments(const Column& column, const Verb& verb,
         require(column[i] > 0 && column[i] <= std::ssize(texts), "an argument names no text");
         const std::string& text = texts[static_cast<std::size_t>(column[i] - 1)];
         text_bytes += text.size();
-        require(text_bytes <= limits::frame_bytes, "its arguments hold more text than the limit");
+        require(text_bytes <= limits::frame_bytes, too_much_text);
         if (argument.kind == ArgumentKind::json) parse_stored(text, "an argument");
       }
     }
   }
-  return text_bytes;
+}
+
+void check_deeds(const Inputs& inputs, const std::vector<Verb>& verbs) {
+  require(inputs.arguments.size() <= verbs.size(), uneven_columns);
+  std::vector<std::size_t> uses(verbs.size());
+  for (const std::int64_t verb : inputs.verbs) {
+    require(static_cast<std::uint64_t>(verb) < inputs.arguments.size(),
+            "an action has no declared verb");
+    ++uses[static_cast<std::size_t>(verb)];
+  }
+  std::size_t text_bytes = 0;
+  for (std::size_t verb = 0; verb < inputs.arguments.size(); ++verb) {
+    require(inputs.arguments[verb].size() == uses[verb] * verbs[verb].args.size(), uneven_columns);
+    check_arguments(inputs.arguments[verb], verbs[verb], inputs.texts, text_bytes);
+  }
+}
+
+void add_deed(Inputs& inputs, const Action& action, const std::vector<Argument>& args) {
+  std::array<std::int64_t, Action::most_arguments + 1> deed{action.verb};
+  for (std::size_t place = 0; place < args.size(); ++place) {
+    deed.at(place + 1) = args[place].is_text() ? text_number(inputs.texts, action.text(place))
+                                               : action.numbers.at(place);
+  }
+  const auto [known, fresh] = inputs.deed_numbers.try_emplace(deed, std::ssize(inputs.verbs) + 1);
+  inputs.deeds.push_back(fresh ? 0 : known->second);
+  if (!fresh) return;
+  inputs.verbs.push_back(action.verb);
+  if (inputs.arguments.size() <= action.verb) inputs.arguments.resize(action.verb + 1);
+  std::copy_n(deed.begin() + 1, args.size(), std::back_inserter(inputs.arguments[action.verb]));
+}
+
+std::size_t text_bytes_of(const Action& action) {
+  std::size_t bytes = 0;
+  for (const std::string& text : action.texts) bytes += text.size();
+  return bytes;
 }
 
 }  // namespace
@@ -64,17 +99,12 @@ std::size_t add_tick(Inputs& inputs, const TickRecord& tick, const std::vector<V
   inputs.action_counts.push_back(std::ssize(tick.actions));
   for (const Action& action : tick.actions) {
     inputs.players.push_back(action.player);
-    inputs.verbs.push_back(action.verb);
-    const std::vector<Argument>& args = verbs.at(action.verb).args;
-    if (inputs.arguments.size() <= action.verb) inputs.arguments.resize(action.verb + 1);
-    for (std::size_t place = 0; place < args.size(); ++place) {
-      inputs.arguments[action.verb].push_back(args[place].is_text()
-                                                  ? text_number(inputs.texts, action.text(place))
-                                                  : action.numbers.at(place));
-      bytes += action.text(place).size();
-    }
-    bytes += sizeof(Action);
+    add_deed(inputs, action, verbs.at(action.verb).args);
+    bytes += sizeof(Action) + text_bytes_of(action);
   }
+  if (bytes > limits::frame_bytes / 2)
+    fail("the actions of tick {} take more than the limit of {} bytes", tick.tick,
+         limits::frame_bytes / 2);
   return bytes;
 }
 
@@ -103,23 +133,15 @@ void check_columns(const Inputs& inputs, const std::vector<Verb>& verbs) {
             "a tick has more actions than the limit");
     actions += static_cast<std::size_t>(count);
   }
-  require(inputs.players.size() == actions && inputs.verbs.size() == actions &&
-              inputs.arguments.size() <= verbs.size(),
-          "its columns differ in length");
-  std::vector<std::size_t> uses(verbs.size());
+  require(inputs.players.size() == actions && inputs.deeds.size() == actions, uneven_columns);
+  std::int64_t deeds_met = 0;
   for (std::size_t i = 0; i < actions; ++i) {
     require(std::in_range<std::uint32_t>(inputs.players[i]), "a player number is out of range");
-    require(static_cast<std::uint64_t>(inputs.verbs[i]) < inputs.arguments.size(),
-            "an action has no declared verb");
-    ++uses[static_cast<std::size_t>(inputs.verbs[i])];
+    require(inputs.deeds[i] >= 0 && inputs.deeds[i] <= deeds_met, "an action names no deed");
+    deeds_met += inputs.deeds[i] == 0 ? 1 : 0;
   }
-  std::size_t text_bytes = 0;
-  for (std::size_t verb = 0; verb < inputs.arguments.size(); ++verb) {
-    require(inputs.arguments[verb].size() == uses[verb] * verbs[verb].args.size(),
-            "its columns differ in length");
-    text_bytes += check_arguments(inputs.arguments[verb], verbs[verb], inputs.texts);
-    require(text_bytes <= limits::frame_bytes, "its arguments hold more text than the limit");
-  }
+  require(deeds_met == std::ssize(inputs.verbs), uneven_columns);
+  check_deeds(inputs, verbs);
 }
 
 void check_columns(const Results& results, const Inputs& inputs) {
@@ -127,7 +149,7 @@ void check_columns(const Results& results, const Inputs& inputs) {
           "results do not follow their inputs: a frame is missing, repeated or out of order");
   require(results.rejected.size() == inputs.players.size() &&
               (results.checks.empty() || std::ssize(results.checks) == results.tick_count),
-          "its columns differ in length");
+          uneven_columns);
   Tick earliest = 0;
   for (const Results::Loot& loot : results.loot) {
     require(loot.offset >= earliest && loot.offset < results.tick_count,
@@ -141,21 +163,30 @@ void check_columns(const Results& results, const Inputs& inputs) {
   }
 }
 
+InputCursor::InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs) : inputs_(inputs) {
+  std::vector<std::size_t> next_argument(verbs.size());
+  for (const std::int64_t verb : inputs.verbs) {
+    Action& deed = deeds_.emplace_back(Action{0, static_cast<std::uint32_t>(verb)});
+    const std::vector<Argument>& args = verbs[deed.verb].args;
+    for (std::size_t place = 0; place < args.size(); ++place) {
+      const std::int64_t number = inputs.arguments[deed.verb][next_argument[deed.verb]++];
+      if (!args[place].is_text()) {
+        deed.numbers[place] = number;
+      } else if (number != 0) {
+        deed.set_text(place, inputs.texts[static_cast<std::size_t>(number - 1)]);
+      }
+    }
+  }
+}
+
 void InputCursor::read_tick(std::vector<Action>& actions) {
   actions.clear();
   for (std::int64_t left = inputs_.action_counts[next_tick_++]; left > 0; --left, ++next_action_) {
-    Action& action = actions.emplace_back();
-    action.player = static_cast<std::uint32_t>(inputs_.players[next_action_]);
-    action.verb = static_cast<std::uint32_t>(inputs_.verbs[next_action_]);
-    const std::vector<Argument>& args = verbs_[action.verb].args;
-    for (std::size_t place = 0; place < args.size(); ++place) {
-      const std::int64_t number = inputs_.arguments[action.verb][next_argument_[action.verb]++];
-      if (!args[place].is_text()) {
-        action.numbers[place] = number;
-      } else if (number != 0) {
-        action.set_text(place, inputs_.texts[static_cast<std::size_t>(number - 1)]);
-      }
-    }
+    const auto number = static_cast<std::size_t>(inputs_.deeds[next_action_]);
+    const Action& deed = deeds_[number == 0 ? next_deed_++ : number - 1];
+    text_bytes_ += text_bytes_of(deed);
+    require(text_bytes_ <= limits::frame_bytes, too_much_text);
+    actions.emplace_back(deed).player = static_cast<std::uint32_t>(inputs_.players[next_action_]);
   }
 }
 

@@ -13,9 +13,12 @@ struct Inputs {
   Tick first_tick = 0;
   Column action_counts{};
   Column players{};
+  Column deeds{};
   Column verbs{};
   std::vector<Column> arguments{};
   std::vector<std::string> texts{};
+  // While writing: verb and arguments -> the number of that deed.
+  std::map<std::array<std::int64_t, Action::most_arguments + 1>, std::int64_t> deed_numbers{};
 
   Tick tick_count() const { return static_cast<Tick>(action_counts.size()); }
 };
@@ -37,7 +40,7 @@ struct Results {
   std::vector<Loot> loot{};
   std::string checks{};
   std::vector<Hash> hashes{};
-  std::string keyframe{};
+  std::string keyframe{};  // JSON in memory, and packed in a message.
 };
 
 struct End {
@@ -56,18 +59,18 @@ void check_columns(const Results& results, const Inputs& inputs);
 
 class InputCursor {
  public:
-  InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs)
-      : inputs_(inputs), verbs_(verbs), next_argument_(verbs.size()) {}
+  InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs);
 
   bool done() const { return next_tick_ == inputs_.action_counts.size(); }
-  void read_tick(std::vector<Action>& actions);
+  void read_tick(std::vector<Action>& actions);  // Throws Damage.
 
  private:
   const Inputs& inputs_;
-  const std::vector<Verb>& verbs_;
+  std::vector<Action> deeds_;
   std::size_t next_tick_ = 0;
   std::size_t next_action_ = 0;
-  std::vector<std::size_t> next_argument_;
+  std::size_t next_deed_ = 0;
+  std::size_t text_bytes_ = 0;
 };
 
 class ResultCursor {

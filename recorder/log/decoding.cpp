@@ -72,7 +72,7 @@ Record read(schema::Header::Reader in) {
 
 Inputs read(schema::Inputs::Reader in) {
   Inputs inputs{tick_of(in.getFirstTick()), read(in.getActionCounts()), read(in.getPlayers()),
-                read(in.getVerbs())};
+                read(in.getDeeds()), read(in.getVerbs())};
   tick_of(static_cast<std::uint64_t>(inputs.first_tick + inputs.tick_count()));
   for (const auto column : within_bound(in.getArguments(), limits::verbs))
     inputs.arguments.push_back(read(column));
@@ -90,7 +90,8 @@ Results read(schema::Results::Reader in) {
   results.checks.assign(checks.begin(), checks.end());
   for (const auto hash : within_bound(in.getHashes()))
     results.hashes.push_back({hash.getOffset(), hash.getValue()});
-  results.keyframe = text_of(in.getKeyframe());
+  const auto keyframe = in.getKeyframe().asChars();
+  results.keyframe.assign(keyframe.begin(), keyframe.end());
   return results;
 }
 

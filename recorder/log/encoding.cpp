@@ -70,6 +70,7 @@ std::string encode(const Inputs& inputs) {
     out.setFirstTick(static_cast<std::uint64_t>(inputs.first_tick));
     fill_column(out.initActionCounts(), inputs.action_counts);
     fill_column(out.initPlayers(), inputs.players);
+    fill_column(out.initDeeds(), inputs.deeds);
     fill_column(out.initVerbs(), inputs.verbs);
     auto arguments = out.initArguments(size_of(inputs.arguments));
     for (unsigned i = 0; i < arguments.size(); ++i) fill_column(arguments[i], inputs.arguments[i]);
@@ -98,7 +99,8 @@ std::string encode(const Results& results) {
       loot[i].setKind(results.loot[i].kind);
       loot[i].setFields(results.loot[i].fields);
     }
-    if (!results.keyframe.empty()) out.setKeyframe(results.keyframe);
+    std::copy(results.keyframe.begin(), results.keyframe.end(),
+              out.initKeyframe(size_of(results.keyframe)).begin());
   });
 }
 

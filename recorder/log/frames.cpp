@@ -15,11 +15,22 @@ constexpr std::string_view magic = "\x28\xB5\x2F\xFD";
 constexpr unsigned checksum_flag = 0x04;  // In the byte after the magic number.
 constexpr std::size_t block_bytes = 32'768;
 
+// Columns hold few distinct values in no order. Each is best coded by its own frequencies, so
+// zstd's blocks are about as short as a column, and short matches, which are mere chance, are
+// passed over.
+constexpr std::size_t packed_block_bytes = 1'024;
+constexpr int least_match_bytes = 7;
+
 }  // namespace
 
-FramePacker::FramePacker(Packing packing) : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+FramePacker::FramePacker(Packing packing)
+    : context_(ZSTD_createCCtx(), ZSTD_freeCCtx),
+      keyframe_context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  ZSTD_CCtx_setParameter(keyframe_context_.get(), ZSTD_c_compressionLevel,
+                         packing == Packing::small ? 16 : 1);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel,
-                         packing == Packing::small ? 19 : 1);
+                         packing == Packing::small ? 9 : 1);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, least_match_bytes);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
 }
 
@@ -28,9 +39,24 @@ std::string FramePacker::pack(std::string_view content) {
     fail("a header or one tick takes {} bytes; the limit is {}", content.size(),
          limits::frame_bytes);
   }
+  std::string frame(ZSTD_compressBound(content.size() + content.size() / 64), '\0');
+  ZSTD_outBuffer out{frame.data(), frame.size(), 0};
+  ZSTD_CCtx_setPledgedSrcSize(context_.get(), content.size());
+  for (ZSTD_inBuffer in{content.data(), 0, 0}; in.size < content.size();) {
+    in.size = std::min(in.size + packed_block_bytes, content.size());
+    const std::size_t unwritten = ZSTD_compressStream2(
+        context_.get(), &out, &in, in.size < content.size() ? ZSTD_e_flush : ZSTD_e_end);
+    assert(unwritten == 0);
+  }
+  frame.resize(out.pos);
+  return frame;
+}
+
+std::string FramePacker::pack_keyframe(std::string_view content, std::string_view prefix) {
   std::string frame(ZSTD_compressBound(content.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress2(context_.get(), frame.data(), frame.size(), content.data(), content.size());
+  ZSTD_CCtx_refPrefix(keyframe_context_.get(), prefix.data(), prefix.size());
+  const std::size_t size = ZSTD_compress2(keyframe_context_.get(), frame.data(), frame.size(),
+                                          content.data(), content.size());
   assert(ZSTD_isError(size) == 0);
   frame.resize(size);
   return frame;
@@ -51,6 +77,20 @@ bool FrameReader::fill(std::size_t bytes) {
   input_.read(&buffer_[kept], static_cast<std::streamsize>(block_bytes - kept));
   buffer_.resize(kept + static_cast<std::size_t>(input_.gcount()));
   return buffer_.size() >= bytes;
+}
+
+std::string FrameReader::unpack_keyframe(std::string_view frame, std::string_view prefix) {
+  const auto claimed = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (claimed > limits::keyframe_bytes)
+    throw Damage(fmt::format("a keyframe is unsound, or past the limit of {} bytes",
+                             limits::keyframe_bytes));
+  std::string content(claimed, '\0');
+  ZSTD_DCtx_refPrefix(context_.get(), prefix.data(), prefix.size());
+  const std::size_t size = ZSTD_decompressDCtx(context_.get(), content.data(), content.size(),
+                                               frame.data(), frame.size());
+  if (ZSTD_isError(size) != 0)
+    throw Damage(fmt::format("a keyframe: zstd: {}", ZSTD_getErrorName(size)));
+  return content;
 }
 
 bool FrameReader::starts_with_frame() {

@@ -28,9 +28,12 @@ class FramePacker {
   explicit FramePacker(Packing packing);
 
   std::string pack(std::string_view content);
+  // What it shares with `prefix` takes almost no room, but needs that to unpack.
+  std::string pack_keyframe(std::string_view content, std::string_view prefix);
 
  private:
   std::shared_ptr<ZSTD_CCtx_s> context_;
+  std::shared_ptr<ZSTD_CCtx_s> keyframe_context_;
 };
 
 class FrameReader {
@@ -40,6 +43,9 @@ class FrameReader {
   // Replaces `content` with that of the next frame, once its checksum has held. False at the end
   // of the input. Throws Damage.
   bool next(std::string& content);
+
+  // Of a frame that lies within a record. Throws Damage.
+  std::string unpack_keyframe(std::string_view frame, std::string_view prefix);
 
   bool starts_with_frame();
   std::int64_t frame_offset() const { return frame_offset_; }

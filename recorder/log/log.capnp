@@ -45,9 +45,12 @@ struct Inputs {
   firstTick @0 :UInt64;
   actionCounts @1 :Column;     # One for each tick.
   players @2 :Column;          # One for each action.
-  verbs @3 :Column;            # One for each action: a place among the declared verbs.
-  arguments @4 :List(Column);  # One column a verb: the arguments of its actions, in order.
-  texts @5 :List(Text);        # A name or JSON argument N is the Nth of these; 0 means none.
+  deeds @3 :Column;            # One for each action: N is the Nth deed, and 0 the next unused one.
+
+  # A deed is a verb with its arguments. Players repeat themselves, so each is stored once.
+  verbs @4 :Column;            # One for each deed: a place among the declared verbs.
+  arguments @5 :List(Column);  # One column a verb: the arguments of its deeds, in order.
+  texts @6 :List(Text);        # A name or JSON argument N is the Nth of these; 0 means none.
 }
 
 struct Results {
@@ -58,7 +61,8 @@ struct Results {
   loot @3 :List(LootEvent);
   checks @4 :Data;          # The low byte of the state hash after each tick, or empty.
   hashes @5 :List(Hash);
-  keyframe @6 :Text;        # JSON: the state after the last tick, or empty.
+  keyframe @6 :Data;        # The state after the last tick, or empty: a zstd frame of JSON, whose
+                            # prefix (as for `zstd --patch-from`) is the keyframe before it.
 
   struct LootEvent {
     offset @0 :UInt32;  # From firstTick.

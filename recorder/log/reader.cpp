@@ -92,6 +92,10 @@ bool LogReader::read_range() {
       } else if (auto* results = std::get_if<Results>(&*record);
                  results != nullptr && inputs_.tick_count() > 0) {
         check_columns(*results, inputs_);
+        if (!results->keyframe.empty()) {
+          last_keyframe_ = frames_.unpack_keyframe(results->keyframe, last_keyframe_);
+          results->keyframe = last_keyframe_;
+        }
         results_ = std::move(*results);
         result_cursor_.emplace(results_);
       } else {
@@ -123,9 +127,13 @@ void LogReader::note_damage(const Damage& damage) {
 void LogReader::look_ahead(const std::function<bool(std::vector<Action>&)>& look) const {
   if (tick_.tick != inputs_.first_tick) return;
   std::vector<Action> actions;
-  for (InputCursor cursor(inputs_, header_.info.verbs); !cursor.done();) {
-    cursor.read_tick(actions);
-    if (!look(actions)) return;
+  try {
+    for (InputCursor cursor(inputs_, header_.info.verbs); !cursor.done();) {
+      cursor.read_tick(actions);
+      if (!look(actions)) return;
+    }
+  } catch (const Damage&) {
+    return;  // `next` will come to it.
   }
 }
 

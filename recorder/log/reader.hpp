@@ -65,6 +65,7 @@ class LogReader {
 
   Inputs inputs_;
   Results results_;
+  std::string last_keyframe_;
   std::optional<InputCursor> input_cursor_;
   std::optional<ResultCursor> result_cursor_;
   TickRecord tick_;

@@ -14,6 +14,9 @@ constexpr std::size_t full_range_bytes = 2 * limits::mebibyte;
 void check_limits(const TickRecord& tick) {
   if (tick.tick >= limits::ticks_per_log)
     fail("the run is past the limit of {} ticks", limits::ticks_per_log);
+  if (tick.keyframe.size() > limits::keyframe_bytes)
+    fail("the keyframe of tick {} is past the limit of {} bytes", tick.tick,
+         limits::keyframe_bytes);
   if (tick.actions.size() > limits::actions_per_tick) {
     fail("tick {} has more than the limit of {} actions", tick.tick, limits::actions_per_tick);
   }
@@ -62,7 +65,8 @@ void LogWriter::set_last_state(std::optional<std::uint64_t> hash, std::string ke
 void LogWriter::flush() {
   if (results_.tick_count == 0) return;
   const std::string inputs = inputs_.tick_count() > 0 ? encode(inputs_) : "";
-  const std::string results = encode(results_);
+  const std::string results = results_message(results_);
+  if (!results_.keyframe.empty()) last_keyframe_ = std::move(results_.keyframe);
   inputs_ = {ticks_};
   results_ = {ticks_};
   range_bytes_ = 0;
@@ -77,13 +81,19 @@ void LogWriter::finish(std::string reason) {
 std::string LogWriter::preview(const TickRecord& tick) {
   Results results{tick.tick};
   add_tick(results, tick);
-  return packer_.pack(inputs_message(tick) + (tick.answered ? encode(results) : ""));
+  return packer_.pack(inputs_message(tick) + (tick.answered ? results_message(results) : ""));
 }
 
 bool LogWriter::range_ends_before(const TickRecord& tick) const {
   return inputs_.tick_count() != results_.tick_count || results_.tick_count >= range_ticks_ ||
          !results_.keyframe.empty() || range_bytes_ >= full_range_bytes ||
          tick.check.has_value() == results_.checks.empty();
+}
+
+std::string LogWriter::results_message(Results results) {
+  if (!results.keyframe.empty())
+    results.keyframe = packer_.pack_keyframe(results.keyframe, last_keyframe_);
+  return encode(results);
 }
 
 std::string LogWriter::inputs_message(const TickRecord& tick) const {

@@ -32,6 +32,7 @@ class LogWriter {
  private:
   bool range_ends_before(const TickRecord& tick) const;
   std::string inputs_message(const TickRecord& tick) const;
+  std::string results_message(Results results);
 
   ByteSink sink_;
   std::vector<Verb> verbs_;
@@ -42,6 +43,7 @@ class LogWriter {
   Inputs inputs_;
   Results results_;
   std::size_t range_bytes_ = 0;
+  std::string last_keyframe_;
 };
 
 }  // namespace cairn

@@ -39,7 +39,7 @@ void hit_enemy(Scene& scene, const Player& player, std::size_t place) {
         {"player", player.id}, {"enemy", place + 1}, {"amount", amount}, {"health", enemy.health}};
   });
   if (enemy.alive()) return;
-  enemy.trail.clear();
+  enemy.trail.edit().clear();
   scene.events.note("kill", [&] { return Object{{"player", player.id}, {"enemy", place + 1}}; });
   drop_from_enemy(scene, place);
 }

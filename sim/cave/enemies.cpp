@@ -10,18 +10,33 @@ namespace {
 constexpr int tick_ms = 1'000 / ticks_per_second;
 constexpr std::int64_t beyond_any_map = 2 * std::int64_t{limits::map_side_tiles} * tile_size;
 
-Player* nearest_seen(Scene& scene, const Enemy& enemy, const SourceDef& kind) {
+// The players inside, packed close: every enemy looks at every one in every tick.
+struct Prey {
+  Point position;
+  std::int64_t seen_from;  // For each pixel of an enemy's radius.
+  Player* player;
+};
+
+struct AllPrey {
+  boost::container::static_vector<Prey, last_player> list;
+  std::int64_t most_seen_from = 0;
+};
+
+Player* nearest_seen(const Grid& grid, const AllPrey& all_prey, const Enemy& enemy,
+                     const SourceDef& kind) {
   Player* nearest = nullptr;
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
-  for (Player& player : scene.state.players) {
-    if (!player.inside()) continue;
-    const std::int64_t radius = std::min(
-        std::int64_t{kind.detect_radius} * (pixel / 100) * player.gear->abilities.detect_percent,
-        beyond_any_map);
-    const std::int64_t distance = squared_distance(enemy.position, player.position);
-    if (distance > radius * radius || distance >= least) continue;
-    if (!scene.cave.grid.in_sight(enemy.position, player.position)) continue;
-    nearest = &player;
+  const auto reach = [&](std::int64_t seen_from) {
+    return std::min(kind.detect_radius * seen_from, beyond_any_map);
+  };
+  const std::int64_t farthest = reach(all_prey.most_seen_from);
+  for (const Prey& prey : all_prey.list) {
+    const std::int64_t distance = squared_distance(enemy.position, prey.position);
+    if (distance > farthest * farthest) continue;
+    if (distance >= least || !within(enemy.position, prey.position, reach(prey.seen_from)))
+      continue;
+    if (!prey.player->inside() || !grid.in_sight(enemy.position, prey.position)) continue;
+    nearest = prey.player;
     least = distance;
   }
   return nearest;
@@ -57,24 +72,26 @@ void chase(Scene& scene, std::size_t place, const SourceDef& kind, Player& targe
     enemy.cooldown_ticks = (kind.cooldown_ms + tick_ms - 1) / tick_ms;
     hit_player(scene, "enemy", static_cast<int>(place) + 1, kind.damage, target);
   }
-  extend_trail(enemy.trail, from, tile_of(enemy.position));
+  const Tile to = tile_of(enemy.position);
+  if (enemy.trail->empty() || enemy.trail->back() != to || from != to)
+    extend_trail(enemy.trail.edit(), from, to);
 }
 
 void go_home(const Grid& grid, Enemy& enemy, const SourceDef& kind) {
-  if (!enemy.trail.empty()) {
-    const Point waypoint = centre_of(enemy.trail.back());
+  if (!enemy.trail->empty()) {
+    const Point waypoint = centre_of(enemy.trail->back());
     walk(grid, enemy, kind, waypoint);
-    if (enemy.position == waypoint) enemy.trail.pop_back();
+    if (enemy.position == waypoint) enemy.trail.edit().pop_back();
   }
-  if (enemy.trail.empty()) enemy.health = kind.health;
+  if (enemy.trail->empty()) enemy.health = kind.health;
 }
 
-void act(Scene& scene, std::size_t place) {
+void act(Scene& scene, const AllPrey& all_prey, std::size_t place) {
   Enemy& enemy = scene.state.enemies[place];
   if (!enemy.alive()) return;
   const SourceDef& kind = scene.world.enemies[scene.cave.enemies[place].kind];
   if (enemy.cooldown_ticks > 0) --enemy.cooldown_ticks;
-  if (Player* target = nearest_seen(scene, enemy, kind)) {
+  if (Player* target = nearest_seen(scene.cave.grid, all_prey, enemy, kind)) {
     chase(scene, place, kind, *target);
   } else {
     go_home(scene.cave.grid, enemy, kind);
@@ -84,7 +101,16 @@ void act(Scene& scene, std::size_t place) {
 }  // namespace
 
 void move_enemies(Scene& scene) {
-  for (std::size_t place = 0; place < scene.state.enemies.size(); ++place) act(scene, place);
+  AllPrey all_prey;
+  for (Player& player : scene.state.players) {
+    if (!player.inside()) continue;
+    const std::int64_t seen_from =
+        std::int64_t{pixel / 100} * player.gear->abilities.detect_percent;
+    all_prey.list.push_back({player.position, seen_from, &player});
+    all_prey.most_seen_from = std::max(all_prey.most_seen_from, seen_from);
+  }
+  for (std::size_t place = 0; place < scene.state.enemies.size(); ++place)
+    act(scene, all_prey, place);
 }
 
 }  // namespace cairn::cave

@@ -1,37 +1,37 @@
 #include "sim/cave/grid.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 
 namespace cairn::cave {
 namespace {
 
-// Rounded up. Newton's method comes down to the root from a power of two above it.
-std::int64_t square_root(std::int64_t square) {
-  const auto bits = static_cast<unsigned>(std::bit_width(static_cast<std::uint64_t>(square)));
-  std::int64_t root = std::int64_t{1} << ((bits + 1) / 2);
-  while (root * root > square) root = (root + square / root) / 2;
-  return root * root == square ? root : root + 1;
+// Rounded up. Newton's method comes down to it from a guess that is at most 9% too long.
+std::int64_t length_of(Point vector) {
+  const std::int64_t square = squared_distance(vector, {});
+  const auto [shorter, longer] =
+      std::minmax<std::int64_t>({std::abs(vector.x), std::abs(vector.y)});
+  std::int64_t root = longer + shorter * 4'143 / 10'000 + 1;
+  while ((root - 1) * (root - 1) >= square) root = (root + square / root) / 2;
+  return root * root >= square ? root : root + 1;
 }
 
 // Moves a body along one axis. `is_wall(line, side)` tells of the tile at `line` on this axis and
 // `side` on the other. A body covers [centre - half, centre + half).
 template <class IsWall>
 int slide_axis(int along, int across, int step, const IsWall& is_wall) {
-  const int first_side = (across - half_body) / tile_size;
-  const int last_side = (across + half_body - 1) / tile_size;
   const auto blocked = [&](int line) {
-    return is_wall(line, first_side) || is_wall(line, last_side);
+    return is_wall(line, line_of(across - half_body)) ||
+           is_wall(line, line_of(across + half_body - 1));
   };
   const int goal = along + step;
   if (step > 0) {
-    for (int line = (along + half_body - 1) / tile_size + 1; line * tile_size < goal + half_body;
+    for (int line = line_of(along + half_body - 1) + 1; line * tile_size < goal + half_body;
          ++line) {
       if (blocked(line)) return line * tile_size - half_body;
     }
   } else {
-    for (int line = (along - half_body) / tile_size; line * tile_size > goal - half_body; --line) {
+    for (int line = line_of(along - half_body); line * tile_size > goal - half_body; --line) {
       if (blocked(line - 1)) return line * tile_size + half_body;
     }
   }
@@ -44,7 +44,7 @@ Point step_along(Point direction, std::int64_t speed, std::int64_t full_length) 
   const std::int64_t square = squared_distance(direction, {});
   if (square == 0) return {};
   const std::int64_t length =
-      square <= full_length * full_length ? full_length : square_root(square);
+      square <= full_length * full_length ? full_length : length_of(direction);
   return {static_cast<int>(direction.x * speed / length),
           static_cast<int>(direction.y * speed / length)};
 }
@@ -67,12 +67,13 @@ Point Grid::slide(Point from, Point step) const {
 }
 
 bool Grid::in_sight(Point from, Point to) const {
+  const Tile goal = tile_of(to);
+  Tile tile = tile_of(from);
+  if (tile == goal) return true;
   const std::int64_t run = std::abs(to.x - from.x);
   const std::int64_t rise = std::abs(to.y - from.y);
   const int column_step = to.x > from.x ? 1 : -1;
   const int row_step = to.y > from.y ? 1 : -1;
-  const Tile goal = tile_of(to);
-  Tile tile = tile_of(from);
   // The distances to the next column and the next row.
   std::int64_t gap_x = column_step > 0 ? tile_size - from.x % tile_size : from.x % tile_size;
   std::int64_t gap_y = row_step > 0 ? tile_size - from.y % tile_size : from.y % tile_size;

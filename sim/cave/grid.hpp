@@ -30,7 +30,10 @@ struct Tile {
   bool operator==(const Tile&) const = default;
 };
 
-inline Tile tile_of(Point point) { return {point.x / tile_size, point.y / tile_size}; }
+// The column or row of a place on the map, where nothing is negative.
+inline int line_of(int place) { return static_cast<int>(static_cast<unsigned>(place) / tile_size); }
+
+inline Tile tile_of(Point point) { return {line_of(point.x), line_of(point.y)}; }
 
 inline Point centre_of(Tile tile) {
   return {tile.column * tile_size + tile_size / 2, tile.row * tile_size + tile_size / 2};

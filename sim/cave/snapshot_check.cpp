@@ -15,7 +15,8 @@ void check_count(std::int64_t count, std::string_view what) {
 }
 
 void check_position(Point position, const Grid& grid) {
-  require(position.x >= 0 && position.y >= 0 && grid.holds(tile_of(position)), "position");
+  require(position.x >= half_body && position.y >= half_body && grid.holds(tile_of(position)),
+          "position");
 }
 
 void check_items(const Items& items) {
@@ -44,7 +45,7 @@ void check_snapshot(const State& state, const Cave& cave) {
   for (const Player& player : state.players) check_player(player, cave.grid);
   for (const Enemy& enemy : state.enemies) {
     check_position(enemy.position, cave.grid);
-    for (const Tile tile : enemy.trail) require(cave.grid.holds(tile), "trail");
+    for (const Tile tile : *enemy.trail) require(cave.grid.holds(tile), "trail");
   }
   for (const Pile& pile : *state.piles) {
     check_position(pile.position, cave.grid);

@@ -69,7 +69,7 @@ struct Enemy {
   Point position;
   int health = 0;
   int cooldown_ticks = 0;
-  std::vector<Tile> trail;  // The way that it came from home; empty while it waits there.
+  Section<std::vector<Tile>> trail;  // The way that it came from home; empty while it waits there.
   CAIRN_FIELDS(position, health, cooldown_ticks, trail)
 
   bool alive() const { return health > 0; }

@@ -18,7 +18,7 @@
 
 #define CAIRN_FIELDS(...)                                      \
   static constexpr std::string_view field_list = #__VA_ARGS__; \
-  auto tied_fields() { return std::tie(__VA_ARGS__); }              \
+  auto tied_fields() { return std::tie(__VA_ARGS__); }         \
   auto tied_fields() const { return std::tie(__VA_ARGS__); }
 
 namespace cairn {

@@ -19,7 +19,7 @@ std::uint64_t hash_bytes(std::string_view bytes);
 class Hasher {
  public:
   template <class T>
-  void add(const T& data) {
+  [[gnu::flatten]] void add(const T& data) {
     if constexpr (Described<T>) {
       each_field(data, [this](std::string_view /*name*/, const auto& field) { this->add(field); });
     } else if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
@@ -82,12 +82,16 @@ class Section {
   }
 
   std::uint64_t hash() const {
-    if (stale_) hash_ = hash_of(data_);
-    stale_ = false;
+    if (stale_) hash_again();
     return hash_;
   }
 
  private:
+  [[gnu::noinline]] void hash_again() const {
+    hash_ = hash_of(data_);
+    stale_ = false;
+  }
+
   T data_{};
   mutable std::uint64_t hash_ = 0;
   mutable bool stale_ = true;

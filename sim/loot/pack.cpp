@@ -124,6 +124,10 @@ Entry read_entry(const Node& node, const Pack& pack) {
     if (target) entry.kind = item ? Entry::Kind::item : Entry::Kind::table;
     entry.target = target.value_or(0);
   }
+  if (entry.kind == Entry::Kind::item && entry.target < pack.items.size()) {
+    entry.min_level = pack.items[entry.target].min_level;
+    entry.unique = pack.items[entry.target].unique;
+  }
   if (node["quantity"].present()) {
     if (!item) node["quantity"].error("only an item entry takes a quantity");
     read_quantity(node["quantity"], entry, pack);

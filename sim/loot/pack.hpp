@@ -64,6 +64,9 @@ struct Entry {
   Kind kind = Kind::nothing;
   std::size_t target = 0;  // The place of the item or table.
   std::optional<Range> quantity;
+  // Of its item, kept here because every pick asks them of every entry.
+  int min_level = 0;
+  bool unique = false;
 };
 
 struct Table {

@@ -102,11 +102,9 @@ void Roller::pick(const Source& source, std::vector<Rolled>& items) {
   --dice_.depth;
 }
 
-std::string_view Roller::why_left_out(const Entry& entry, int level) const {
-  if (entry.kind != Entry::Kind::item) return {};
-  const ItemDef& item = pack_.items[entry.target];
-  if (item.min_level > level) return "its min_level is above the level";
-  if (item.unique && contains(state_.dropped_uniques, entry.target)) {
+inline std::string_view Roller::why_left_out(const Entry& entry, int level) const {
+  if (entry.min_level > level) return "its min_level is above the level";
+  if (entry.unique && contains(state_.dropped_uniques, entry.target)) {
     return "this unique has already dropped";
   }
   return {};
@@ -119,10 +117,7 @@ std::string Roller::name_of_entry(const Entry& entry) const {
 }
 
 Rolled& Roller::begin_item(std::size_t definition, int level, std::vector<Rolled>& items) {
-  Rolled& item = items.emplace_back();
-  item.id = state_.next_id();
-  item.definition = definition;
-  item.level = level;
+  Rolled& item = items.emplace_back(state_.next_id(), definition, level);
   if (account_ != nullptr) item.draws_begin = account_->size();
   return item;
 }

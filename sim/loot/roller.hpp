@@ -39,10 +39,13 @@ struct RolledAffix {
 
 // An item fresh from the roller. It points into the pack, so making one allocates nothing.
 struct Rolled {
-  ItemId id{};
-  std::size_t definition = 0;
+  Rolled(ItemId new_id, std::size_t place, int item_level)
+      : id(new_id), definition(place), level(item_level) {}
+
+  ItemId id;
+  std::size_t definition;
+  int level;
   Rarity rarity = Rarity::common;
-  int level = 1;
   int quantity = 1;
   boost::container::static_vector<int, stat_count> base;
   boost::container::static_vector<RolledAffix, limits::fixed_lines> affixes;

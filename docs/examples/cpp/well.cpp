@@ -44,7 +44,9 @@ class Well final : public cairn::Game {
  public:
   const cairn::GameInfo& info() const override { return info_; }
 
-  std::unique_ptr<cairn::Run> start(const cairn::Start& start) const override { return std::make_unique<WellRun>(start.seed); }
+  std::unique_ptr<cairn::Run> start(const cairn::Start& start) const override {
+    return std::make_unique<WellRun>(start.seed);
+  }
 
  private:
   cairn::GameInfo info_ = WellRun::declare({
@@ -77,7 +79,8 @@ class OneRing final : public cairn::Checker {
 cairn::Kit well_kit() {
   return {
       .name = "well",
-      .load = [](const cairn::Files& /*pack*/, cairn::Problems& /*problems*/) { return std::make_unique<Well>(); },
+      .load = [](const cairn::Files& /*pack*/,
+                 cairn::Problems& /*problems*/) { return std::make_unique<Well>(); },
       .checkers =
           [](const cairn::Run& /*run*/) {
             cairn::Checkers checkers;

@@ -1,0 +1,58 @@
+// Timing on a noisy machine: every figure is a median of rounds, and a ratio's two sides take
+// turns.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <vector>
+
+namespace cairn::bench {
+
+using Measure = std::function<double()>;
+
+inline double seconds_for(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline double quantile(std::vector<double> values, double share) {
+  std::sort(values.begin(), values.end());
+  return values.at(static_cast<std::size_t>(share * static_cast<double>(values.size())));
+}
+
+inline double median_of(int rounds, const Measure& measure) {
+  std::vector<double> values(static_cast<std::size_t>(rounds));
+  std::generate(values.begin(), values.end(), measure);
+  return quantile(values, 0.5);
+}
+
+inline double median_ratio(int rounds, const Measure& above, const Measure& below) {
+  return median_of(rounds, [&] {
+    const double first = above();
+    return first / below();
+  });
+}
+
+inline void print_row(std::string_view measure, std::string_view ours, std::string_view ratio,
+                      std::string_view target = "", bool met = true) {
+  fmt::print("| {} | {} | {} | {}{} |\n", measure, ours, ratio, target, met ? "" : " **missed**");
+  std::fflush(stdout);
+}
+
+// Each prints its rows. `machine_speed` is that of `zstd -b1` here over that on the baseline's
+// machine.
+void replay_rows(double machine_speed);
+void roller_rows(double machine_speed);
+void fuzz_rows();
+void log_rows();
+void process_rows();
+void live_rows();
+
+// In nanoseconds a tick.
+double replay_ns(const std::string& log_bytes, bool invariants);
+
+}  // namespace cairn::bench

@@ -1,0 +1,122 @@
+"""Plants each bug in a scratch copy, and prints how cairn's own commands catch it."""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from catchers import CATCHERS, LIMIT_S, Catch, Scratch, Survived, time_to_finding
+
+ROOT = Path(__file__).resolve().parents[2]
+SEEDS = (1, 2, 3)
+MOST_MEDIAN_ACTIONS = 12
+LEAST_CLEAR_WINS = 5
+
+
+@dataclass
+class Bug:
+    patch: Path
+
+    def field(self, name: str) -> str:
+        lines = self.patch.read_text(encoding="utf-8").splitlines()
+        return next(line.removeprefix(f"{name}: ") for line in lines if line.startswith(name))
+
+    def apply(self, tree: Path, *flags: str) -> None:
+        command = ["patch", "-p1", "--silent", "--force", "--fuzz=0", "--no-backup-if-mismatch"]
+        subprocess.run([*command, *flags, "-i", self.patch], cwd=tree, check=True)
+
+
+def fresh_copy() -> Path:
+    """At the same place each time, so that ccache serves it."""
+    tree = ROOT / "build-planted"
+    shutil.rmtree(tree, ignore_errors=True)
+    for folder in ("ci", "cluster", "cmake", "data", "docs", "harness", "recorder", "sim"):
+        shutil.copytree(ROOT / folder, tree / folder)
+    shutil.copy(ROOT / "CMakeLists.txt", tree)
+    return tree
+
+
+def race_uniform(tree: Path, game: str) -> tuple[str, bool]:
+    """Both generators' seconds to a first finding, and whether ours wins clearly."""
+    with Scratch(tree) as scratch:
+        ours = time_to_finding(scratch, game, "plans") or LIMIT_S
+        theirs = time_to_finding(scratch, game, "uniform")
+    shown = "missed" if theirs is None else f"{theirs:.2f}"
+    return f"{ours:.2f} | {shown}", theirs is None or theirs >= 10 * ours
+
+
+def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
+    catches: list[Catch] = []
+    race, clear_win = " | ", False
+    for way in bug.field("Caught by").split(", "):
+        name, *arguments = way.split()
+        found = []
+        for seed in SEEDS:
+            with Scratch(tree) as scratch:
+                found.append(CATCHERS[name](scratch, seed, *arguments))
+        if baseline and name == "fuzz":
+            race, clear_win = race_uniform(tree, *arguments)
+        how = ", ".join(sorted({catch.how for catch in found}))
+        runs = ", ".join(str(catch.runs) for catch in found if catch.runs)
+        actions = ", ".join(str(catch.actions) for catch in found if catch.actions is not None)
+        slowest = max(catch.seconds for catch in found)
+        print(f"| {bug.field('Bug')} | {how} | {runs} | {actions} | {slowest:.1f} | {race} |",
+              flush=True)
+        if slowest > LIMIT_S:
+            raise Survived(f"it took {slowest:.0f} s")
+        catches += found
+        race = " | "
+    return catches, clear_win
+
+
+def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
+    tree = fresh_copy()
+    print("| bug | caught by | runs | actions | s | s to find | uniform: s to find |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    sizes: list[int] = []
+    clear_wins, survivors = 0, 0
+    for bug in bugs:
+        bug.apply(tree)
+        try:
+            subprocess.run([tree / "ci/build"], stdout=subprocess.PIPE, check=True)
+            catches, clear_win = hunt(bug, tree, baseline)
+            sizes += [catch.actions for catch in catches if catch.actions is not None]
+            clear_wins += clear_win
+        except (Survived, subprocess.CalledProcessError) as why:
+            print(f"| {bug.field('Bug')} | **survived**: {why} | | | | | |", flush=True)
+            survivors += 1
+        bug.apply(tree, "--reverse")
+    median = statistics.median(sizes or [0])
+    print(f"\n{survivors} of {len(bugs)} survived. Median after shrinking: {median:g} actions.")
+    if baseline:
+        print(f"Uniform actions miss {clear_wins}, or take ten times as long for them.")
+    good_overall = median <= MOST_MEDIAN_ACTIONS and (clear_wins >= LEAST_CLEAR_WINS or not baseline)
+    return survivors == 0 and (good_overall or not whole_list)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="ci/planted", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
+    parser.add_argument("--check", action="store_true", help="only see that the patches apply")
+    parser.add_argument("--no-baseline", action="store_true", help="skip the uniform generator")
+    options = parser.parse_args()
+    folder = Path(__file__).resolve().parent
+    patches = [folder / f"{name}.patch" for name in options.names]
+    bugs = [Bug(patch) for patch in patches or sorted(folder.glob("*.patch"))]
+    for bug in bugs:
+        try:
+            bug.apply(ROOT, "--dry-run")
+        except subprocess.CalledProcessError:
+            print(f"{bug.patch.name} does not apply", file=sys.stderr)
+            return 1
+    if options.check:
+        print(f"All {len(bugs)} planted bugs apply.")
+        return 0
+    return 0 if hunt_all(bugs, not options.no_baseline, not options.names) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
