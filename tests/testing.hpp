@@ -11,7 +11,9 @@
 
 namespace cairn {
 
-inline std::ostream& operator<<(std::ostream& out, const Value& value) { return out << to_json(value); }
+inline std::ostream& operator<<(std::ostream& out, const Value& value) {
+  return out << to_json(value);
+}
 
 namespace test {
 
@@ -35,7 +37,9 @@ inline std::string error_of(const std::function<void()>& work) {
 
 inline std::string conformance_folder() {
   const char* const folder = std::getenv("CAIRN_CONFORMANCE_DIR");
-  return folder != nullptr && std::filesystem::is_directory(std::string(folder) + "/vectors") ? folder : "";
+  return folder != nullptr && std::filesystem::is_directory(std::string(folder) + "/vectors")
+             ? folder
+             : "";
 }
 
 // For tests of whole commands.
@@ -48,7 +52,9 @@ class CommandTest : public testing::Test, public Shell {
     return outcome.out + outcome.err;
   }
 
-  Value first_result(const std::string& command) const { return run(command + " --json").json()["results"].list().at(0); }
+  Value first_result(const std::string& command) const {
+    return run(command + " --json").json()["results"].list().at(0);
+  }
 
   // A log of the faulty game, recorded without a fault. Its dig of depth 7 is in tick 20.
   void record_pit() const {

@@ -25,6 +25,20 @@ struct Plan {
 
 class Performance;
 
+// Finds short ways for the shrinker, to where players are in another run.
+class Guide {
+ public:
+  virtual ~Guide() = default;
+
+  // Whether an action only serves to get somewhere.
+  virtual bool is_travel(const Action& action) const = 0;
+  // Brings everyone there, going on as they do there.
+  virtual void catch_up(Performance& performance, const Run& ahead) const = 0;
+  // Brings `player` to where `role` is there.
+  virtual void stand_in(Performance& performance, std::uint32_t player, const Run& ahead,
+                        std::uint32_t role) const = 0;
+};
+
 class Planner {
  public:
   virtual ~Planner() = default;
@@ -37,9 +51,8 @@ class Planner {
   virtual Files make_pack(const WorldPlan& /*world*/) const { return {}; }
   virtual Value make_setup(const Subject& /*subject*/, Seed /*seed*/) const { return Object{}; }
 
-  // For shrinking: brings the players to where they are in another run, in few actions.
-  virtual bool can_catch_up() const { return false; }
-  virtual void catch_up(Performance& /*performance*/, const Run& /*ahead*/) const {}
+  // For a game in which players travel.
+  virtual const Guide* guide() const { return nullptr; }
 };
 
 // The game's own, or else one that mixes its bots with raw actions.

@@ -14,37 +14,6 @@ namespace {
 constexpr Tick spare_ticks = 100;
 constexpr Tick least_detour_ticks = 24;
 
-// Plays the ticks from `begin` to `end`, with each id replaced by today's of the same origin.
-void follow(const TracedScript& script, Tick begin, Tick end, Performance& performance) {
-  performance.lift_limits();
-  auto cue = std::find_if(script.cues.begin(), script.cues.end(),
-                          [&](const TracedCue& each) { return each.tick >= begin; });
-  for (Tick tick = begin; tick < end && !performance.over(); ++tick) {
-    for (; cue != script.cues.end() && cue->tick == tick; ++cue) {
-      Action action = cue->action;
-      for (std::size_t place = 0; place < cue->origins.size(); ++place) {
-        if (const auto id = performance.origins().id_from(cue->origins[place]))
-          action.numbers.at(place) = *id;
-      }
-      performance.add(std::move(action));
-    }
-    performance.tick();
-  }
-}
-
-// Without the ticks from `begin` to `end`. Their actions go too, or else all fall in one tick.
-TracedScript without_time(TracedScript script, Tick begin, Tick end, bool keep_actions) {
-  if (!keep_actions)
-    std::erase_if(script.cues,
-                  [&](const TracedCue& cue) { return cue.tick >= begin && cue.tick < end; });
-  for (TracedCue& cue : script.cues) cue.tick -= std::clamp(cue.tick, begin, end) - begin;
-  script.ticks =
-      std::max(script.ticks - (end - begin), script.cues.empty() ? 1 : script.cues.back().tick + 1);
-  return script;
-}
-
-auto size_of(const TracedScript& script) { return std::pair(script.cues.size(), script.ticks); }
-
 class Shrinker {
  public:
   Shrinker(const Case& found, const Where& where, const Crew& crew, const Deadline& deadline)
@@ -55,20 +24,24 @@ class Shrinker {
         best_(found.script) {}
 
   Case run(const Crew& patient_crew) {
-    for (auto before = size_of(best_); !deadline_.passed(); before = size_of(best_)) {
+    const Guide* guide = planner_for(found_.subject.kit()).guide();
+    for (auto before = best_.size(); !deadline_.passed(); before = best_.size()) {
+      if (guide != nullptr) retrace(*guide, /*alone=*/true);
       remove_players();
-      remove_detours();
+      if (guide != nullptr) remove_detours(*guide);
+      if (guide != nullptr) retrace(*guide, /*alone=*/false);
       remove_actions();
       remove_time(/*keep_actions=*/false);
       remove_time(/*keep_actions=*/true);
+      act_earlier();
       remove_pairs();
       simplify_arguments();
-      if (size_of(best_) == before) break;
+      if (best_.size() == before) break;
     }
     // A failure that comes by chance may need a few tries to show itself again.
     for (int tries = 0; tries < 8; ++tries) {
       const auto shrunk = capture(
-          trial([&](Performance& run) { follow(best_, 0, best_.ticks, run); }), patient_crew);
+          trial([&](Performance& run) { best_.follow(run, 0, best_.ticks); }), patient_crew);
       if (shrunk && same_failure(shrunk->failure, found_.failure)) return *shrunk;
     }
     return found_;
@@ -90,11 +63,11 @@ class Shrinker {
   bool try_script(TracedScript script) {
     if (deadline_.passed()) return false;
     const auto failure = try_in_worker(
-        trial([&](Performance& run) { follow(script, 0, with_spare(script.ticks), run); }), crew_);
+        trial([&](Performance& run) { script.follow(run, 0, with_spare(script.ticks)); }), crew_);
     if (!failure || !same_failure(*failure, found_.failure)) return false;
     if (!found_.deep) script.ticks = failure->tick + 1;
     std::erase_if(script.cues, [&](const TracedCue& cue) { return cue.tick >= script.ticks; });
-    if (size_of(script) > size_of(best_)) return false;
+    if (script.size() > best_.size()) return false;
     best_ = std::move(script);
     return true;
   }
@@ -109,30 +82,80 @@ class Shrinker {
     }
   }
 
-  // Where each step depends on all before it, no action can simply go. A planner can instead bring
+  // Takes the actions that some other way of playing comes to, if they are fewer.
+  bool try_way(std::function<void(Performance&)> perform) {
+    if (deadline_.passed()) return false;
+    const Trial other_way = trial(std::move(perform));
+    const auto failure = try_in_worker(other_way, crew_);
+    const auto found = failure && same_failure(*failure, found_.failure) ? capture(other_way, crew_)
+                                                                         : std::nullopt;
+    return found && found->script.cues.size() < best_.cues.size() && try_script(found->script);
+  }
+
+  // Where each step depends on all before it, no action can simply go. A guide can instead bring
   // the players to the same places by a shorter way.
-  void remove_detours() {
-    const Planner& planner = planner_for(found_.subject.kit());
-    if (!planner.can_catch_up()) return;
+  void remove_detours(const Guide& guide) {
     remove_chunks([&] { return best_.ticks; }, least_detour_ticks, deadline_,
                   [&](Tick begin, Tick end) {
                     const auto within = [&](const TracedCue& cue) {
                       return cue.tick >= begin && cue.tick < end;
                     };
                     if (std::count_if(best_.cues.begin(), best_.cues.end(), within) < 4) return;
-                    const Trial shortcut = trial([&](Performance& run) {
+                    try_way([&](Performance& run) {
+                      const Tick rejoin = std::min(end, best_.ticks - 1);
                       Performance original(found_.subject, found_.start, where_);
-                      follow(best_, 0, std::min(end, best_.ticks - 1), original);
-                      follow(best_, 0, begin, run);
-                      planner.catch_up(run, original.driver().run());
-                      follow(best_, std::min(end, best_.ticks - 1), with_spare(best_.ticks), run);
+                      best_.follow(original, 0, rejoin);
+                      best_.follow(run, 0, begin);
+                      guide.catch_up(run, original.driver().run());
+                      best_.follow(run, rejoin, with_spare(best_.ticks));
                     });
-                    const auto failure = try_in_worker(shortcut, crew_);
-                    if (!failure || !same_failure(*failure, found_.failure)) return;
-                    const auto shorter = capture(shortcut, crew_);
-                    if (shorter && shorter->script.cues.size() < best_.cues.size())
-                      try_script(shorter->script);
                   });
+  }
+
+  // Does only some of the deeds, each after walking straight to its place; `alone`, by one player.
+  void retrace(const Guide& guide, bool alone) {
+    const TracedScript model = best_;
+    std::vector<TracedCue> deeds = model.cues;
+    std::erase_if(deeds, [&](const TracedCue& cue) { return guide.is_travel(cue.action); });
+    const auto doing = [&](const std::vector<TracedCue>& some) {
+      return [&, some](Performance& run) {
+        Performance original(found_.subject, found_.start, where_);
+        for (const TracedCue& cue : some) {
+          model.follow(original, original.driver().ticks(), cue.tick);
+          const std::uint32_t player = alone && cue.action.player != 0 ? 1 : cue.action.player;
+          guide.stand_in(run, player, original.driver().run(), cue.action.player);
+          run.add(cue.action_for(run));
+          run.queued().back().player = player;
+          run.tick();
+        }
+      };
+    };
+    // Any one deed with the last, which showed the failure; and then all but some.
+    for (std::size_t i = 0; i + 1 < deeds.size(); ++i) try_way(doing({deeds[i], deeds.back()}));
+    remove_chunks([&] { return std::ssize(deeds); }, 1, deadline_,
+                  [&](std::int64_t begin, std::int64_t end) {
+                    if (try_way(doing(without(deeds, begin, end))))
+                      deeds = without(deeds, begin, end);
+                  });
+    try_way(doing(deeds));
+  }
+
+  // Gives an action the arguments of its player's next of the kind, which then goes: a turn taken
+  // early often comes to the same, by sliding along a wall.
+  void act_earlier() {
+    for (std::size_t cue = 0; cue < best_.cues.size() && !deadline_.passed();) {
+      TracedScript script = best_;
+      const auto first = script.cues.begin() + static_cast<std::ptrdiff_t>(cue);
+      const auto next = std::find_if(first + 1, script.cues.end(), [&](const TracedCue& each) {
+        return each.action.player == first->action.player && each.action.verb == first->action.verb;
+      });
+      const bool has_next = next != script.cues.end();
+      if (has_next) {
+        *first = {first->tick, next->action, next->origins};
+        script.cues.erase(next);
+      }
+      if (!has_next || !try_script(script)) ++cue;
+    }
   }
 
   void remove_actions() {
@@ -146,7 +169,7 @@ class Shrinker {
     // Tick by tick, a long run would take all the time that there is.
     remove_chunks(
         [&] { return best_.ticks; }, 1 + best_.ticks / 256, deadline_,
-        [&](Tick begin, Tick end) { try_script(without_time(best_, begin, end, keep_actions)); });
+        [&](Tick begin, Tick end) { try_script(best_.without_time(begin, end, keep_actions)); });
   }
 
   // Such as a step aside and the step back. Any two may go, with or without the time between them.
@@ -160,15 +183,14 @@ class Shrinker {
         const Tick end = best_.cues[static_cast<std::size_t>(second)].tick;
         const TracedScript apart{without(without(best_.cues, second, second + 1), first, first + 1),
                                  best_.ticks};
-        if (try_script(apart) ||
-            (end > begin && try_script(without_time(best_, begin, end, false))))
+        if (try_script(apart) || (end > begin && try_script(best_.without_time(begin, end, false))))
           break;
       }
     }
   }
 
   void simplify_arguments() {
-    for (std::size_t cue = 0; cue < best_.cues.size(); ++cue) {
+    for (std::size_t cue = 0; cue < best_.cues.size() && !deadline_.passed(); ++cue) {
       const std::vector<Argument>& arguments =
           found_.subject.info().verbs[best_.cues[cue].action.verb].args;
       for (std::size_t place = 0; place < arguments.size() && cue < best_.cues.size(); ++place) {
@@ -225,7 +247,7 @@ std::optional<Case> examine(const Script& plain, const Subject& subject, const S
                             const Where& where, const Crew& crew) {
   TracedScript script{{}, plain.ticks};
   for (const Cue& cue : plain.cues) script.cues.push_back({cue.tick, cue.action});
-  const auto perform = [&](Performance& run) { follow(script, 0, script.ticks, run); };
+  const auto perform = [&](Performance& run) { script.follow(run, 0, script.ticks); };
   return capture({subject, start, perform, where.empty(), "", where}, crew);
 }
 

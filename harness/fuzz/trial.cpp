@@ -33,12 +33,6 @@ std::string kind_of(const Violation& failure) {
 
 }  // namespace
 
-Script TracedScript::plain() const {
-  Script script{{}, ticks};
-  for (const TracedCue& cue : cues) script.cues.push_back({cue.tick, cue.action});
-  return script;
-}
-
 TrialResult play(const Trial& trial, const Crew& crew, const Tell& write_ahead) {
   const auto get_script = [&] {
     Performance performance(trial.subject, trial.start, trial.where);

@@ -1,24 +1,10 @@
 // Plays one run to see how it fails, if it does.
 #pragma once
 
-#include "harness/fuzz/performance.hpp"
+#include "harness/fuzz/traced_script.hpp"
 #include "harness/work/workers.hpp"
 
 namespace cairn {
-
-// An action whose ids are known by their origins too, by the places of its arguments.
-struct TracedCue {
-  Tick tick = 0;
-  Action action;
-  std::vector<Origin> origins{};
-};
-
-struct TracedScript {
-  std::vector<TracedCue> cues;
-  Tick ticks = 0;
-
-  Script plain() const;
-};
 
 struct Trial {
   const Subject& subject;

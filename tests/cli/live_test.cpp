@@ -13,14 +13,16 @@ namespace {
 
 class Live : public CommandTest {
  protected:
-  static std::unique_ptr<Client> join_at(const std::string& address, const std::string& token = "") {
+  static std::unique_ptr<Client> join_at(const std::string& address,
+                                         const std::string& token = "") {
     return std::make_unique<Client>(parse_address(address, ""), token);
   }
 
   // The shipped cave, but closing after 45 s, so that runs finish soon.
   std::string serve_a_short_run() const {
     Files pack = cave_pack();
-    pack["world.json"] = replaced(pack["world.json"], R"("time_limit_s": 900)", R"("time_limit_s": 45)");
+    pack["world.json"] =
+        replaced(pack["world.json"], R"("time_limit_s": 900)", R"("time_limit_s": 45)");
     write_pack("pack", pack);
     return "cairn serve -o log --seed 7 --data pack --speed 8";
   }
@@ -30,7 +32,10 @@ class Live : public CommandTest {
     EXPECT_EQ(server.wait().code, 0);
     exits(0, "cairn replay log --require state,invariants");
     EXPECT_EQ(must("cairn inspect log --json").json()["stop"], "finished");
-    EXPECT_EQ(must("cairn parity log views --json | jq -c '[.results[] | select(.ticks > 0).verdict] | group_by(.) | map([.[0], length])'").out, "[[\"agrees\",8]]\n");
+    EXPECT_EQ(must("cairn parity log views --json | jq -c '[.results[] | select(.ticks > "
+                   "0).verdict] | group_by(.) | map([.[0], length])'")
+                  .out,
+              "[[\"agrees\",8]]\n");
   }
 };
 
@@ -51,7 +56,8 @@ TEST_F(Live, AKilledServersLogHoldsEveryTickThatAClientHeardOf) {
   for (int kill = 0; kill < 100; ++kill) {
     Background server(*this, "cairn serve -o log --force --seed 7 --speed 500");
     const auto client = join_at(server.address());
-    const auto moment = std::chrono::steady_clock::now() + std::chrono::microseconds(dice.below(20'000));
+    const auto moment =
+        std::chrono::steady_clock::now() + std::chrono::microseconds(dice.below(20'000));
     while (!client->last_tick() || std::chrono::steady_clock::now() < moment) {
       client->receive(1);
       client->send(make_action(0, cave::Do::move, dice.below(1'000), dice.below(1'000)));
@@ -70,7 +76,8 @@ TEST_F(Live, WhenTheSimAbortsItsLogReproducesThat) {
   const auto client = join_at(server.address());
   client->send({0, 0, {7}});
   EXPECT_EQ(server.wait().code, 128 + SIGABRT);
-  EXPECT_THAT(exits(1, "FAULT=crash faulty replay log"), AllOf(HasSubstr("crashed at tick"), HasSubstr("player 1 dig depth=7")));
+  EXPECT_THAT(exits(1, "FAULT=crash faulty replay log"),
+              AllOf(HasSubstr("crashed at tick"), HasSubstr("player 1 dig depth=7")));
   exits(3, "faulty replay log");
 }
 
@@ -95,7 +102,8 @@ TEST_F(Live, BeyondLoopbackNeedsAToken) {
   EXPECT_FALSE(has("log"));
   write("token", "sesame\r\n");
   Background server(*this, "cairn serve -o log --token-file token");
-  EXPECT_THAT(error_of([&] { join_at(server.address(), "sesamo"); }), HasSubstr("token is missing or wrong"));
+  EXPECT_THAT(error_of([&] { join_at(server.address(), "sesamo"); }),
+              HasSubstr("token is missing or wrong"));
   EXPECT_EQ(join_at(server.address(), "sesame")->welcome().player, 1);
 }
 
@@ -103,8 +111,10 @@ TEST_F(Live, RudeClientsAreDroppedOrSlowedAndTheRunGoesOn) {
   Background server(*this, "cairn serve -o log");
   const auto polite = join_at(server.address());
   const RawClient silent(server.address());
-  for (const auto& [bytes, reason] : {std::pair(std::string("GET / HTTP/1.1\r\n"), "limit"), {wire::encode(wire::Act{"move"}), "hello must come first"},
-                                      {wire::encode(wire::Hello{}) + wire::encode(wire::Act{"end"}), "only the server"}}) {
+  for (const auto& [bytes, reason] :
+       {std::pair(std::string("GET / HTTP/1.1\r\n"), "limit"),
+        {wire::encode(wire::Act{"move"}), "hello must come first"},
+        {wire::encode(wire::Hello{}) + wire::encode(wire::Act{"end"}), "only the server"}}) {
     const RawClient rude(server.address());
     rude.send(bytes);
     EXPECT_THAT(rude.read_to_end(), HasSubstr(reason));
@@ -116,7 +126,8 @@ TEST_F(Live, RudeClientsAreDroppedOrSlowedAndTheRunGoesOn) {
   LogReader log(path("log"));
   std::ptrdiff_t attacks = 0;
   while (const TickRecord* tick = log.next()) {
-    const auto count = std::count(tick->actions.begin(), tick->actions.end(), make_action(1, cave::Do::attack));
+    const auto count =
+        std::count(tick->actions.begin(), tick->actions.end(), make_action(1, cave::Do::attack));
     EXPECT_LE(count, 8);
     attacks += count;
   }
@@ -136,8 +147,11 @@ TEST_F(Live, ConnectionsAreLimitedAndAClientThatNeverReadsIsDropped) {
 TEST_F(Live, APersonPlaysInATerminal) {
   Background server(*this, "cairn serve -o log --seed 7");
   const std::string tmux = "tmux -S socket ";
-  must(tmux + "new-session -d -x 80 -y 24 'cairn play --views views --connect " + server.address() + "'");
-  const auto await_screen = [&](const char* text) { await([&] { return run(tmux + "capture-pane -p").out.find(text) != std::string::npos; }); };
+  must(tmux + "new-session -d -x 80 -y 24 'cairn play --views views --connect " + server.address() +
+       "'");
+  const auto await_screen = [&](const char* text) {
+    await([&] { return run(tmux + "capture-pane -p").out.find(text) != std::string::npos; });
+  };
   await_screen("+ Rusty Sword");
   must(tmux + "send-keys x");
   await_screen("e takes: Rusty Sword");

@@ -7,12 +7,15 @@ namespace {
 using Logs = CommandTest;
 
 TEST_F(Logs, TheCorpusVerifiesWithEveryCheck) {
-  const Value report = must("cairn replay --require state,invariants --deep --json " + source_path("replays")).json();
+  const Value report =
+      must("cairn replay --require state,invariants --deep --json " + source_path("replays"))
+          .json();
   EXPECT_GE(report["results"].list().size(), 10);
 }
 
 TEST_F(Logs, ThoseOfFormatOneOpenWholeExportTheSameTextAndKeepTheirLoot) {
-  for (const auto& [name, code] : {std::pair("cave-sealed", 0), {"cave-torn", 3}, {"mine-sealed", 0}, {"mine-torn", 3}}) {
+  for (const auto& [name, code] :
+       {std::pair("cave-sealed", 0), {"cave-torn", 3}, {"mine-sealed", 0}, {"mine-torn", 3}}) {
     const std::string stem = source_path(std::string("tests/frozen/format-1/") + name);
     exits(code, fmt::format("cairn export {}.cairn -o {}.jsonl", stem, name));
     must(fmt::format("zstd -dc {}.jsonl.zst | cmp - {}.jsonl", stem, name));
@@ -21,7 +24,9 @@ TEST_F(Logs, ThoseOfFormatOneOpenWholeExportTheSameTextAndKeepTheirLoot) {
 }
 
 TEST_F(Logs, TwoHundredBotRunsVerifyAndHoldAllThatMatters) {
-  must("mkdir runs && seq 200 | xargs -P 2 -I @ cairn record --seed @ --bots 3 --ticks 1600 -o runs/@.cairn");
+  must(
+      "mkdir runs && seq 200 | xargs -P 2 -I @ cairn record --seed @ --bots 3 --ticks 1600 -o "
+      "runs/@.cairn");
   EXPECT_THAT(exits(0, "cairn replay runs --require state,invariants"), HasSubstr("200 match"));
   exits(0, "cairn odds --observed runs");
   std::set<std::string> seen;
@@ -31,7 +36,8 @@ TEST_F(Logs, TwoHundredBotRunsVerifyAndHoldAllThatMatters) {
       const std::string& kind = event["event"].text();
       if (kind == "kill" || kind == "death" || kind == "extract") seen.insert(kind);
       if (kind == "death") death_bags.insert(event["pile"].integer());
-      if (kind == "pickup" && death_bags.contains(event["pile"].integer())) seen.insert("looted death bag");
+      if (kind == "pickup" && death_bags.contains(event["pile"].integer()))
+        seen.insert("looted death bag");
       if (event["item"]["rarity"].text() == "unique") seen.insert("unique");
     }
   }
@@ -40,8 +46,12 @@ TEST_F(Logs, TwoHundredBotRunsVerifyAndHoldAllThatMatters) {
 
 TEST_F(Logs, EdgeSeedsSurviveEveryPath) {
   for (const std::string seed : {"0", "9007199254740993", "18446744073709551615"}) {
-    must(fmt::format("cairn record --force --seed {} --ticks 50 -o a && cairn export a > a.jsonl && cairn import - --force -o b < a.jsonl && "
-                     "cairn export b | cmp - a.jsonl && cairn record --script a.jsonl --force -o c && cairn replay a b c && cairn replay b --exec cairn-sim", seed));
+    must(
+        fmt::format("cairn record --force --seed {} --ticks 50 -o a && cairn export a > a.jsonl && "
+                    "cairn import - --force -o b < a.jsonl && "
+                    "cairn export b | cmp - a.jsonl && cairn record --script a.jsonl --force -o c "
+                    "&& cairn replay a b c && cairn replay b --exec cairn-sim",
+                    seed));
     EXPECT_EQ(must("cairn inspect c --json").json()["seed"], seed);
     EXPECT_EQ(must("cairn roll cave1_chest --json --seed " + seed).json()["seed"], seed);
   }
@@ -49,7 +59,9 @@ TEST_F(Logs, EdgeSeedsSurviveEveryPath) {
 
 TEST_F(Logs, StockToolsReadThem) {
   must("cairn record --seed 42 --ticks 50 -o a");
-  EXPECT_THAT(exits(0, fmt::format("zstd -dc a | capnp decode {} Record", source_path("recorder/log/log.capnp"))), AllOf(HasSubstr("seed = 42"), HasSubstr("stopped")));
+  EXPECT_THAT(exits(0, fmt::format("zstd -dc a | capnp decode {} Record",
+                                   source_path("recorder/log/log.capnp"))),
+              AllOf(HasSubstr("seed = 42"), HasSubstr("stopped")));
 }
 
 TEST_F(Logs, AChangedDropOrActionDivergesAtItsTick) {
@@ -57,25 +69,34 @@ TEST_F(Logs, AChangedDropOrActionDivergesAtItsTick) {
   const std::string text = must("cairn export a").out;
   write("drop", replaced(text, R"("boost":1)", R"("boost":2)"));
   must("cairn import drop -o b");
-  EXPECT_THAT(exits(1, "cairn replay b"), AllOf(HasSubstr("diverged at tick 0"), HasSubstr("recorded  drop"), HasSubstr("boost: 2 != 1")));
+  EXPECT_THAT(exits(1, "cairn replay b"),
+              AllOf(HasSubstr("diverged at tick 0"), HasSubstr("recorded  drop"),
+                    HasSubstr("boost: 2 != 1")));
 
   const Value pickup = must("cairn events a --where event=pickup").json_lines().at(0);
   write("action", replaced(text, R"("do":"interact","pile":)", R"("do":"interact","pile":99)"));
   must("cairn import action -o c");
   EXPECT_EQ(first_result("cairn replay c")["first_tick"], pickup["tick"]);
-  EXPECT_THAT(exits(1, "cairn replay c"), AllOf(HasSubstr("interact pile=99"), HasSubstr("no_such_pile")));
+  EXPECT_THAT(exits(1, "cairn replay c"),
+              AllOf(HasSubstr("interact pile=99"), HasSubstr("no_such_pile")));
   EXPECT_EQ(run("cairn diff a c --json").json()["actions"]["tick"], pickup["tick"]);
-  EXPECT_THAT(exits(1, "cairn diff a b"), AllOf(HasSubstr("actions: the same"), HasSubstr("boost: 1 != 2")));
+  EXPECT_THAT(exits(1, "cairn diff a b"),
+              AllOf(HasSubstr("actions: the same"), HasSubstr("boost: 1 != 2")));
   exits(0, "cairn diff a a");
 }
 
 TEST_F(Logs, OutliveTheirPackAndGearKeepsItsValues) {
   write_pack("pack", cave_pack());
-  must("cairn record --seed 1 --bots 4 --data pack -o a && sed -i 's/\\[10, 12\\]/[90, 99]/; s/\\[4, 7\\]/[90, 99]/' pack/items.json && cairn replay a --require state");
+  must(
+      "cairn record --seed 1 --bots 4 --data pack -o a && sed -i 's/\\[10, 12\\]/[90, 99]/; "
+      "s/\\[4, 7\\]/[90, 99]/' pack/items.json && cairn replay a --require state");
   const Value items = must("cairn events a --where event=extract").json_lines().at(0)["items"];
   write("script", to_json(Object{{"tick", 0}, {"player", 1}, {"do", "join"}, {"loadout", items}}));
-  must("cairn record --script script --seed 2 --data pack -o b && rm -r pack && cairn replay a b --require state");
-  const List brought = must("cairn events b --where event=bring").json_lines().at(0)["items"].list();
+  must(
+      "cairn record --script script --seed 2 --data pack -o b && rm -r pack && cairn replay a b "
+      "--require state");
+  const List brought =
+      must("cairn events b --where event=bring").json_lines().at(0)["items"].list();
   ASSERT_EQ(brought.size(), items.list().size());
   for (std::size_t i = 0; i < brought.size(); ++i) {
     Value expected = items.list()[i];
@@ -85,7 +106,9 @@ TEST_F(Logs, OutliveTheirPackAndGearKeepsItsValues) {
 }
 
 TEST_F(Logs, SeekingByKeyframesEqualsPlayingStraightThere) {
-  must("cairn record --seed 42 --bots 4 --ticks 1500 -o a && cairn export a | grep -v keyframe | cairn import - -o bare");
+  must(
+      "cairn record --seed 42 --bots 4 --ticks 1500 -o a && cairn export a | grep -v keyframe | "
+      "cairn import - -o bare");
   for (const int tick : {0, 1'198, 1'199, 1'200, 1'499}) {
     const Value state = must(fmt::format("cairn inspect a --at {} --json", tick)).json()["state"];
     EXPECT_EQ(state["tick"], tick + 1);
@@ -98,10 +121,12 @@ TEST_F(Logs, SeekingByKeyframesEqualsPlayingStraightThere) {
 }
 
 TEST_F(Logs, AnItemsStoryHasItsDrawsAndItsHolders) {
-  must("cairn record --seed 42 --bots 2 --ticks 900 -o a && cairn record --game mine --seed 6 -o m");
+  must(
+      "cairn record --seed 42 --bots 2 --ticks 900 -o a && cairn record --game mine --seed 6 -o m");
   const Value pickup = must("cairn events a --where event=pickup").json_lines().at(0);
   EXPECT_THAT(exits(0, "cairn inspect a --item " + to_text(pickup["item"]["instance_id"])),
-              AllOf(HasSubstr("from table cave1_"), HasSubstr(": drew "), HasSubstr("taken by player " + to_text(pickup["player"]))));
+              AllOf(HasSubstr("from table cave1_"), HasSubstr(": drew "),
+                    HasSubstr("taken by player " + to_text(pickup["player"]))));
   EXPECT_THAT(exits(0, "cairn inspect m --item ore"), HasSubstr("golem: drew"));
   exits(2, "cairn inspect a --item 9999");
 }
@@ -119,17 +144,30 @@ TEST_F(Logs, ExportAndImportSalvageATornOne) {
 }
 
 TEST_F(Logs, AScriptAsPeopleSaveItGivesTheSameLog) {
-  write("clean", "{\"cairn\":1,\"game\":\"cave\",\"seed\":\"42\"}\n{\"tick\":0,\"player\":1,\"do\":\"join\"}\n{\"tick\":2,\"player\":1,\"do\":\"move\",\"dx\":1000}\n");
-  write("мой script", "\xEF\xBB\xBF{\"seed\":42,\"cairn\":1}\r\n\r\n# Enter\r\n{\"do\":\"join\",\"player\":1,\"tick\":0}\r\n{\"tick\":2.0,\"player\":1,\"do\":\"move\",\"dx\":1000.0} // East");
-  must("cairn record --script clean -o a && LC_ALL=C cairn record --script 'мой script' -o b && cmp a b");
+  write("clean",
+        "{\"cairn\":1,\"game\":\"cave\",\"seed\":\"42\"}\n{\"tick\":0,\"player\":1,\"do\":\"join\"}"
+        "\n{\"tick\":2,\"player\":1,\"do\":\"move\",\"dx\":1000}\n");
+  write("мой script",
+        "\xEF\xBB\xBF{\"seed\":42,\"cairn\":1}\r\n\r\n# "
+        "Enter\r\n{\"do\":\"join\",\"player\":1,\"tick\":0}\r\n{\"tick\":2.0,\"player\":1,\"do\":"
+        "\"move\",\"dx\":1000.0} // East");
+  must(
+      "cairn record --script clean -o a && LC_ALL=C cairn record --script 'мой script' -o b && cmp "
+      "a b");
   EXPECT_EQ(must("cairn inspect a --json").json()["ticks"], 3);
 }
 
 TEST_F(Logs, ABadScriptNamesItsLineAndLeavesNoFile) {
-  for (const auto& [line, cause] : {std::pair(R"({"tick":5,"player":1,"do":"mvoe"})", R"(did you mean "move")"), {R"({"tick":1,"player":1,"do":"leave"})", "tick order"},
-                                    {R"({"tick":5,"player":1,"do":"move","dx":0.5})", "whole number"}, {R"({"tick":5,"player":1,"do":"move","xd":1})", "unknown key"}, {"{", "JSON"}}) {
-    write("script", fmt::format("{}\n{}\n{}\n", R"({"cairn":1,"seed":"1"})", R"({"tick":2,"player":1,"do":"join"})", line));
-    for (const char* command : {"cairn record --script script -o out", "cairn import script -o out"}) {
+  for (const auto& [line, cause] :
+       {std::pair(R"({"tick":5,"player":1,"do":"mvoe"})", R"(did you mean "move")"),
+        {R"({"tick":1,"player":1,"do":"leave"})", "tick order"},
+        {R"({"tick":5,"player":1,"do":"move","dx":0.5})", "whole number"},
+        {R"({"tick":5,"player":1,"do":"move","xd":1})", "unknown key"},
+        {"{", "JSON"}}) {
+    write("script", fmt::format("{}\n{}\n{}\n", R"({"cairn":1,"seed":"1"})",
+                                R"({"tick":2,"player":1,"do":"join"})", line));
+    for (const char* command :
+         {"cairn record --script script -o out", "cairn import script -o out"}) {
       EXPECT_THAT(exits(2, command), AllOf(HasSubstr("script: line 3"), HasSubstr(cause)));
       EXPECT_EQ(must("ls -A | grep -v '^.last'").out, "script\n");
     }

@@ -6,8 +6,10 @@ namespace {
 // A view as another client might write it, of a player who drops a sword in tick 3.
 class Parity : public CommandTest {
   void SetUp() override {
-    write("script", fmt::format(R"({{"tick":1,"player":1,"do":"join","loadout":[{0},{0}]}}
-{{"tick":3,"player":1,"do":"discard","item":{1}}})", R"({"def_id":"iron_sword","name":"Sword","base":{"damage":12}})", 2));
+    write("script",
+          fmt::format(R"({{"tick":1,"player":1,"do":"join","loadout":[{0},{0}]}}
+{{"tick":3,"player":1,"do":"discard","item":{1}}})",
+                      R"({"def_id":"iron_sword","name":"Sword","base":{"damage":12}})", 2));
     Files pack = cave_pack();
     pack["world.json"] = R"({"caves":[{"id":"bare","levels":1,"time_limit_s":60,"map":["S.X"]}]})";
     write_pack("pack", pack);
@@ -16,7 +18,9 @@ class Parity : public CommandTest {
 
  protected:
   static std::string sword(int id) {
-    return fmt::format(R"({{"instance_id":{},"def_id":"iron_sword","name":"Sword","rarity":"common","item_level":1,"base":{{"damage":12.0}},"affixes":[],"quantity":1}})", id);
+    return fmt::format(
+        R"({{"instance_id":{},"def_id":"iron_sword","name":"Sword","rarity":"common","item_level":1,"base":{{"damage":12.0}},"affixes":[],"quantity":1}})",
+        id);
   }
 
   std::string judge(int code, const std::string& view) const {
@@ -25,8 +29,14 @@ class Parity : public CommandTest {
   }
 
   const std::string header = "{\"cairn_view\":1,\"player\":1}\n";
-  const std::string first = fmt::format(R"({{"tick":1,"bag":[{}],"equipment":{{"weapon":{}}},"piles":[]}})" "\n", sword(2), sword(1));
-  const std::string second = fmt::format(R"({{"tick":3,"bag":[],"equipment":{{"weapon":{}}},"piles":[{{"pile":1,"items":[{}]}}]}})" "\n", sword(1), sword(2));
+  const std::string first =
+      fmt::format(R"({{"tick":1,"bag":[{}],"equipment":{{"weapon":{}}},"piles":[]}})"
+                  "\n",
+                  sword(2), sword(1));
+  const std::string second = fmt::format(
+      R"({{"tick":3,"bag":[],"equipment":{{"weapon":{}}},"piles":[{{"pile":1,"items":[{}]}}]}})"
+      "\n",
+      sword(1), sword(2));
   const std::string last = "{\"tick\":9}\n";
 };
 
@@ -38,12 +48,15 @@ TEST_F(Parity, ATrueViewAgreesEvenIfItsClientLeftEarlyOrDiedMidLine) {
 
 TEST_F(Parity, NamesClientTickItemAndField) {
   EXPECT_THAT(judge(1, header + first + replaced(second, "12.0", "13") + last),
-              AllOf(HasSubstr("player 1"), HasSubstr("tick 3"), HasSubstr("#1 Sword"), HasSubstr("equipment.weapon.base.damage: 12 != 13")));
+              AllOf(HasSubstr("player 1"), HasSubstr("tick 3"), HasSubstr("#1 Sword"),
+                    HasSubstr("equipment.weapon.base.damage: 12 != 13")));
 }
 
 TEST_F(Parity, CatchesWhatIsMissingAndWhatShouldNotBeThere) {
   EXPECT_THAT(judge(1, header + first + last), HasSubstr("an update never came"));
-  EXPECT_THAT(judge(1, header + replaced(first, R"("piles":[])", R"("piles":[{"pile":7,"items":[)" + sword(9) + "]}]")), AllOf(HasSubstr("should not"), HasSubstr("#9")));
+  EXPECT_THAT(judge(1, header + replaced(first, R"("piles":[])",
+                                         R"("piles":[{"pile":7,"items":[)" + sword(9) + "]}]")),
+              AllOf(HasSubstr("should not"), HasSubstr("#9")));
   EXPECT_THAT(judge(1, header), HasSubstr("nothing in it"));
   EXPECT_THAT(judge(1, ""), HasSubstr("nothing in it"));
   judge(1, header + last);
@@ -51,11 +64,14 @@ TEST_F(Parity, CatchesWhatIsMissingAndWhatShouldNotBeThere) {
 
 TEST_F(Parity, CatchesAViewFromAnotherRun) {
   EXPECT_THAT(judge(1, header + first + second + "{\"tick\":10}\n"), HasSubstr("another run"));
-  EXPECT_THAT(judge(1, replaced(header, "\"player\":1", "\"player\":2") + first), HasSubstr("another run"));
+  EXPECT_THAT(judge(1, replaced(header, "\"player\":1", "\"player\":2") + first),
+              HasSubstr("another run"));
 }
 
 TEST_F(Parity, AViewMayDeclareWhatItShows) {
-  const std::string declared = R"({"cairn_view":1,"player":1,"parts":["bag"],"fields":["name","quantity"]})" "\n";
+  const std::string declared =
+      R"({"cairn_view":1,"player":1,"parts":["bag"],"fields":["name","quantity"]})"
+      "\n";
   judge(0, declared + R"({"tick":1,"bag":[{"name":"Sword","quantity":1}]})");
   judge(1, declared + R"({"tick":1,"bag":[{"name":"Sword","quantity":2}]})");
   EXPECT_THAT(judge(2, header + "{\"tick\":\"one\"}\n"), HasSubstr("view.jsonl: line 2"));

@@ -21,16 +21,21 @@ TEST_F(Mishaps, NothingIsOverwrittenWithoutForceOrByAFailedCommand) {
 
 TEST_F(Mishaps, AFullDiskOrAnUnwritableFolderIsAnError) {
   must("cairn record --seed 1 --ticks 9 -o log");
-  for (const char* command : {"export log", "events log", "replay log", "inspect log --json", "roll cave1_chest --seed 1", "--help"}) {
+  for (const char* command : {"export log", "events log", "replay log", "inspect log --json",
+                              "roll cave1_chest --seed 1", "--help"}) {
     EXPECT_THAT(exits(2, fmt::format("cairn {} > /dev/full", command)), HasSubstr("No space left"));
   }
-  EXPECT_THAT(exits(2, "cairn view log -o /proc/page.html"), HasSubstr("/proc/page.html: cannot create"));
+  EXPECT_THAT(exits(2, "cairn view log -o /proc/page.html"),
+              HasSubstr("/proc/page.html: cannot create"));
 }
 
 TEST_F(Mishaps, AClosedPipeEndsACommandAsItDoesOtherTools) {
   must("cairn record --seed 1 --bots 8 -o log");
-  for (const char* command : {"export log", "events log", "roll cave1_chest --seed 1 --times 100000"}) {
-    EXPECT_EQ(exits(128 + SIGPIPE, fmt::format("mkfifo p; : < p & exec 3> p; wait; rm p; cairn {} >&3", command)), "");
+  for (const char* command :
+       {"export log", "events log", "roll cave1_chest --seed 1 --times 100000"}) {
+    EXPECT_EQ(exits(128 + SIGPIPE,
+                    fmt::format("mkfifo p; : < p & exec 3> p; wait; rm p; cairn {} >&3", command)),
+              "");
   }
 }
 
@@ -45,8 +50,12 @@ TEST_F(Mishaps, CtrlCLeavesNoFileBehind) {
 }
 
 TEST_F(Mishaps, EveryCommandHasHelpAndRefusesAnUnknownFlag) {
-  for (const std::string_view command : split("record replay inspect events diff export import view fuzz shrink merge serve bot play parity check roll odds seeds", ' ')) {
-    EXPECT_THAT(exits(0, fmt::format("cairn {} --help", command)), HasSubstr(fmt::format("Example:\n  cairn {} ", command)));
+  for (const std::string_view command :
+       split("record replay inspect events diff export import view fuzz shrink merge serve bot "
+             "play parity check roll odds seeds",
+             ' ')) {
+    EXPECT_THAT(exits(0, fmt::format("cairn {} --help", command)),
+                HasSubstr(fmt::format("Example:\n  cairn {} ", command)));
     exits(2, fmt::format("cairn {} --nonsense", command));
   }
   EXPECT_THAT(exits(2, "cairn repaly"), HasSubstr("did you mean \"replay\""));
@@ -56,7 +65,9 @@ TEST_F(Mishaps, EveryCommandHasHelpAndRefusesAnUnknownFlag) {
 // Under a cap of 1 GB.
 class Limits : public CommandTest {
  protected:
-  void expect_refused(const std::string& command) const { EXPECT_THAT(exits(2, "ulimit -v 1000000; " + command), HasSubstr("limit")) << command; }
+  void expect_refused(const std::string& command) const {
+    EXPECT_THAT(exits(2, "ulimit -v 1000000; " + command), HasSubstr("limit")) << command;
+  }
 
   void expect_pack_refused(const std::string& file, const std::string& text) const {
     write_pack("pack", cave_pack());
@@ -71,22 +82,32 @@ TEST_F(Limits, OfPacks) {
   const auto chain = [](int length, int rolls) {
     List tables = json(cave_pack()["tables.json"]).list();
     for (int i = 0; i < length; ++i) {
-      const Object entry{{"weight", 1}, {"table", i == 0 ? "cave1_gear" : fmt::format("t{}", i - 1)}};
-      tables.push_back(Object{{"id", fmt::format("t{}", i)}, {"rolls", rolls}, {"entries", List{entry}}});
+      const Object entry{{"weight", 1},
+                         {"table", i == 0 ? "cave1_gear" : fmt::format("t{}", i - 1)}};
+      tables.push_back(
+          Object{{"id", fmt::format("t{}", i)}, {"rolls", rolls}, {"entries", List{entry}}});
     }
     return to_json(tables);
   };
   expect_pack_refused("tables.json", chain(20'000, 1));
   expect_pack_refused("tables.json", chain(30, 1'000));
-  expect_pack_refused("world.json", fmt::format(R"({{"caves":[{{"id":"a","levels":1,"time_limit_s":1,"map":["SX{}"]}}]}})", std::string(300, '.')));
+  expect_pack_refused(
+      "world.json",
+      fmt::format(R"({{"caves":[{{"id":"a","levels":1,"time_limit_s":1,"map":["SX{}"]}}]}})",
+                  std::string(300, '.')));
 }
 
 TEST_F(Limits, OfTextFormsAndLogs) {
   const std::string header = R"(echo '{"cairn":1,"seed":"1"}';)";
-  expect_refused("(" + header + R"( yes '{"tick":0,"player":1,"do":"move"}' || true) | cairn import - -o log)");
+  expect_refused("(" + header +
+                 R"( yes '{"tick":0,"player":1,"do":"move"}' || true) | cairn import - -o log)");
   expect_refused("(" + header + " cat /dev/zero || true) | cairn import - -o log");
-  EXPECT_THAT(exits(2, "(" + header + R"( echo '{"tick":1152921504606846976,"stop":"x"}') | cairn import - -o log)"), HasSubstr("20000000"));
-  must(R"(cairn record --seed 1 --ticks 1 -o sound && cairn export sound | sed '1s/\\"rolls\\": 1/&000000/' | cairn import - -o hostile)");
+  EXPECT_THAT(
+      exits(2, "(" + header +
+                   R"( echo '{"tick":1152921504606846976,"stop":"x"}') | cairn import - -o log)"),
+      HasSubstr("20000000"));
+  must(
+      R"(cairn record --seed 1 --ticks 1 -o sound && cairn export sound | sed '1s/\\"rolls\\": 1/&000000/' | cairn import - -o hostile)");
   expect_refused("cairn replay hostile");
 }
 
@@ -94,13 +115,16 @@ class Docs : public CommandTest, public testing::WithParamInterface<std::string>
 
 // Runs a page's `sh` blocks. A line that ends in "# exits with N" must do so.
 TEST_P(Docs, TheCommandsOfAWalkthroughWork) {
-  must(fmt::format(R"(awk '/^```/ {{ on = $0 == "```sh"; next }} on' {}.md | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/' > steps.sh)",
-                   source_path("docs/" + GetParam())));
+  must(fmt::format(
+      R"(awk '/^```/ {{ on = $0 == "```sh"; next }} on' {}.md | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/' > steps.sh)",
+      source_path("docs/" + GetParam())));
   EXPECT_THAT(read("steps.sh"), HasSubstr("cairn "));
   exits(0, "bash -eux -o pipefail steps.sh");
 }
 
-INSTANTIATE_TEST_SUITE_P(, Docs, testing::Values("reproducing-a-bug", "regression-tests", "checking-parity"));
+INSTANTIATE_TEST_SUITE_P(, Docs,
+                         testing::Values("reproducing-a-bug", "regression-tests",
+                                         "checking-parity"));
 
 }  // namespace
 }  // namespace cairn::test

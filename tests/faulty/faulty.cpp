@@ -1,5 +1,5 @@
-// cairn's command line for a tiny game, with the fault that $FAULT names. Most need a dig of depth 7.
-// With the argument `child`, it speaks the protocol instead.
+// cairn's command line for a tiny game, with the fault that $FAULT names. Most need a dig of
+// depth 7. With the argument `child`, it speaks the protocol instead.
 #include <iostream>
 #include <thread>
 
@@ -56,7 +56,9 @@ class PitRun final : public DescribedRun<State> {
     while (strikes("hang")) std::this_thread::sleep_for(std::chrono::seconds(1));
     state_.dust += strikes("state") ? 2 : 1;
     const int number = has_fault("static") ? ++digs_ever : ++state_.digs;
-    Object gem{{"def_id", "gem"}, {"instance_id", number}, {"carats", strikes("loot") || strikes("invariant") ? 100 : state_.dice.below(10)}};
+    Object gem{{"def_id", "gem"},
+               {"instance_id", number},
+               {"carats", strikes("loot") || strikes("invariant") ? 100 : state_.dice.below(10)}};
     if (has_fault("new_field")) gem.push_back({"cut", "rose"});
     events.loot("drop", {{"item", gem}});
   }
@@ -69,21 +71,25 @@ class Pit final : public Game {
   }
 
   const GameInfo& info() const override { return info_; }
-  std::unique_ptr<Run> start(const Start& start) const override { return std::make_unique<PitRun>(start.seed); }
+  std::unique_ptr<Run> start(const Start& start) const override {
+    return std::make_unique<PitRun>(start.seed);
+  }
 
  private:
-  GameInfo info_ = PitRun::declare({.game = "pit",
-                                    .tick_ns = 10'000'000,
-                                    .verbs = {{"dig", {{.name = "depth", .max = 9}}}, {"join"}, {"leave"}, {"end"}},
-                                    .loot_events = {"drop"},
-                                    .hosting = Hosting{"join", "leave", "end"}});
+  GameInfo info_ = PitRun::declare(
+      {.game = "pit",
+       .tick_ns = 10'000'000,
+       .verbs = {{"dig", {{.name = "depth", .max = 9}}}, {"join"}, {"leave"}, {"end"}},
+       .loot_events = {"drop"},
+       .hosting = Hosting{"join", "leave", "end"}});
 };
 
 class SmallGems final : public Checker {
  public:
   void check(const Step& step, Findings& findings) override {
     for (const Event& event : step.events.list()) {
-      if (event.fields["item"]["carats"].integer() > 9 && !has_fault("loot")) findings.broke("small_gems", "a gem is too large");
+      if (event.fields["item"]["carats"].integer() > 9 && !has_fault("loot"))
+        findings.broke("small_gems", "a gem is too large");
     }
   }
 
@@ -93,7 +99,8 @@ class SmallGems final : public Checker {
 }  // namespace
 
 int main(int argc, char** argv) {
-  Kit kit{"pit", [](const Files& /*pack*/, Problems& /*problems*/) { return std::make_unique<Pit>(); }};
+  Kit kit{"pit",
+          [](const Files& /*pack*/, Problems& /*problems*/) { return std::make_unique<Pit>(); }};
   kit.checkers = [](const Run& /*run*/) {
     Checkers checkers;
     checkers.push_back(std::make_unique<SmallGems>());

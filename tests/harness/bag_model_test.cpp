@@ -35,7 +35,8 @@ struct Stow : rc::state::Command<BagModel, cave::Items> {
   }
 
   void run(const BagModel& before, cave::Items& bag) const override {
-    cave::stow(bag, {{}, "potion", "Potion", {}, 1, {{loot::Stat::heal, roll}}, {}, quantity}, stack_size);
+    cave::stow(bag, {{}, "potion", "Potion", {}, 1, {{loot::Stat::heal, roll}}, {}, quantity},
+               stack_size);
     RC_ASSERT(model_of(bag) == nextState(before));
   }
 };
@@ -43,10 +44,14 @@ struct Stow : rc::state::Command<BagModel, cave::Items> {
 struct UseOne : rc::state::Command<BagModel, cave::Items> {
   int roll = *rc::gen::inRange(0, 4);
 
-  void checkPreconditions(const BagModel& model) const override { RC_PRE(model.contains(roll) && model.at(roll).front() > 1); }
+  void checkPreconditions(const BagModel& model) const override {
+    RC_PRE((model.contains(roll) && model.at(roll).front() > 1));
+  }
   void apply(BagModel& model) const override { --model[roll].front(); }
   void run(const BagModel& /*before*/, cave::Items& bag) const override {
-    --std::find_if(bag.begin(), bag.end(), [&](const loot::Item& item) { return item.base.at(loot::Stat::heal) == roll; })->quantity;
+    --std::find_if(bag.begin(), bag.end(), [&](const loot::Item& item) {
+        return item.base.at(loot::Stat::heal) == roll;
+      })->quantity;
   }
 };
 
@@ -54,7 +59,8 @@ TEST(CaveBag, AgreesWithItsModel) {
   int full_bags = 0;
   EXPECT_TRUE(holds(100, [&] {
     cave::Items bag;
-    rc::state::check(BagModel(), bag, rc::state::gen::execOneOfWithArgs<Stow, Stow, Stow, UseOne>());
+    rc::state::check(BagModel(), bag,
+                     rc::state::gen::execOneOfWithArgs<Stow, Stow, Stow, UseOne>());
     full_bags += bag.size() == 20 ? 1 : 0;
   }));
   EXPECT_GT(full_bags, 0);

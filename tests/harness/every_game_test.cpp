@@ -12,7 +12,10 @@ class EveryGame : public testing::TestWithParam<Kit (*)()> {
  protected:
   void play_bots(Driver& driver, Tick ticks, const std::function<void()>& after_tick) const {
     const auto bots = kit.bots(1, 4);
-    for (std::vector<Action> actions; driver.ticks() < ticks && bots->act(driver.ticks(), driver.run(), driver.events(), actions); actions.clear()) {
+    for (std::vector<Action> actions;
+         driver.ticks() < ticks &&
+         bots->act(driver.ticks(), driver.run(), driver.events(), actions);
+         actions.clear()) {
       driver.step(actions);
       after_tick();
     }
@@ -22,7 +25,8 @@ class EveryGame : public testing::TestWithParam<Kit (*)()> {
   Subject subject{kit, kit.pack};
 };
 
-INSTANTIATE_TEST_SUITE_P(, EveryGame, testing::Values(full_cave_kit, full_mine_kit), [](const auto& each) { return each.param().name; });
+INSTANTIATE_TEST_SUITE_P(, EveryGame, testing::Values(full_cave_kit, full_mine_kit),
+                         [](const auto& each) { return each.param().name; });
 
 TEST_P(EveryGame, ItsCachedHashIsThatOfAFreshCopyAtEveryTick) {
   Driver driver(subject.game(), {1});
@@ -39,14 +43,20 @@ TEST_P(EveryGame, EmitsOnlyDeclaredEventsAndListeningChangesNothing) {
   play_bots(quiet, 1'000, [] {});
   play_bots(loud, 1'000, [&] {
     for (const Event& event : loud.events().list()) {
-      EXPECT_TRUE(event.kind == "draws" || contains(event.loot ? subject.info().loot_events : subject.info().other_events, event.kind)) << event.kind;
+      EXPECT_TRUE(event.kind == "draws" ||
+                  contains(event.loot ? subject.info().loot_events : subject.info().other_events,
+                           event.kind))
+          << event.kind;
     }
   });
   EXPECT_EQ(quiet.hash(), loud.hash());
 }
 
 TEST_P(EveryGame, RefusesAnUnknownSetupANewerRulesVersionAndAnUnsoundSnapshot) {
-  EXPECT_THAT(error_of([&] { Driver(subject.game(), {1, Object{{"nonsense", 1}}}); }), HasSubstr("nonsense"));
+  EXPECT_THAT(error_of([&] {
+                Driver(subject.game(), {1, Object{{"nonsense", 1}}});
+              }),
+              HasSubstr("nonsense"));
   EXPECT_THAT(error_of([&] { Driver(subject.game(), {1, Object{}, 99}); }), HasSubstr("too new"));
   Driver driver(subject.game(), {1});
   Value snapshot = driver.save();

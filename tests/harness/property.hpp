@@ -14,7 +14,9 @@ testing::AssertionResult holds(int cases, Property&& property) {
   parameters.seed = 1;
   parameters.maxSuccess = cases;
   rc::detail::TestListenerAdapter silent;
-  const rc::detail::TestResult result = rc::detail::checkTestable(std::forward<Property>(property), rc::detail::TestMetadata(), parameters, silent, std::unordered_map<std::string, rc::detail::Reproduce>());
+  const rc::detail::TestResult result = rc::detail::checkTestable(
+      std::forward<Property>(property), rc::detail::TestMetadata(), parameters, silent,
+      std::unordered_map<std::string, rc::detail::Reproduce>());
   if (result.is<rc::detail::SuccessResult>()) return testing::AssertionSuccess();
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);

@@ -14,7 +14,13 @@ namespace {
 using Frames = std::vector<std::string>;
 
 Header small_header() {
-  const GameInfo info{.game = "g", .verbs = {{"go", {{"x"}, {"r", ArgumentKind::real}, {"to", ArgumentKind::name}, {"with", ArgumentKind::json}}}}, .loot_events = {"drop"}};
+  const GameInfo info{.game = "g",
+                      .verbs = {{"go",
+                                 {{"x"},
+                                  {"r", ArgumentKind::real},
+                                  {"to", ArgumentKind::name},
+                                  {"with", ArgumentKind::json}}}},
+                      .loot_events = {"drop"}};
   return make_header(info, {{"a.txt", "text"}}, UINT64_MAX, Object{{"k", 1}});
 }
 
@@ -24,20 +30,30 @@ std::vector<TickRecord> small_ticks() {
   for (Tick tick = 0; tick < 4; ++tick) {
     const Action plain{1, 0, {INT64_MIN + tick, std::bit_cast<std::int64_t>(0.1)}};
     const Action wordy{UINT32_MAX, 0, {}, {"", "", "é", R"({"a":[1]})"}};
-    ticks.push_back({tick, {plain, wordy, plain}, true, {1}, {{"drop", Object{{"n", tick}}}}, 7, 1'234, fmt::format(R"({{"t":{}}})", tick)});
+    ticks.push_back({tick,
+                     {plain, wordy, plain},
+                     true,
+                     {1},
+                     {{"drop", Object{{"n", tick}}}},
+                     7,
+                     1'234,
+                     fmt::format(R"({{"t":{}}})", tick)});
   }
   return ticks;
 }
 
 Frames small_frames() {
   Frames frames;
-  LogWriter writer([&](std::string_view frame) { frames.emplace_back(frame); }, small_header(), Packing::small);
+  LogWriter writer([&](std::string_view frame) { frames.emplace_back(frame); }, small_header(),
+                   Packing::small);
   for (const TickRecord& tick : small_ticks()) writer.append(tick);
   writer.finish("stopped");
   return frames;
 }
 
-std::string joined(const Frames& frames) { return std::accumulate(frames.begin(), frames.end(), std::string()); }
+std::string joined(const Frames& frames) {
+  return std::accumulate(frames.begin(), frames.end(), std::string());
+}
 
 struct Reading {
   std::vector<TickRecord> ticks;
@@ -91,7 +107,8 @@ TEST(Log, WithAnyBitFlippedNeverGivesWrongContent) {
     flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ (1 << (bit % 8)));
     const Reading reading = read_all(flipped);
     // A few bits of a zstd frame do not affect its content.
-    ASSERT_TRUE(reading.ticks == (reading.end == "sound" ? small_ticks() : ticks_before(bit / 8))) << bit << ": " << reading.end;
+    ASSERT_TRUE(reading.ticks == (reading.end == "sound" ? small_ticks() : ticks_before(bit / 8)))
+        << bit << ": " << reading.end;
   }
 }
 
@@ -102,22 +119,26 @@ TEST(Log, AMissingRepeatedOrSwappedFrameIsSeen) {
     variants[0].erase(variants[0].begin() + i);
     variants[1].insert(variants[1].begin() + i, frames[static_cast<std::size_t>(i)]);
     std::iter_swap(variants[2].begin() + i, variants[2].begin() + (i + 1) % std::ssize(frames));
-    for (const Frames& variant : variants) EXPECT_THAT(read_all(joined(variant)).end, testing::ContainsRegex("torn|damaged")) << i;
+    for (const Frames& variant : variants)
+      EXPECT_THAT(read_all(joined(variant)).end, testing::ContainsRegex("torn|damaged")) << i;
   }
 }
 
 TEST(Log, TooNewAndNotALogAreToldApart) {
   std::string header = encode(small_header());
-  header[header.find(std::string(8, '\xFF')) - 8] = 2;  // The format version comes just before the seed.
+  header[header.find(std::string(8, '\xFF')) - 8] =
+      2;  // The format version comes just before the seed.
   EXPECT_THAT(read_all(FramePacker(Packing::fast).pack(header)).end, HasSubstr("too new"));
   EXPECT_THAT(read_all("{\"cairn\":1}").end, HasSubstr("not a cairn log"));
-  EXPECT_THAT(read_all(FramePacker(Packing::fast).pack("some other file, zipped.")).end, HasSubstr("not a cairn log"));
+  EXPECT_THAT(read_all(FramePacker(Packing::fast).pack("some other file, zipped.")).end,
+              HasSubstr("not a cairn log"));
 }
 
 TEST(Log, HostileClaimsAreDamage) {
   const std::string header = small_frames()[0];
   FramePacker packer(Packing::fast);
-  EXPECT_EQ(read_all(header + packer.pack(encode(End{Tick{1} << 60, Tick{1} << 60, ""}))).end, "damaged");
+  EXPECT_EQ(read_all(header + packer.pack(encode(End{Tick{1} << 60, Tick{1} << 60, ""}))).end,
+            "damaged");
   EXPECT_EQ(read_all(header + packer.pack(encode(Inputs{0, {1 << 20}}))).end, "damaged");
   EXPECT_EQ(read_all(header + packer.pack(encode(Inputs{0, {1}, {1}, {5}}))).end, "damaged");
   const std::string zeros(std::size_t{20} << 20U, '\0');
@@ -130,7 +151,8 @@ TEST(Log, HostileClaimsAreDamage) {
 
 TEST(LiveLog, HoldsATicksActionsBeforeItIsPlayedAndSealsToTheSameContent) {
   const Shell shell;
-  LiveLog log(shell.path("live"), Overwrite::no, small_header(), [](const std::string& error) { FAIL() << error; });
+  LiveLog log(shell.path("live"), Overwrite::no, small_header(),
+              [](const std::string& error) { FAIL() << error; });
   for (const TickRecord& tick : small_ticks()) {
     log.write_ahead(tick);
     const Reading reading = read_all(shell.read("live"));

@@ -43,14 +43,17 @@ TEST(CavePack, EachErrorNamesItsFileAndCause) {
       {"items.json", R"("stack": 1)", R"("stack": 2)", "stack"},
       {"items.json", R"("min_level": 1)", R"("min_level": "1")", "expected a whole number"},
       {"affixes.json", R"("level": 5)", R"("level": 1)", "rise"},
-      {"tables.json", R"("item": "iron_ore")", R"("item": "iron_or")", R"(did you mean "iron_ore")"},
+      {"tables.json", R"("item": "iron_ore")", R"("item": "iron_or")",
+       R"(did you mean "iron_ore")"},
       {"tables.json", R"("weight": 60)", R"("weight": 0)", "from 1"},
-      {"tables.json", R"("item": "iron_sword")", R"("table": "cave1_grunt")", "cave1_gear -> cave1_grunt"},
+      {"tables.json", R"("item": "iron_sword")", R"("table": "cave1_grunt")",
+       "cave1_gear -> cave1_grunt"},
       {"tables.json", R"("rolls": 1)", R"("rolls": 1001)", "picks"},
       {"tables.json", "[1, 3]", "[0, 3]", "from 1"},
       {"tables.json", "[1, 3]", "[1, 21]", "stack"},
       {"tables.json", R"("item": "bat_tooth")", R"("item": "bat_tooth", "quantity": 1)", "stack"},
-      {"tables.json", R"("nothing": true)", R"("nothing": true, "item": "iron_ore")", "exactly one"},
+      {"tables.json", R"("nothing": true)", R"("nothing": true, "item": "iron_ore")",
+       "exactly one"},
       {"world.json", R"("rarity_boost": 1)", R"("rarity_boost": 0)", "from 1"},
       {"world.json", R"("leather_vest")", R"("iron_sword")", "second piece"},
       {"world.json", R"("leather_vest")", R"("health_potion")", "ordinary gear"},
@@ -60,13 +63,19 @@ TEST(CavePack, EachErrorNamesItsFileAndCause) {
       {"world.json", "#h..E...........b..X..#", "#h#.E...........b..X..#", "walked"},
   };
   for (const Edit& edit : edits) {
-    EXPECT_THAT(all_text(problems_after({edit}).errors()), AllOf(HasSubstr(edit.file), HasSubstr(edit.complaint))) << edit.to;
+    EXPECT_THAT(all_text(problems_after({edit}).errors()),
+                AllOf(HasSubstr(edit.file), HasSubstr(edit.complaint)))
+        << edit.to;
   }
 }
 
 TEST(CavePack, ErrorsComeTogetherWithPlaceAndId) {
-  const Problems problems = problems_after({{"items.json", "[10, 12]", "true", ""}, {"tables.json", R"("weight": 60)", R"("weight": -1)", ""}});
-  EXPECT_THAT(all_text(problems.errors()), AllOf(HasSubstr("items.json: [0].base.damage (rusty_sword)"), HasSubstr("tables.json: [0].entries[0].weight (cave1_grunt)")));
+  const Problems problems =
+      problems_after({{"items.json", "[10, 12]", "true", ""},
+                      {"tables.json", R"("weight": 60)", R"("weight": -1)", ""}});
+  EXPECT_THAT(all_text(problems.errors()),
+              AllOf(HasSubstr("items.json: [0].base.damage (rusty_sword)"),
+                    HasSubstr("tables.json: [0].entries[0].weight (cave1_grunt)")));
 }
 
 TEST(CavePack, WarnsOfWhatCanNeverBeUsed) {
@@ -74,7 +83,9 @@ TEST(CavePack, WarnsOfWhatCanNeverBeUsed) {
       {"items.json", R"("value": 4 })", R"("value": 4, "weapon_type": "sword" })", "weapon_type"},
       {"items.json", R"("min_level": 7)", R"("min_level": 99)", "obsidian_blade"},
       {"world.json", R"("table": "cave1_bat")", R"("table": "cave1_grunt")", "cave1_bat"},
-      {"affixes.json", "[", R"([{"id":"odd","name":"Odd","type":"prefix","group":"g","stat":"armor","slots":["head"],"weight":1,"tiers":[{"level":99,"range":1}]},)", "odd"},
+      {"affixes.json", "[",
+       R"([{"id":"odd","name":"Odd","type":"prefix","group":"g","stat":"armor","slots":["head"],"weight":1,"tiers":[{"level":99,"range":1}]},)",
+       "odd"},
   };
   for (const Edit& edit : edits) {
     const Problems problems = problems_after({edit});

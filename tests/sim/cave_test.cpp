@@ -14,16 +14,19 @@ using cave::Status;
 class CaveRules : public testing::Test {
  protected:
   void enter(std::string_view map, int time_limit_s = 900) {
-    subject_.emplace(kit_, Files{
-        {"items.json", R"([{"id":"sword","name":"Sword","slot":"weapon","base":{"damage":25}},
+    subject_.emplace(
+        kit_,
+        Files{{"items.json", R"([{"id":"sword","name":"Sword","slot":"weapon","base":{"damage":25}},
           {"id":"mail","name":"Mail","slot":"chest"}, {"id":"ore","name":"Ore","slot":"material","stack":5},
           {"id":"potion","name":"Potion","slot":"consumable","base":{"heal":30},"stack":3}])"},
-        {"affixes.json", "[]"},
-        {"tables.json", R"([{"id":"ore","rolls":1,"entries":[{"weight":1,"item":"ore","quantity":4}]}])"},
-        {"world.json", fmt::format(R"({{"starter_kit":["sword"],
+              {"affixes.json", "[]"},
+              {"tables.json",
+               R"([{"id":"ore","rolls":1,"entries":[{"weight":1,"item":"ore","quantity":4}]}])"},
+              {"world.json", fmt::format(R"({{"starter_kit":["sword"],
           "enemies":[{{"id":"grunt","glyph":"g","health":50,"speed":100,"detect_radius":150,"attack_range":40,"damage":10,"cooldown_ms":1000,"table":"ore"}}],
           "chests":[{{"id":"chest","glyph":"c","table":"ore"}}],
-          "caves":[{{"id":"test","levels":[1,5],"time_limit_s":{},"map":{}}}]}})", time_limit_s, map)}});
+          "caves":[{{"id":"test","levels":[1,5],"time_limit_s":{},"map":{}}}]}})",
+                                         time_limit_s, map)}});
     driver_.emplace(subject_->game(), Start{}, Detail::all);
     referee_ = Referee(*subject_, driver_->run());
   }
@@ -38,9 +41,11 @@ class CaveRules : public testing::Test {
     }
     driver_->step(actions);
     referee_.check({driver_->ticks() - 1, actions, driver_->events(), driver_->run()});
-    if (const auto& violation = referee_.findings().violation) ADD_FAILURE() << violation->property << ": " << violation->detail;
+    if (const auto& violation = referee_.findings().violation)
+      ADD_FAILURE() << violation->property << ": " << violation->detail;
     std::vector<std::string> kinds;
-    for (const Event& event : driver_->events().list()) kinds.push_back(event.kind == "reject" ? event.fields["reason"].text() : event.kind);
+    for (const Event& event : driver_->events().list())
+      kinds.push_back(event.kind == "reject" ? event.fields["reason"].text() : event.kind);
     return kinds;
   }
 
@@ -48,11 +53,19 @@ class CaveRules : public testing::Test {
     for (; ticks > 0; --ticks) play();
   }
 
-  static std::string join_with(const std::string& loadout) { return R"("do":"join","loadout":[)" + loadout + "]"; }
-  static std::string mail(std::string_view base) { return fmt::format(R"({{"def_id":"mail","base":{{{}}}}})", base); }
+  static std::string join_with(const std::string& loadout) {
+    return R"("do":"join","loadout":[)" + loadout + "]";
+  }
+  static std::string mail(std::string_view base) {
+    return fmt::format(R"({{"def_id":"mail","base":{{{}}}}})", base);
+  }
 
-  const cave::State& state() const { return dynamic_cast<const cave::CaveRun&>(driver_->run()).state(); }
-  const cave::Player& player(std::size_t number = 1) const { return state().players.at(number - 1); }
+  const cave::State& state() const {
+    return dynamic_cast<const cave::CaveRun&>(driver_->run()).state();
+  }
+  const cave::Player& player(std::size_t number = 1) const {
+    return state().players.at(number - 1);
+  }
   const Value& last_event() const { return driver_->events().list().back().fields; }
   Value sight(std::uint32_t number) const { return driver_->observe(number); }
 
@@ -82,13 +95,15 @@ TEST_F(CaveRules, APlayerJoinsOnceAtTheNextSpawnInTurn) {
   play({joins, second_joins, R"("player":3,"do":"join")"});
   EXPECT_EQ(player(2).position, (Point{160'000, 32'000}));
   EXPECT_EQ(player(3).position, player(1).position);
-  EXPECT_THAT(play({joins, R"("player":256,"do":"join")", R"("player":9,"do":"leave")"}), ElementsAre("already_joined", "bad_player", "not_joined"));
+  EXPECT_THAT(play({joins, R"("player":256,"do":"join")", R"("player":9,"do":"leave")"}),
+              ElementsAre("already_joined", "bad_player", "not_joined"));
 }
 
 TEST_F(CaveRules, MovementIsNoFasterOnDiagonalsAndSlidesAlongWalls) {
   enter(R"(["S...", "...X"])");
   play({joins, R"("do":"move","dx":1000,"dy":1000)"});
-  EXPECT_EQ(player().position, (Point{32'000 + 7'773, 32'000 + 7'773}));  // 11,000 / 1,415 of 1,000.
+  EXPECT_EQ(player().position,
+            (Point{32'000 + 7'773, 32'000 + 7'773}));  // 11,000 / 1,415 of 1,000.
   play({R"("do":"move","dx":500)"});
   EXPECT_EQ(player().position.x, 39'773 + 5'500);
   play({R"("do":"move","dx":1000,"dy":-1000)"});
@@ -99,9 +114,12 @@ TEST_F(CaveRules, MovementIsNoFasterOnDiagonalsAndSlidesAlongWalls) {
 
 TEST_F(CaveRules, StatsAddUpWithinTheirCaps) {
   enter(R"(["SX"])");
-  play({join_with(mail(R"("move_speed":50,"armor":-5,"max_health":-500,"attack_speed":-200,"extract_speed":25,"damage":3)"))});
-  EXPECT_EQ(to_value(player().gear->abilities),
-            json(R"({"damage":13,"armor":0,"max_health":1,"attack_ticks":100,"extract_ticks":48,"speed":13200,"detect_percent":100})"));
+  play({join_with(mail(
+      R"("move_speed":50,"armor":-5,"max_health":-500,"attack_speed":-200,"extract_speed":25,"damage":3)"))});
+  EXPECT_EQ(
+      to_value(player().gear->abilities),
+      json(
+          R"({"damage":13,"armor":0,"max_health":1,"attack_ticks":100,"extract_ticks":48,"speed":13200,"detect_percent":100})"));
 }
 
 TEST_F(CaveRules, AttacksGoThroughArmorEveryHalfSecond) {
@@ -111,7 +129,8 @@ TEST_F(CaveRules, AttacksGoThroughArmorEveryHalfSecond) {
   EXPECT_EQ(player(2).health, 100 - 16);
   wait(8);
   EXPECT_THAT(play({hit_second}), ElementsAre("too_soon"));
-  EXPECT_THAT(play({R"("do":"attack")", R"("do":"attack","victim":1)", R"("do":"attack","victim":2,"enemy":1)", hit_second}),
+  EXPECT_THAT(play({R"("do":"attack")", R"("do":"attack","victim":1)",
+                    R"("do":"attack","victim":2,"enemy":1)", hit_second}),
               ElementsAre("no_target", "oneself", "two_targets", "hit"));
 }
 
@@ -122,7 +141,8 @@ TEST_F(CaveRules, AnEnemyChasesDropsOnceAndItsPileGoesWhenEmptied) {
   EXPECT_EQ(player().health, 90);
   play({R"("do":"attack")"});
   wait(9);
-  EXPECT_THAT(play({R"("do":"attack","enemy":1)", R"("do":"interact")"}), ElementsAre("hit", "kill", "drop", "pickup"));
+  EXPECT_THAT(play({R"("do":"attack","enemy":1)", R"("do":"interact")"}),
+              ElementsAre("hit", "kill", "drop", "pickup"));
   EXPECT_THAT(*state().piles, IsEmpty());
   wait(10);
   EXPECT_THAT(play({R"("do":"attack","enemy":1)"}), ElementsAre("no_target"));
@@ -153,7 +173,8 @@ TEST_F(CaveRules, APileIsSeenAndReachedFrom48PixelsAndTheFirstActionWins) {
   EXPECT_THAT(sight(1)["piles"].list(), IsEmpty());
   EXPECT_EQ(sight(2)["piles"].list().size(), 1);
   EXPECT_THAT(play({R"("do":"interact","pile":1)"}), ElementsAre("out_of_reach"));
-  EXPECT_THAT(play({R"("player":2,"do":"interact","pile":1)", R"("do":"interact","pile":1)"}), ElementsAre("pickup", "empty"));
+  EXPECT_THAT(play({R"("player":2,"do":"interact","pile":1)", R"("do":"interact","pile":1)"}),
+              ElementsAre("pickup", "empty"));
   EXPECT_EQ(state().piles->size(), 1);
 }
 
@@ -168,19 +189,22 @@ TEST_F(CaveRules, AFullBagTopsUpItsStacksAndLeavesTheRest) {
   EXPECT_EQ(last_event()["into"], json(R"([{"instance_id":2,"quantity":1}])"));
   EXPECT_EQ(player().gear->bag[0].item_level, 9);
   EXPECT_EQ(state().piles->at(0).items->at(0).quantity, 3);
-  EXPECT_THAT(play({R"("do":"interact")", R"("do":"unequip","slot":"chest")"}), ElementsAre("no_room", "no_room"));
+  EXPECT_THAT(play({R"("do":"interact")", R"("do":"unequip","slot":"chest")"}),
+              ElementsAre("no_room", "no_room"));
 }
 
 TEST_F(CaveRules, HealthFallsWithItsMaximumAndRisesOnlyByUse) {
   enter(R"(["S.X"])");
-  play({join_with(mail(R"("max_health":50)") + R"(,{"def_id":"potion","base":{"heal":30},"quantity":2},)" + mail(""))});
+  play({join_with(mail(R"("max_health":50)") +
+                  R"(,{"def_id":"potion","base":{"heal":30},"quantity":2},)" + mail(""))});
   play({R"("do":"equip","item":3)"});
   EXPECT_EQ(player().gear->bag[1].instance_id, loot::ItemId{1});
   play({R"("do":"equip","item":1)"});
   EXPECT_EQ(player().health, 100);
   play({R"("do":"use","item":2)"});
   EXPECT_EQ(player().health, 130);
-  EXPECT_THAT(play({R"("do":"use","item":2)", R"("do":"use","item":2)", R"("do":"use","item":3)"}), ElementsAre("use", "no_such_item", "not_consumable"));
+  EXPECT_THAT(play({R"("do":"use","item":2)", R"("do":"use","item":2)", R"("do":"use","item":3)"}),
+              ElementsAre("use", "no_such_item", "not_consumable"));
   EXPECT_EQ(player().health, 150);
 }
 
@@ -200,10 +224,12 @@ TEST_F(CaveRules, ExtractionTakesThreeUnbrokenSeconds) {
 
 TEST_F(CaveRules, DeathBeatsAnExtractionInTheSameTickAndSpillsOnce) {
   enter(R"(["SX"])");
-  play({joins, R"("player":2,)" + join_with(mail(R"("max_health":-99)")), R"("player":2,"do":"move","dx":1000)", R"("do":"move","dx":45)"});
+  play({joins, R"("player":2,)" + join_with(mail(R"("max_health":-99)")),
+        R"("player":2,"do":"move","dx":1000)", R"("do":"move","dx":45)"});
   wait(60);
   ASSERT_EQ(player(2).exit_ticks, 59);
-  EXPECT_THAT(play({hit_second, R"("player":2,"do":"leave")"}), ElementsAre("hit", "death", "not_inside"));
+  EXPECT_THAT(play({hit_second, R"("player":2,"do":"leave")"}),
+              ElementsAre("hit", "death", "not_inside"));
   EXPECT_EQ(player(2).status, Status::dead);
   EXPECT_EQ(state().piles->size(), 1);
 }

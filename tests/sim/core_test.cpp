@@ -33,7 +33,9 @@ TEST(WeightedChoice, EveryDrawOfEverySmallTableGivesCountsEqualToTheWeights) {
     EveryNumberInTurn numbers;
     Dice dice(numbers, nullptr);
     for (std::int64_t left = weights[0] + weights[1] + weights[2] + weights[3]; left > 0; --left) {
-      ++counts.at(dice.choose("", 4, [&](std::size_t row) { return weights.at(row); }, [](std::size_t) { return DrawRow{""}; }));
+      ++counts.at(dice.choose(
+          "", 4, [&](std::size_t row) { return weights.at(row); },
+          [](std::size_t) { return DrawRow{""}; }));
     }
     EXPECT_EQ(counts, weights);
   }
@@ -59,13 +61,15 @@ TEST(Fields, OneListGivesJsonSchemaAndHash) {
 }
 
 TEST(Fields, AWrongValueIsNamedByItsPlace) {
-  EXPECT_THAT(error_of([] { from_value<Pouch>(json(R"({"seed":"1","coins":[1,2.5]})"), "f"); }), HasSubstr("f: coins[1]: expected a whole number"));
+  EXPECT_THAT(error_of([] { from_value<Pouch>(json(R"({"seed":"1","coins":[1,2.5]})"), "f"); }),
+              HasSubstr("f: coins[1]: expected a whole number"));
 }
 
 TEST(Differences, NameTheField) {
   const Value left = json(R"({"players":[{"bag":[{"quantity":3}]}],"n":12})");
   const Value right = json(R"({"n":12.0,"players":[{"bag":[{"quantity":4,"new":1}]}]})");
-  EXPECT_THAT(to_text(differences(left, right)), ElementsAre("players[0].bag[0].quantity: 3 != 4", "players[0].bag[0].new: (none) != 1"));
+  EXPECT_THAT(to_text(differences(left, right)), ElementsAre("players[0].bag[0].quantity: 3 != 4",
+                                                             "players[0].bag[0].new: (none) != 1"));
   EXPECT_EQ(differences(left, right, {.left_fields_only = true}).size(), 1);
 }
 
@@ -78,7 +82,8 @@ TEST(Json, RefusesWhatItWouldMisread) {
 
 TEST(Json, KeepsTheBitsOfFloats) {
   for (const double number : {0.1 + 0.2, 5e-324, -0.0, 1.7976931348623157e308}) {
-    EXPECT_EQ(std::bit_cast<std::uint64_t>(*json(to_json(number)).real()), std::bit_cast<std::uint64_t>(number));
+    EXPECT_EQ(std::bit_cast<std::uint64_t>(*json(to_json(number)).real()),
+              std::bit_cast<std::uint64_t>(number));
   }
   EXPECT_TRUE(std::signbit(*json("-0").real()));
 }

@@ -14,23 +14,34 @@ using mine::make_action;
 
 std::string listed(const mine::Stacks& stacks) {
   std::vector<std::string> parts;
-  for (const mine::Stack& stack : stacks) parts.push_back(fmt::format("{} {}", stack.quantity, stack.def_id));
+  for (const mine::Stack& stack : stacks)
+    parts.push_back(fmt::format("{} {}", stack.quantity, stack.def_id));
   return join(parts, ", ");
 }
 
 class Mine : public testing::Test {
  protected:
-  void begin(Seed seed, std::string_view setup) { driver_.emplace(subject_.game(), Start{seed, json(setup)}, Detail::all); }
+  void begin(Seed seed, std::string_view setup) {
+    driver_.emplace(subject_.game(), Start{seed, json(setup)}, Detail::all);
+  }
 
   // The reason for its refusal, or empty.
   std::string turn(const Action& action) {
     driver_->step({&action, 1});
-    return driver_->events().rejected().empty() ? "" : driver_->events().list().back().fields["reason"].text();
+    return driver_->events().rejected().empty()
+               ? ""
+               : driver_->events().list().back().fields["reason"].text();
   }
 
-  const mine::State& state() const { return dynamic_cast<const mine::MineRun&>(driver_->run()).state(); }
-  const mine::Pack& pack() const { return dynamic_cast<const mine::MineGame&>(subject_.game()).pack(); }
-  bool add(const char* id, int count) { return add_to_bag(bag, *pack().items.find(id), count, bag_setup); }
+  const mine::State& state() const {
+    return dynamic_cast<const mine::MineRun&>(driver_->run()).state();
+  }
+  const mine::Pack& pack() const {
+    return dynamic_cast<const mine::MineGame&>(subject_.game()).pack();
+  }
+  bool add(const char* id, int count) {
+    return add_to_bag(bag, *pack().items.find(id), count, bag_setup);
+  }
 
   mine::Stacks bag;
   mine::Setup bag_setup;
@@ -68,7 +79,8 @@ TEST_F(Mine, ThreeSlotsRefuseOnlyTheManaPotion) {
 
 TEST_F(Mine, DrawsAtTheEdgesPickTheirRows) {
   std::vector<std::size_t> rows;
-  for (const int drawn : {0, 49, 50, 79, 80, 99}) rows.push_back(row_for(drawn, [](std::size_t row) { return std::array{50, 30, 20}.at(row); }));
+  for (const int drawn : {0, 49, 50, 79, 80, 99})
+    rows.push_back(row_for(drawn, [](std::size_t row) { return std::array{50, 30, 20}.at(row); }));
   EXPECT_THAT(rows, ElementsAre(0, 0, 1, 1, 2, 2));
 }
 
@@ -76,11 +88,13 @@ TEST_F(Mine, WhatIsWornAddsUp) {
   begin(6, R"({"gold":1000})");
   for (int i = 0; i < 3; ++i) turn(make_action(Do::slay, "goblin"));
   turn(make_action(Do::take));
-  for (const char* item : {"leather", "ring_life", "war_axe", "potion_heal"}) turn(make_action(Do::buy, item));
+  for (const char* item : {"leather", "ring_life", "war_axe", "potion_heal"})
+    turn(make_action(Do::buy, item));
   for (int i = 0; i < 3; ++i) turn(make_action(Do::equip, 1));
   const auto sheet = [&] {
     const mine::Hero& hero = state().hero;
-    return std::vector{hero.life, hero.stats.at("maxHp"), hero.stats.at("defense"), hero.stats.at("accuracy")};
+    return std::vector{hero.life, hero.stats.at("maxHp"), hero.stats.at("defense"),
+                       hero.stats.at("accuracy")};
   };
   EXPECT_THAT(sheet(), ElementsAre(30, 40, 3, 75));
   turn(make_action(Do::drink, 2));
@@ -93,7 +107,8 @@ TEST_F(Mine, WhatIsWornAddsUp) {
 
 TEST_F(Mine, ABagOfFourSlots) {
   bag_setup.slots = 4;
-  EXPECT_TRUE(add("potion_heal", 2) && add("spear", 1) && add("potion_heal", 1) && add("potion_mana", 1) && add("leather", 1));
+  EXPECT_TRUE(add("potion_heal", 2) && add("spear", 1) && add("potion_heal", 1) &&
+              add("potion_mana", 1) && add("leather", 1));
   EXPECT_FALSE(add("chain", 1));
   EXPECT_TRUE(add("potion_heal", 1));
   EXPECT_FALSE(add("ore", 1));
@@ -105,7 +120,8 @@ TEST_F(Mine, ABagOfFourSlots) {
 
 TEST_F(Mine, ABagWithAStackLimit) {
   bag_setup = {.slots = 3, .stack_limit = 5};
-  EXPECT_TRUE(add("potion_heal", 4) && add("potion_heal", 3) && add("potion_mana", 2) && add("potion_heal", 3));
+  EXPECT_TRUE(add("potion_heal", 4) && add("potion_heal", 3) && add("potion_mana", 2) &&
+              add("potion_heal", 3));
   EXPECT_FALSE(add("potion_heal", 1));
   EXPECT_FALSE(add("potion_mana", 4));
   EXPECT_EQ(listed(bag), "5 potion_heal, 5 potion_heal, 2 potion_mana");
@@ -118,7 +134,8 @@ TEST_F(Mine, LuckLevelsAutoEquipAndNegativeArguments) {
   EXPECT_EQ(state().hero.level, 3);
   EXPECT_EQ(state().hero.life, 1);
   EXPECT_EQ(turn(make_action(Do::slay, "goblin", -1)), "negative_argument");
-  while (state().floor->empty() || state().floor->back().def_id != "spear") turn(make_action(Do::slay, "goblin"));
+  while (state().floor->empty() || state().floor->back().def_id != "spear")
+    turn(make_action(Do::slay, "goblin"));
   turn(make_action(Do::take));
   EXPECT_EQ(state().hero.equipment.at(mine::Kind::weapon), "spear");
 }
@@ -129,8 +146,12 @@ std::string load_error(const Files& pack) {
 
 TEST(MineTables, LoadAsPeopleSaveThem) {
   Problems problems;
-  const mine::Pack pack = mine::read_pack({{"items.txt", "\xEF\xBB\xBF# Gear\r\n\r\n épée | Épée légère | weapon | +5 | accuracy : +5, defense:-1 \r\nore|Ore|misc|8|-"},
-                                           {"loot.txt", "foe | épée | 3 | 1 | 1\r\n"}}, problems);
+  const mine::Pack pack =
+      mine::read_pack({{"items.txt",
+                        "\xEF\xBB\xBF# Gear\r\n\r\n épée | Épée légère | weapon | +5 | accuracy : "
+                        "+5, defense:-1 \r\nore|Ore|misc|8|-"},
+                       {"loot.txt", "foe | épée | 3 | 1 | 1\r\n"}},
+                      problems);
   EXPECT_THAT(problems.errors(), IsEmpty());
   EXPECT_EQ(pack.items[0].name, "Épée légère");
   EXPECT_EQ(pack.items[0].price, 5);
@@ -139,10 +160,16 @@ TEST(MineTables, LoadAsPeopleSaveThem) {
 }
 
 TEST(MineTables, ABrokenRowNamesFileLineAndCause) {
-  for (const auto& [row, cause] : {std::pair("robe|Robe|5", "cells"), {"robe|Robe|5|defense=2", "stat:value"}, {"robe|Robe|12.5|-", "whole number"}, {"robe|Robe|-1|-", "whole number"}}) {
-    EXPECT_THAT(load_error({{"armors.txt", std::string("# Armor\n") + row}, {"loot.txt", "foe|none|1|0|0"}}), AllOf(HasSubstr("armors.txt: line 2"), HasSubstr(row), HasSubstr(cause)));
+  for (const auto& [row, cause] : {std::pair("robe|Robe|5", "cells"),
+                                   {"robe|Robe|5|defense=2", "stat:value"},
+                                   {"robe|Robe|12.5|-", "whole number"},
+                                   {"robe|Robe|-1|-", "whole number"}}) {
+    EXPECT_THAT(load_error({{"armors.txt", std::string("# Armor\n") + row},
+                            {"loot.txt", "foe|none|1|0|0"}}),
+                AllOf(HasSubstr("armors.txt: line 2"), HasSubstr(row), HasSubstr(cause)));
   }
-  EXPECT_THAT(load_error({{"misc.txt", "ore|Ore|8"}, {"loot.txt", "foe|or|1|1|1"}}), HasSubstr(R"(did you mean "ore")"));
+  EXPECT_THAT(load_error({{"misc.txt", "ore|Ore|8"}, {"loot.txt", "foe|or|1|1|1"}}),
+              HasSubstr(R"(did you mean "ore")"));
 }
 
 }  // namespace

@@ -17,12 +17,24 @@ function playerCard(name, gear) {
   return [heading, stacksLine("worn", gear.worn), stacksLine("bag", gear.bag), stacksLine("stash", gear.stash)];
 }
 
+/** On one line, without JSON's quotes. @param {unknown} value @returns {string} */
+function inWords(value) {
+  if (Array.isArray(value)) return `[${value.map(inWords).join(", ")}]`;
+  if (!(value instanceof Object)) return String(value);
+  return `{${Object.entries(value).map(([key, each]) => `${key}: ${inWords(each)}`).join(", ")}}`;
+}
+
 /** @param {string} name @param {unknown} value */
 function stateCard(name, value) {
-  const lines = Array.isArray(value)
-    ? value.map((each) => JSON.stringify(each))
-    : Object.entries(value instanceof Object ? value : {}).map(([key, each]) => `${key}: ${JSON.stringify(each)}`);
-  return [make("h2", "", name), make("pre", "", lines.join("\n") || (JSON.stringify(value) ?? ""))];
+  const members = Object.entries(value instanceof Object ? value : {});
+  const lines = members.map(([key, each]) => (Array.isArray(value) ? "" : `${key}: `) + inWords(each));
+  return [make("h2", "", name), make("pre", "", lines.join("\n") || inWords(value))];
+}
+
+/** @param {string[]} draws */
+function drawsBehind(draws) {
+  if (draws.length === 0) return "";
+  return make("details", "", make("summary", "faint", "the draws behind it"), make("pre", "", draws.join("\n")));
 }
 
 class Holders {
@@ -31,6 +43,7 @@ class Holders {
     /** @type {{name: string, element: HTMLElement, shown: unknown}[]} */
     this.cards = names.map((name) => ({ name, element: make("div", "holder"), shown: Symbol() }));
     const holders = byId("holders", HTMLElement);
+    holders.classList.toggle("state", !run.scenery);
     holders.append(...this.cards.map((card) => card.element));
     if (!run.scenery && run.state_stride > 1) holders.append(make("p", "faint", `The state is sampled every ${run.state_stride} ticks.`));
   }
@@ -63,7 +76,7 @@ function showStory(key) {
     ...(item.affixes ?? []).map((affix) => `${affix.affix_id}: ${affix.stat} ${affix.value}`),
   ];
   const rows = chapters.map(({ tick, text, draws }) =>
-    make("li", "", tickButton(tick), make("span", "", text), draws.length > 0 ? make("pre", "", draws.join("\n")) : ""));
+    make("li", "", tickButton(tick), make("span", "", text), drawsBehind(draws)));
   const heading = make("h2", RARITIES[rarityOf([key])], item.name ?? item.def_id);
   panel.replaceChildren(close, heading, make("p", "faint", facts.join(" · ")), make("ol", "", ...rows));
   panel.hidden = false;

@@ -2,8 +2,8 @@
 
 #include "harness/fuzz/raw_actions.hpp"
 #include "harness/games/cave/fuzz/arena.hpp"
+#include "harness/games/cave/fuzz/guide.hpp"
 #include "harness/games/cave/fuzz/intents.hpp"
-#include "sim/core/find.hpp"
 
 namespace cairn::cave {
 namespace {
@@ -83,27 +83,7 @@ class CavePlanner final : public Planner {
     return setup;
   }
 
-  bool can_catch_up() const override { return true; }
-
-  void catch_up(Performance& performance, const Run& ahead) const override {
-    Troupe troupe(performance);
-    const std::vector<Player>& players = dynamic_cast<const CaveRun&>(ahead).state().players;
-    for (const Player& player : players) {
-      if (player.inside() && find_by(troupe.state().players, &Player::id, player.id) == nullptr)
-        troupe.act(player.id, Do::join);
-    }
-    performance.tick();
-    std::vector<Troupe::Errand> errands;
-    for (const Player& player : players) {
-      if (player.inside() && troupe.inside(player.id) != nullptr)
-        errands.push_back({player.id, player.position, 9 * pixel});
-    }
-    troupe.walk(errands);
-    for (const Player& player : players) {
-      if (player.inside() && player.direction != Point{})
-        troupe.act(player.id, Do::move, player.direction.x, player.direction.y);
-    }
-  }
+  const Guide* guide() const override { return &cave::guide(); }
 };
 
 }  // namespace
