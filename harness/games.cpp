@@ -20,13 +20,16 @@ const Kit& Games::kit(const std::string& name) {
   return remote_kits_.emplace_back(remote_kit(command_, name, crew_));
 }
 
-Subject Games::subject_of(const Header& header, const std::string& log_name) {
+const Kit& Games::kit_named_in(const std::string& origin, const std::string& name) {
   try {
-    const Kit& own = kit(header.info.game);
-    return {own, header.pack, "its pack"};
+    return kit(name);
   } catch (const Error& error) {
-    fail("{}: {}", log_name, error.what());
+    fail("{}: {}", origin, error.what());
   }
+}
+
+Subject Games::subject_of(const Header& header, const std::string& log_name) {
+  return {kit_named_in(log_name, header.info.game), header.pack, log_name + ": its pack"};
 }
 
 std::string Games::flags() const {

@@ -17,6 +17,7 @@ class Games {
 
   // An empty name means the first game. Throws Error.
   const Kit& kit(const std::string& name);
+  const Kit& kit_named_in(const std::string& origin, const std::string& name);
   // The game of a log, with the pack in that log.
   Subject subject_of(const Header& header, const std::string& log_name);
 

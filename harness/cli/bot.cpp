@@ -37,6 +37,7 @@ Exit bot(Flags& flags, const Kits& kits) {
   const std::string token = options.token();
   const Interruption interruption;
   std::vector<std::future<Value>> bots;
+  bots.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) {
     bots.push_back(std::async(std::launch::async, [&, i] {
       return run_one(options, token, kits, derive_seed(seed, static_cast<std::uint64_t>(i)));

@@ -13,6 +13,7 @@ namespace {
 
 std::string listed(const std::map<std::string, std::int64_t>& counts) {
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [name, count] : counts) parts.push_back(fmt::format("{} {}", count, name));
   return parts.empty() ? "none" : join(parts, ", ");
 }

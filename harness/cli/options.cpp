@@ -73,7 +73,7 @@ void declare_seed(Flags& flags, std::optional<Seed>& seed, const std::string& na
 }
 
 Seed given_or_random(const std::optional<Seed>& seed, int bits) {
-  if (seed && bits < 64 && *seed >> static_cast<unsigned>(bits) != 0)
+  if (seed && !seed_fits(*seed, bits))
     fail("seed {} is too large: this game's seeds have {} bits", *seed, bits);
   if (seed) return *seed;
   const Seed chosen = random_seed(bits);

@@ -58,7 +58,9 @@ Exit record(Flags& flags, const Kits& kits) {
       given_or_random(script ? script->seed() : choice.seed, subject.info().seed_bits);
   const Header header = script ? script->header(seed) : new_header(subject, seed, choice.setup);
   return supervised(games.crew(), [&] {
-    Recording recording(subject.game(), header, [&](std::string_view frame) { file.write(frame); });
+    const ByteSink sink = [&](std::string_view frame) { file.write(frame); };
+    Recording recording =
+        script ? script->start(header, sink) : Recording(subject.game(), header, sink);
     script ? script->play(recording, ticks)
            : record_actor(recording, *subject.kit().bots(seed, bots), ticks);
     recording.finish();

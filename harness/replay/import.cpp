@@ -7,29 +7,36 @@
 
 namespace cairn {
 
+namespace {
+
+void take_declaration(Header& header, const Subject& subject, bool keep_rules) {
+  const int rules = keep_rules ? header.info.rules : subject.info().rules;
+  header.info = subject.info();
+  header.info.rules = rules;
+  header.pack = subject.pack();
+}
+
+}  // namespace
+
 Header complete_header(const Value& line, const std::string& place, Games& games,
                        const RunChoice& choice) {
   Header header = read_header_line(Node(line, place));
   if (line["seed"].is_null()) fail("{}: the header has no \"seed\"", place);
   if (header.info.game.empty()) header.info.game = choice.game;
-  if (!header.info.verbs.empty()) {
-    if (header.info.game.empty()) fail("{}: the header has no \"game\"", place);
-    if (!choice.data.empty()) header.pack = read_pack_folder(choice.data, {});
-  } else
-    try {
-      const Kit& kit = games.kit(header.info.game);
-      const Subject subject = header.pack.empty() || !choice.data.empty()
-                                  ? load_subject(kit, choice.data)
-                                  : Subject(kit, header.pack, "its pack");
-      const int rules = line["rules"].is_null() ? subject.info().rules : header.info.rules;
-      header.info = subject.info();
-      header.info.rules = rules;
-      header.pack = subject.pack();
-      check_seed(header.info, header.seed);
-    } catch (const Error& error) {
-      fail("{}: {}", place, error.what());
-    }
+  if (header.info.verbs.empty()) {
+    const Kit& kit = games.kit_named_in(place, header.info.game);
+    const bool own_pack = choice.data.empty() && !header.pack.empty();
+    take_declaration(
+        header,
+        own_pack ? Subject(kit, header.pack, place + ": its pack") : load_subject(kit, choice.data),
+        !line["rules"].is_null());
+  } else if (!choice.data.empty()) {
+    header.pack = read_pack_folder(choice.data, {});
+  }
+  if (header.info.game.empty()) fail("{}: the header has no \"game\"", place);
   check_game_info(header.info, place);
+  if (!seed_fits(header.seed, header.info.seed_bits))
+    fail("{}: the seed is too large: this game's have {} bits", place, header.info.seed_bits);
   return header;
 }
 

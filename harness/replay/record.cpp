@@ -37,12 +37,14 @@ ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& c
   if (!has_line_) fail("{}: it is empty", input_name(path));
   Header header;
   if (Value line = lines_.json(); is_header_line(line)) {
-    header = read_header_line(Node(line, lines_.place()));
+    header_place_ = lines_.place();
+    header = read_header_line(Node(line, header_place_));
     if (!seed_ && !line["seed"].is_null()) seed_ = header.seed;
     header_line_ = std::move(line);
     has_line_ = lines_.next();
   }
-  const Kit& kit = games.kit(choice.game.empty() ? header.info.game : choice.game);
+  const Kit& kit = choice.game.empty() ? games.kit_named_in(header_place_, header.info.game)
+                                       : games.kit(choice.game);
   const bool own_pack = choice.data.empty() && !header.pack.empty();
   subject_ = own_pack ? Subject(kit, header.pack, input_name(path) + ": its pack")
                       : load_subject(kit, choice.data);
@@ -52,9 +54,18 @@ ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& c
 
 Header ScriptFile::header(Seed seed) const {
   Header header = new_header(*subject_, seed, setup_);
-  read_into(header.info.rules, Node(header_line_, "header")["rules"], Absent::keeps_default);
+  read_into(header.info.rules, Node(header_line_, header_place_)["rules"], Absent::keeps_default);
   header.note = header_line_["note"].text();
   return header;
+}
+
+Recording ScriptFile::start(const Header& header, ByteSink sink) const {
+  try {
+    return {subject_->game(), header, std::move(sink)};
+  } catch (const Error& error) {
+    if (header_line_.is_null()) throw;
+    fail("{}: {}", header_place_, error.what());
+  }
 }
 
 void ScriptFile::play(Recording& recording, std::optional<Tick> ticks) {

@@ -30,6 +30,7 @@ class ScriptFile {
   const Subject& subject() const { return *subject_; }
   std::optional<Seed> seed() const { return seed_; }
   Header header(Seed seed) const;
+  Recording start(const Header& header, ByteSink sink) const;
   // For `ticks`, or else through the last action.
   void play(Recording& recording, std::optional<Tick> ticks);
 
@@ -41,6 +42,7 @@ class ScriptFile {
   std::optional<Seed> seed_;
   Value setup_ = Object{};
   Value header_line_;
+  std::string header_place_;
 };
 
 }  // namespace cairn

@@ -46,6 +46,8 @@ Value LineReader::json() const {
   try {
     return parse_json(text(), place());
   } catch (const Error&) {
+    if (text().find('\r') != std::string_view::npos)
+      fail("{}: lines end in a carriage return alone; save the file with LF or CRLF", place());
     if (is_utf8(text())) throw;
     fail("{}: not UTF-8 text; save the file with the UTF-8 encoding", place());
   }

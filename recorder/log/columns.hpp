@@ -53,7 +53,7 @@ struct End {
 std::size_t add_tick(Inputs& inputs, const TickRecord& tick, const std::vector<Verb>& verbs);
 std::size_t add_tick(Results& results, const TickRecord& tick);
 
-// These throw Damage unless the columns fit each other, so that cursors need no checks.
+// These throw Damage unless the columns fit each other, so that a cursor stays within them.
 void check_columns(const Inputs& inputs, const std::vector<Verb>& verbs);
 void check_columns(const Results& results, const Inputs& inputs);
 

@@ -17,7 +17,7 @@ class CaveRun final : public DescribedRun<State> {
   void step(std::span<const Action> actions, Events& events) override;
   bool finished() const override { return state_.ended; }
   void load(const Value& state) override;
-  Value observe(std::uint32_t player) const override;
+  Value observe(std::uint32_t number) const override;
 
   const World& world() const { return world_; }
   const Cave& cave() const { return cave_; }

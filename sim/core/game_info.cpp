@@ -57,7 +57,7 @@ void check_game_info(const GameInfo& info, const std::string& origin) {
 }
 
 void check_seed(const GameInfo& info, Seed seed) {
-  if (info.seed_bits >= 64 || seed >> static_cast<unsigned>(info.seed_bits) == 0) return;
+  if (seed_fits(seed, info.seed_bits)) return;
   fail("seed {} is too large: the seeds of {} have {} bits", seed, quote(info.game),
        info.seed_bits);
 }

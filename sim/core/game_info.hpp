@@ -9,6 +9,9 @@ namespace cairn {
 GameInfo read_game_info(const Node& node);
 // Throws Error, opened by `origin`, unless logs can hold this game's actions.
 void check_game_info(const GameInfo& info, const std::string& origin);
+constexpr bool seed_fits(Seed seed, int bits) {
+  return bits >= 64 || seed >> static_cast<unsigned>(bits) == 0;
+}
 void check_seed(const GameInfo& info, Seed seed);
 void check_pack_size(const Files& pack, const std::string& origin);
 

@@ -15,6 +15,6 @@ struct Setup {
 };
 
 // Throws Error.
-Setup read_setup(const Value& setup);
+Setup read_setup(const Value& value);
 
 }  // namespace cairn::mine

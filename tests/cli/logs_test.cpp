@@ -157,6 +157,18 @@ TEST_F(Logs, AScriptAsPeopleSaveItGivesTheSameLog) {
   EXPECT_EQ(must("cairn inspect a --json").json()["ticks"], 3);
 }
 
+TEST_F(Logs, AFaultInAScriptsHeaderNamesItsLine) {
+  for (const auto& [text, cause] :
+       {std::pair(R"({"cairn":1,"setup":{"cave":"nope"}})", "unknown cave"),
+        {R"({"cairn":1,"game":"chess"})", "chess"},
+        {R"({"cairn":1,"rules":99})", "too new"},
+        {"{\"cairn\":1}\r{\"tick\":0}\r", "carriage return"}}) {
+    write("script", text);
+    EXPECT_THAT(exits(2, "cairn record --seed 1 --script script -o out"),
+                AllOf(HasSubstr("script: line 1"), HasSubstr(cause)));
+  }
+}
+
 TEST_F(Logs, ABadScriptNamesItsLineAndLeavesNoFile) {
   for (const auto& [line, cause] :
        {std::pair(R"({"tick":5,"player":1,"do":"mvoe"})", R"(did you mean "move")"),

@@ -61,8 +61,9 @@ class Scratch:
 
 def fuzz(scratch: Scratch, seed: int, game: str) -> Catch:
     report = scratch.finding(f"fuzz --game {game} --seed {seed}")
-    first = min(report["failures"], key=lambda failure: failure["run"])
-    catch = Catch(f"fuzz: {first['property']}", scratch.seconds(), first["run"] + 1, first["actions"])
+    first = min(report["failures"], key=lambda failure: int(failure["run"]))
+    how = f"fuzz: {first['property']}"
+    catch = Catch(how, scratch.seconds(), first["run"] + 1, first["actions"])
     # The finding must fail while the bug lives, and serve as a test once it is fixed.
     scratch.finding("replay", first["log"])
     for line in ("replay --update loot --force", "replay --require state"):
@@ -107,7 +108,7 @@ def shrink(scratch: Scratch, seed: int) -> Catch:
     _, small = scratch.run("shrink run.cairn -o small.cairn")
     if small["actions"] >= 0.02 * small["original_actions"] or scratch.seconds() > 30:
         raise Survived(f"shrunk only to {small['actions']} of {small['original_actions']} actions")
-    catch = Catch("replay and shrink of 2,000 actions or more", scratch.seconds(), runs, small["actions"])
+    catch = Catch("replay, shrink of a long log", scratch.seconds(), runs, small["actions"])
     scratch.finding("replay small.cairn")
     return catch
 
@@ -141,7 +142,8 @@ def parity(scratch: Scratch, seed: int) -> Catch:
 
 
 def against(scratch: Scratch, seed: int) -> Catch:
-    built = subprocess.run([scratch.tree / "ci/build-sim", "clang"], capture_output=True, check=True)
+    build = [str(scratch.tree / "ci/build-sim"), "clang"]
+    built = subprocess.run(build, capture_output=True, check=True)
     scratch.start = time.monotonic()
     scratch.run(f"record --bots 40 --ticks 1000 --seed {seed} -o run.cairn")
     if scratch.run("replay run.cairn")[0] != 0:
@@ -151,6 +153,12 @@ def against(scratch: Scratch, seed: int) -> Catch:
 
 
 CATCHERS: dict[str, Callable[..., Catch]] = {
-    catcher.__name__: catcher
-    for catcher in (fuzz, odds, observed, replay, shrink, live_replay, parity, against)
+    "fuzz": fuzz,
+    "odds": odds,
+    "observed": observed,
+    "replay": replay,
+    "shrink": shrink,
+    "live_replay": live_replay,
+    "parity": parity,
+    "against": against,
 }

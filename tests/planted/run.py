@@ -93,7 +93,8 @@ def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
     print(f"\n{survivors} of {len(bugs)} survived. Median after shrinking: {median:g} actions.")
     if baseline:
         print(f"Uniform actions miss {clear_wins}, or take ten times as long for them.")
-    good_overall = median <= MOST_MEDIAN_ACTIONS and (clear_wins >= LEAST_CLEAR_WINS or not baseline)
+    wins_enough = clear_wins >= LEAST_CLEAR_WINS or not baseline
+    good_overall = median <= MOST_MEDIAN_ACTIONS and wins_enough
     return survivors == 0 and (good_overall or not whole_list)
 
 

@@ -5,7 +5,7 @@
 namespace cairn::cave {
 namespace {
 
-constexpr Tick minute = 60 * ticks_per_second;
+constexpr Tick minute = Tick{60} * ticks_per_second;
 constexpr int chasing_reach = 200 * pixel;
 
 int worth(const Item& item) {

@@ -28,7 +28,7 @@ bool leads_to(Point direction, Point offset) {
       std::int64_t{direction.x} * offset.x + std::int64_t{direction.y} * offset.y;
   const std::int64_t across =
       std::int64_t{direction.x} * offset.y - std::int64_t{direction.y} * offset.x;
-  return along > 0 && std::abs(across) < 6 * pixel * full_direction &&
+  return along > 0 && std::abs(across) < std::int64_t{6} * pixel * full_direction &&
          !within(direction, {}, full_direction - 1);
 }
 
