@@ -10,9 +10,6 @@
 namespace cairn {
 namespace {
 
-// A failure that comes by chance may need a few tries to show itself again.
-constexpr int most_captures = 20;
-
 struct Span {
   std::int64_t begin;
   std::int64_t end;
@@ -110,13 +107,15 @@ class Fuzzer {
     const std::int64_t run = earlier.end;
     const Plan plan = planned_.plan(run);
     const Subject subject = planned_.subject_in(planned_.world(run));
+    Trial trial = planned_.trial(plan, subject, is_deep(run));
+    trial.sought = failure.property;
     for (int tries = 0; tries < most_captures && failure.log.empty(); ++tries) {
       // What earlier runs left in the process may be the cause, which the determinism checks show.
       const auto warm_up = [&] {
         play_runs({earlier.begin, tries == 0 ? earlier.begin : run},
                   [](const Value& /*result*/) {});
       };
-      auto found = capture(planned_.trial(plan, subject, is_deep(run)), campaign_.crew, warm_up);
+      auto found = capture(trial, campaign_.crew, warm_up);
       if (!found || found->failure.property != failure.property) continue;
       found->deep = found->deep || tries > 0;
       failure.run = run;

@@ -1,7 +1,7 @@
 #include "harness/fuzz/planned_runs.hpp"
 
 #include "harness/fuzz/shrink.hpp"
-#include "harness/replay/determinism.hpp"
+
 #include "recorder/log/seed.hpp"
 
 namespace cairn {
@@ -38,7 +38,7 @@ std::optional<Case> PlannedRuns::shrink_plan(Plan plan, const Case& found, const
   const auto attempt = [&](const Plan& candidate, const auto& how) {
     const Subject in_world = subject_in(candidate.world);
     Trial tried = trial(candidate, in_world, found.deep);
-    if (is_determinism_property(found.failure.property)) tried.only_check = found.failure.property;
+    tried.sought = found.failure.property;
     return how(tried);
   };
   const auto try_plan = [&](const Plan& simpler) {

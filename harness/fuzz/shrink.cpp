@@ -4,7 +4,7 @@
 #include <set>
 
 #include "harness/fuzz/plan.hpp"
-#include "harness/replay/determinism.hpp"
+
 #include "sim/core/json.hpp"
 
 namespace cairn {
@@ -38,8 +38,7 @@ class Shrinker {
       simplify_arguments();
       if (best_.size() == before) break;
     }
-    // A failure that comes by chance may need a few tries to show itself again.
-    for (int tries = 0; tries < 8; ++tries) {
+    for (int tries = 0; tries < most_captures; ++tries) {
       const auto shrunk = capture(
           trial([&](Performance& run) { best_.follow(run, 0, best_.ticks); }), patient_crew);
       if (shrunk && same_failure(shrunk->failure, found_.failure)) return *shrunk;
@@ -49,13 +48,8 @@ class Shrinker {
 
  private:
   Trial trial(std::function<void(Performance&)> perform) const {
-    const std::string& property = found_.failure.property;
-    return {found_.subject,
-            found_.start,
-            std::move(perform),
-            found_.deep,
-            is_determinism_property(property) ? property : "",
-            where_};
+    return {found_.subject,          found_.start, std::move(perform), found_.deep,
+            found_.failure.property, where_};
   }
 
   Tick with_spare(Tick ticks) const { return found_.deep ? ticks : ticks + spare_ticks; }

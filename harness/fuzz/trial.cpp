@@ -58,8 +58,8 @@ TrialResult play(const Trial& trial, const Crew& crew, const Tell& write_ahead) 
   if (result.failure || !trial.deep) return result;
 
   if (write_ahead) write_ahead(Object{{"deep_after", result.ticks}});
-  const DeterminismResult checked = check_determinism(
-      trial.subject, trial.start, performance.script(), elsewhere, trial.only_check);
+  const DeterminismResult checked =
+      check_determinism(trial.subject, trial.start, performance.script(), elsewhere, trial.sought);
   result.failure = checked.violation;
   result.deep = checked.violation.has_value();
   result.restore_skipped = checked.restore_skipped;

@@ -10,8 +10,8 @@ struct Trial {
   const Subject& subject;
   Start start;
   std::function<void(Performance&)> perform;
-  bool deep = false;         // The determinism checks follow, if nothing else fails.
-  std::string only_check{};  // Just this one of them.
+  bool deep = false;     // The determinism checks follow, if nothing else fails.
+  std::string sought{};  // The property that is expected to fail, which spares the other checks.
   Where where{};
 };
 
@@ -36,6 +36,9 @@ struct Case {
   Violation failure;
   bool deep = false;
 };
+
+// A failure that comes by chance may need this many tries to show itself again.
+constexpr int most_captures = 50;
 
 // In a worker, where a crash or a hang is a failure like any other.
 std::optional<Violation> try_in_worker(const Trial& trial, const Crew& crew);

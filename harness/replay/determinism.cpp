@@ -162,20 +162,17 @@ JobEnd play_elsewhere(const Subject& subject, const Start& start,
 
 DeterminismResult check_determinism(const Subject& subject, const Start& start,
                                     const Script& script, const JobEnd& elsewhere,
-                                    std::string_view only) {
+                                    std::string_view sought) {
   Checks checks(subject, start, script, elsewhere);
+  const NamedCheck* only = find_by(all_checks, &NamedCheck::property, sought);
   for (const NamedCheck& check : all_checks) {
-    if (!only.empty() && only != check.property) continue;
+    if (only != nullptr && only != &check) continue;
     if (Outcome outcome = (checks.*check.run)()) {
       outcome->property = check.property;
       return {outcome, checks.cannot_save};
     }
   }
   return {std::nullopt, checks.cannot_save};
-}
-
-bool is_determinism_property(std::string_view property) {
-  return find_by(all_checks, &NamedCheck::property, property) != nullptr;
 }
 
 }  // namespace cairn

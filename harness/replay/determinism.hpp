@@ -16,11 +16,9 @@ struct DeterminismResult {
 JobEnd play_elsewhere(const Subject& subject, const Start& start,
                       const std::function<Script()>& get_script, const Crew& crew);
 
-// `elsewhere` is what that gave. With `only`, just the check of that property is made.
+// `elsewhere` is what that gave. If `sought` is the property of one check, only that is made.
 DeterminismResult check_determinism(const Subject& subject, const Start& start,
                                     const Script& script, const JobEnd& elsewhere,
-                                    std::string_view only = "");
-
-bool is_determinism_property(std::string_view property);
+                                    std::string_view sought = "");
 
 }  // namespace cairn
