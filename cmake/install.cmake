@@ -15,10 +15,15 @@ set(public_headers
     sim/core/action.hpp sim/core/described_run.hpp sim/core/error.hpp sim/core/events.hpp
     sim/core/fields.hpp sim/core/game.hpp sim/core/hash.hpp sim/core/names.hpp sim/core/node.hpp
     sim/core/pcg.hpp sim/core/problems.hpp sim/core/value.hpp)
+# They go below cairn/, and include each other by that, so a game may have a sim/core/ of its own.
 foreach(header IN LISTS public_headers)
-  get_filename_component(folder ${header} DIRECTORY)
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cairn/${folder})
+  file(READ ${header} text)
+  string(REPLACE "#include \"" "#include \"cairn/" text "${text}")
+  string(REPLACE harness/cairn.hpp cairn.hpp installed ${header})
+  file(WRITE ${PROJECT_BINARY_DIR}/include/cairn/${installed} "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/cairn TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cairn)
 set_target_properties(cairn_harness PROPERTIES EXPORT_NAME cairn)

@@ -12,7 +12,7 @@ const Kit& Games::kit(const std::string& name) {
   if (command_.empty()) {
     if (const Kit* kit = name.empty() ? &kits_.front() : find_by(kits_, &Kit::name, name))
       return *kit;
-    fail("{} For a game of your own, add --exec 'COMMAND'.",
+    fail("{} (for a game of your own, add --exec 'COMMAND')",
          unknown_name("game", name, names_in(kits_, &Kit::name)));
   }
   if (name.empty() && !remote_kits_.empty()) return remote_kits_.front();

@@ -1,7 +1,7 @@
 cairn_library(cairn_sim */*.cpp)
 target_compile_features(cairn_sim PUBLIC cxx_std_20)
 target_include_directories(cairn_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
-                                            $<INSTALL_INTERFACE:include/cairn>)
+                                            $<INSTALL_INTERFACE:include>)
 # Boost, nlohmann's JSON and xxHash are used as headers alone, and so is fmt for cairn-sim.
 if(CAIRN_SIM_ONLY)
   target_compile_definitions(cairn_sim PUBLIC FMT_HEADER_ONLY)

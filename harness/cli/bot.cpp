@@ -2,6 +2,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/parity/bot_client.hpp"
+#include "recorder/io/files.hpp"
 #include "recorder/live/view_writer.hpp"
 #include "recorder/log/seed.hpp"
 #include "sim/core/error.hpp"
@@ -35,6 +36,7 @@ Exit bot(Flags& flags, const Kits& kits) {
 
   const Seed seed = given_or_random(given_seed, 64);
   const std::string token = options.token();
+  if (!options.views.empty()) make_folder(options.views);
   const Interruption interruption;
   std::vector<std::future<Value>> bots;
   bots.reserve(static_cast<std::size_t>(count));

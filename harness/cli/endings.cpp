@@ -14,13 +14,16 @@ Exit ending_of(const LogReader& log) {
   return Exit::damaged;
 }
 
-Exit ending_of(const Playback& playback) {
-  const Exit exit = ending_of(playback.log());
-  if (!playback.first_loot_change()) return exit;
+void mention_divergence(const Playback& playback) {
+  if (!playback.first_loot_change()) return;
   message(fmt::format(
       "{}: diverged: from tick {} on, this is not the loot that was recorded; see `cairn replay`",
       playback.log().name(), playback.loot_change_tick()));
-  return Exit::finding;
+}
+
+Exit ending_of(const Playback& playback) {
+  mention_divergence(playback);
+  return worse(ending_of(playback.log()), playback.first_loot_change() ? Exit::finding : Exit::ok);
 }
 
 Exit supervised(const Crew& crew, const std::function<Exit()>& work) {

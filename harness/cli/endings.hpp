@@ -12,6 +12,8 @@ Exit ending_of(const LogReader& log);
 // The same, and if its loot is not what today's sim gives.
 Exit ending_of(const Playback& playback);
 
+void mention_divergence(const Playback& playback);
+
 // Does work that runs the sim in a worker. A crash or a hang is a finding.
 Exit supervised(const Crew& crew, const std::function<Exit()>& work);
 

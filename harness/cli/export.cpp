@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
 #include "recorder/log/text_writer.hpp"
@@ -13,6 +15,8 @@ Exit export_text(Flags& flags, const Kits& /*kits*/) {
   flags.flag("--json", json, "Print JSON lines, as it does anyway");
   flags.parse();
 
+  if (std::error_code ignored; std::filesystem::equivalent(path, output.path, ignored))
+    fail("{}: the text would replace the log itself", output.path);
   LogReader log(path);
   OutputFile file(output.path.empty() ? "-" : output.path, output.overwrite());
   write_text_form(log, [&](std::string_view lines) { file.write(lines); });

@@ -72,6 +72,9 @@ void Flags::parse() {
     print(parser_->app.help());
     throw HelpShown();
   } catch (const CLI::ParseError& error) {
+    // A misspelt flag is the likely cause of whatever else is wrong.
+    if (const auto extras = parser_->app.remaining(); !extras.empty())
+      fail("not expected: {}\nSee `{} --help`.", join(extras, " "), parser_->app.get_name());
     fail("{}\nSee `{} --help`.", error.what(), parser_->app.get_name());
   }
 }

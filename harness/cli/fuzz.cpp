@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "harness/cli/commands.hpp"
 #include "harness/replay/describe.hpp"
 #include "harness/replay/junit.hpp"
@@ -83,7 +85,7 @@ Exit fuzz(Flags& flags, const Kits& kits) {
              campaign.shrink_time_s, 0);
   flags.text("--require", "situations", "Fail if a situation is never reached", required);
   flags.text("--generator", "plans|uniform", "uniform is a baseline of random actions", generator);
-  flags.text("--junit", "FILE", "Also write JUnit XML", junit);
+  declare_junit(flags, junit);
   declare_pack(flags, choice);
   SetupOptions setup(flags);
   GamesOptions options(flags, kits, /*parallel=*/true);
@@ -102,11 +104,15 @@ Exit fuzz(Flags& flags, const Kits& kits) {
   Games& games = options.games();
   campaign.crew = games.crew();
   const Subject subject = load_subject(games.kit(choice.game), choice.data);
+  mention_warnings(subject.kit(), subject.pack(), choice.data);
+  if (std::error_code ignored; std::filesystem::is_regular_file(campaign.folder, ignored))
+    fail("--out {}: it is a file, not a folder", quote(campaign.folder));
   std::optional<OutputFile> junit_file;
   if (!junit.empty()) junit_file.emplace(junit, Overwrite::yes);
   const PlannedRuns planned{subject,
                             generator == "plans" ? planner_for(subject.kit()) : uniform_planner(),
-                            given_or_random(choice.seed, 64), setup.setup(), choice.data.empty()};
+                            given_or_random(choice.seed, 64), setup.setup(),
+                            choice.data.empty() && !setup.has_assignments()};
   const Interruption interruption;
   const FuzzReport report =
       run_campaign(planned, campaign, [](const FuzzReport& so_far, double done) {

@@ -2,6 +2,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/replay/import_stream.hpp"
+#include "recorder/io/files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -50,10 +51,12 @@ Exit import_text(Flags& flags, const Kits& kits) {
   if (!folder.empty()) return import_many(path, folder, options.games(), choice, json);
   if (output.path.empty()) fail("import needs -o LOG, or --out DIR");
   OutputFile file(output.path, output.overwrite());
-  const Tick ticks = import_run(path, file, options.games(), choice);
+  const ImportedRun run = import_run(path, file, options.games(), choice);
+  if (run.stop == stop::salvaged)
+    message(fmt::format("{}: the run is not whole, and is marked as salvaged", input_name(path)));
   if (output.path == "-") return Exit::ok;
-  if (json) print_json(Object{{"file", output.path}, {"ticks", ticks}});
-  if (!json) print_line(fmt::format("{}: imported {}", output.path, counted(ticks, "tick")));
+  if (json) print_json(to_value(run));
+  if (!json) print_line(fmt::format("{}: imported {}", output.path, counted(run.ticks, "tick")));
   return Exit::ok;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/replay/report.hpp"
 #include "harness/replay/stories.hpp"
 #include "harness/replay/summary.hpp"
+#include "recorder/io/files.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
@@ -40,17 +41,25 @@ Exit show_summary(LogReader& log, bool json) {
 
 Exit show_state(LogReader& log, const std::string& path, const Subject& subject, Tick tick,
                 bool json) {
-  const Value state = state_at(path, subject, tick, /*by_keyframes=*/true);
+  Playback playback(log, subject);
+  const bool can_seek = can_reread(path) && why_state_is_foreign(log.header(), subject).empty();
+  const Value keyframe = can_seek ? to_value(last_keyframe(path, tick)) : Value();
+  if (!keyframe.is_null()) playback.seek(keyframe.integer());
+  const Value state = playback.state_after(tick);
   if (state.is_null()) fail("the game {} cannot save its state", quote(subject.info().game));
   if (!json)
-    print_line(
-        fmt::format("{}: the state after {}", log.name(), describe_tick(tick, subject.info())));
+    print_line(fmt::format(
+        "{}: the state after {}, as this build plays it from {}", log.name(),
+        describe_tick(tick, subject.info()),
+        keyframe.is_null() ? "the start" : "the recorded state of tick " + to_text(keyframe)));
   const Value document = Object{{"game", subject.info().game},
                                 {"seed", to_value(log.header().seed)},
                                 {"tick", tick},
+                                {"keyframe", keyframe},
                                 {"state", state}};
   print_json(json ? document : state);
   while (log.next() != nullptr) continue;
+  mention_divergence(playback);
   return ending_of(log);
 }
 
@@ -84,25 +93,24 @@ Exit show_stories(LogReader& log, const Subject& subject, const std::string& id,
 }  // namespace
 
 Exit inspect(Flags& flags, const Kits& kits) {
-  std::string path;
   std::optional<Tick> at;
   std::string item;
   bool json = false;
-  flags.text("LOG", "", "The log", path);
-  flags.require("LOG");
+  LogOptions options(flags, kits);
   flags.whole("--at", "Show the state after this tick", at, 0, limits::ticks_per_log);
   flags.text("--item", "ID", "Tell the story of this instance_id, or of each item of this def_id",
              item);
   flags.exclude("--at", {"--item"});
-  GamesOptions options(flags, kits);
   declare_json(flags, json);
   flags.parse();
 
-  LogReader log(path);
+  LogReader log(options.path);
+  options.check_game(log);
   if (!at && item.empty()) return show_summary(log, json);
-  const Subject subject = options.games().subject_of(log.header(), log.name());
+  const Subject subject = options.subject_of(log);
   return supervised(options.games().crew(), [&] {
-    return at ? show_state(log, path, subject, *at, json) : show_stories(log, subject, item, json);
+    return at ? show_state(log, options.path, subject, *at, json)
+              : show_stories(log, subject, item, json);
   });
 }
 

@@ -54,7 +54,8 @@ Exit show_changes(TablesOptions& options, const std::string& baseline, const std
   report.set("baseline_pack", fingerprint(old_pack));
   report.set_all(to_value(changes));
   if (!json && !markdown)
-    print_line(fmt::format("from pack {} to {}", fingerprint(old_pack), options.origin_text()));
+    print_line(fmt::format("from pack {} to {}{}", fingerprint(old_pack), options.origin_text(),
+                           options.level_given() ? "" : ", and at every higher level"));
   json ? print_json(report) : print_changes(changes, markdown);
   return Exit::ok;
 }

@@ -35,6 +35,23 @@ GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel) : kits
 
 Games& GamesOptions::games() { return games_ ? *games_ : games_.emplace(kits_, command_, crew_); }
 
+LogOptions::LogOptions(Flags& flags, const Kits& kits) : GamesOptions(flags, kits) {
+  flags.text("LOG", "", "The log", path);
+  flags.require("LOG");
+  flags.text("--game", "NAME", "Refuse a log of any other game", game_);
+}
+
+void LogOptions::check_game(const LogReader& log) const {
+  const std::string& game = log.header().info.game;
+  if (!game_.empty() && game_ != game)
+    fail("{}: it is a log of {}, not of {}", log.name(), quote(game), quote(game_));
+}
+
+Subject LogOptions::subject_of(const LogReader& log) {
+  check_game(log);
+  return games().subject_of(log.header(), log.name());
+}
+
 void declare_jobs(Flags& flags, Crew& crew) {
   crew.jobs = usable_cores();
   flags.whole("--jobs", "Worker processes (default: one for each core)", crew.jobs, 1, most_jobs);
@@ -47,6 +64,14 @@ void declare_shard(Flags& flags, Shard& shard) {
 
 void declare_json(Flags& flags, bool& json) { flags.flag("--json", json, "Print JSON"); }
 
+void declare_junit(Flags& flags, std::string& path) {
+  flags.one("--junit", "FILE", "Also write JUnit XML", [&path](const std::string& text) {
+    if (lowercase(text).ends_with(".cairn"))
+      fail("--junit {}: that names a log; give the XML file to write", quote(text));
+    path = text;
+  });
+}
+
 void declare_where(Flags& flags, std::vector<std::string>& conditions) {
   flags.many("--where", "KEY=VALUE", "A field of the event or its item; may be repeated",
              conditions);
@@ -56,6 +81,14 @@ void declare_pack(Flags& flags, RunChoice& choice) {
   flags.text("--game", "NAME", "Which game (default: the first, as --version lists them)",
              choice.game);
   flags.text("--data", "DIR", "Use this pack instead of the game's own", choice.data);
+}
+
+void mention_warnings(const Kit& kit, const Files& pack, const std::string& folder) {
+  if (folder.empty()) return;
+  const std::vector<Problem> warnings = check_pack(kit, pack, folder).warnings();
+  if (warnings.empty()) return;
+  message(fmt::format("warning: {} (`cairn check` lists {})", to_text(warnings.front()),
+                      counted(std::ssize(warnings), "warning")));
 }
 
 void declare_seed(Flags& flags, std::optional<Seed>& seed, const std::string& name,
@@ -137,6 +170,7 @@ std::unique_ptr<LootTables> TablesOptions::load() {
   fingerprint_ = fingerprint(pack);
   auto tables = load_tables(kit(), pack, choice_.data);
   tables->roller({}, conditions());  // Refuses unsound conditions before any work is done.
+  mention_warnings(kit(), pack, choice_.data);
   return tables;
 }
 

@@ -7,6 +7,7 @@
 #include "harness/work/shard.hpp"
 #include "recorder/io/output_file.hpp"
 #include "recorder/live/address.hpp"
+#include "recorder/log/reader.hpp"
 
 namespace cairn {
 
@@ -25,13 +26,30 @@ class GamesOptions {
   std::optional<Games> games_;
 };
 
+// For a command that plays one log: LOG and --game too.
+class LogOptions : public GamesOptions {
+ public:
+  LogOptions(Flags& flags, const Kits& kits);
+
+  void check_game(const LogReader& log) const;
+  Subject subject_of(const LogReader& log);
+
+  std::string path;
+
+ private:
+  std::string game_;
+};
+
 void declare_jobs(Flags& flags, Crew& crew);
 void declare_shard(Flags& flags, Shard& shard);
 void declare_json(Flags& flags, bool& json);
+void declare_junit(Flags& flags, std::string& path);
 void declare_where(Flags& flags, std::vector<std::string>& conditions);
 
 // --game and --data.
 void declare_pack(Flags& flags, RunChoice& choice);
+// Of the pack in `folder`, which `cairn check` would list.
+void mention_warnings(const Kit& kit, const Files& pack, const std::string& folder);
 void declare_seed(Flags& flags, std::optional<Seed>& seed, const std::string& name = "--seed",
                   const std::string& help = "");
 // The seed that was given, or else a random one, which is told at once.
@@ -43,6 +61,7 @@ class SetupOptions {
   explicit SetupOptions(Flags& flags);
 
   Value setup() const;
+  bool has_assignments() const { return !assignments_.empty(); }
 
  private:
   std::string dialect_;

@@ -1,9 +1,12 @@
 #include "harness/parity/parity.hpp"
 
+#include <set>
+
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
 #include "harness/replay/describe.hpp"
 #include "harness/replay/report.hpp"
+#include "harness/replay/summary.hpp"
 #include "recorder/io/files.hpp"
 #include "sim/core/text.hpp"
 
@@ -27,22 +30,29 @@ void print_result(const ViewResult& result, const GameInfo& info) {
   print(to_text(details.lines));
 }
 
+void mention_unchecked_players(const std::string& path, const std::vector<ViewResult>& results) {
+  std::set<std::uint32_t> viewers;
+  for (const ViewResult& result : results) viewers.insert(result.player);
+  LogReader log(path);
+  const std::int64_t players = summarise(log).players;
+  if (std::ssize(viewers) < players)
+    message(
+        fmt::format("only {} of the run's {} players have a view here", viewers.size(), players));
+}
+
 }  // namespace
 
 Exit parity(Flags& flags, const Kits& kits) {
-  std::string path;
   std::vector<std::string> views;
   bool json = false;
-  flags.text("LOG", "", "The server's log", path);
+  LogOptions options(flags, kits);
   flags.many("VIEW", "", "Clients' views, and folders of them", views);
-  flags.require("LOG");
   flags.require("VIEW");
-  GamesOptions options(flags, kits);
   declare_json(flags, json);
   flags.parse();
 
-  LogReader log(path);
-  const Subject subject = options.games().subject_of(log.header(), log.name());
+  LogReader log(options.path);
+  const Subject subject = options.subject_of(log);
   return supervised(options.games().crew(), [&] {
     Playback playback(log, subject);
     const std::vector<ViewResult> results =
@@ -58,6 +68,7 @@ Exit parity(Flags& flags, const Kits& kits) {
       print_json(Object{{"game", subject.info().game},
                         {"seed", to_value(log.header().seed)},
                         {"results", to_value(results)}});
+    if (can_reread(options.path)) mention_unchecked_players(options.path, results);
     return worse(exit, ending_of(playback));
   });
 }

@@ -2,6 +2,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/parity/bot_client.hpp"
+#include "recorder/io/files.hpp"
 #include "recorder/live/view_writer.hpp"
 #include "sim/core/error.hpp"
 
@@ -13,6 +14,7 @@ Exit play(Flags& flags, const Kits& kits) {
   if (isatty(STDIN_FILENO) != 1 || isatty(STDOUT_FILENO) != 1)
     fail("play needs a terminal; `cairn bot` needs none");
 
+  if (!options.views.empty()) make_folder(options.views);
   const Interruption interruption;
   Client client(options.address, options.token());
   std::optional<ViewWriter> view;

@@ -24,6 +24,15 @@ void announce(const std::string& path, const Header& header, Tick ticks, bool js
                     {"ticks", ticks}});
 }
 
+void record_bots(Recording& recording, Actor& bots, std::optional<Tick> ticks) {
+  constexpr Tick long_run = 100'000;
+  record_actor(recording, bots, ticks.value_or(long_run));
+  if (ticks || recording.driver().ticks() < long_run) return;
+  message(fmt::format(
+      "the run is still going after {} ticks; if it has no end, set one with --ticks", long_run));
+  record_actor(recording, bots, ticks);
+}
+
 }  // namespace
 
 Exit record(Flags& flags, const Kits& kits) {
@@ -53,6 +62,7 @@ Exit record(Flags& flags, const Kits& kits) {
   if (!script && !subject.kit().bots)
     fail("the game {} has no bots and suggests no actions; use --script",
          quote(subject.kit().name));
+  mention_warnings(subject.kit(), subject.pack(), choice.data);
   OutputFile file(output.path, output.overwrite());
   const Seed seed =
       given_or_random(script ? script->seed() : choice.seed, subject.info().seed_bits);
@@ -62,7 +72,7 @@ Exit record(Flags& flags, const Kits& kits) {
     Recording recording =
         script ? script->start(header, sink) : Recording(subject.game(), header, sink);
     script ? script->play(recording, ticks)
-           : record_actor(recording, *subject.kit().bots(seed, bots), ticks);
+           : record_bots(recording, *subject.kit().bots(seed, bots), ticks);
     recording.finish();
     file.commit();
     announce(output.path, header, recording.driver().ticks(), json);

@@ -137,7 +137,7 @@ Exit replay(Flags& flags, const Kits& kits) {
   flags.require("PATH");
   flags.flag("--no-invariants", no_invariants, "Only compare");
   flags.flag("--deep", how.deep, "Add the fuzzer's determinism checks");
-  flags.many("--require", "state,invariants", "Fail if one of these checks must be skipped",
+  flags.many("--require", "state,invariants,restore", "Fail if one of these checks must be skipped",
              required);
   declare_pack(flags, choice);
   flags.one("--update", "state|loot", "Accept today's hashes, or today's loot too",
@@ -149,7 +149,7 @@ Exit replay(Flags& flags, const Kits& kits) {
   flags.flag("--force", how.force, "Update even if actions are newly rejected");
   flags.text("--against", "'COMMAND'", "Step this build and that one in lockstep", against);
   flags.exclude("--update", {"--against"});
-  flags.text("--junit", "FILE", "Also write JUnit XML", junit);
+  declare_junit(flags, junit);
   GamesOptions options(flags, kits, /*parallel=*/true);
   declare_shard(flags, shard);
   declare_json(flags, json);
@@ -171,6 +171,13 @@ Exit replay(Flags& flags, const Kits& kits) {
   if (!choice.data.empty())
     how.other_data =
         &other_data.emplace(load_subject(kit_for_data(games, choice, files), choice.data));
+  const auto is_of_another_game = [&](const std::string& file) {
+    const std::string game = game_of({file});
+    return !game.empty() && game != other_data->info().game;
+  };
+  if (other_data && std::all_of(files.begin(), files.end(), is_of_another_game))
+    fail("{}: nothing to check: it is a pack for {}, and no log is of that game", choice.data,
+         quote(other_data->info().game));
   how.data_folder = choice.data;
   std::optional<OutputFile> junit_file;
   if (!junit.empty()) junit_file.emplace(junit, Overwrite::yes);

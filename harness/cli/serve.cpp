@@ -28,6 +28,7 @@ Exit serve(Flags& flags, const Kits& kits) {
   if (output.path == "-") fail("-o: a live log needs a file");
 
   const Subject subject = load_subject(options.games().kit(choice.game), choice.data);
+  mention_warnings(subject.kit(), subject.pack(), choice.data);
   Header header = new_header(subject, choice.seed.value_or(random_seed(subject.info().seed_bits)),
                              setup.setup());
   header.run = fmt::format("{:016x}", random_seed(64));

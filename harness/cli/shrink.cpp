@@ -10,16 +10,13 @@
 namespace cairn::cli {
 
 Exit shrink(Flags& flags, const Kits& kits) {
-  std::string path;
   std::vector<std::string> conditions;
   double time_s = 20;
   bool json = false;
-  flags.text("LOG", "", "The log", path);
-  flags.require("LOG");
+  LogOptions options(flags, kits);
   OutputOptions output(flags, "LOG");
   declare_where(flags, conditions);
   flags.real("--time", "SECONDS", "Then stop with the best so far (default 20)", time_s, 0);
-  GamesOptions options(flags, kits);
   declare_json(flags, json);
   flags.parse();
 
@@ -27,8 +24,8 @@ Exit shrink(Flags& flags, const Kits& kits) {
   const Where where(conditions);
   check_free(output.path, output.overwrite());
   Games& games = options.games();
-  LogReader log(path);
-  const Subject subject = games.subject_of(log.header(), log.name());
+  LogReader log(options.path);
+  const Subject subject = options.subject_of(log);
   const Script script = read_script(log, subject);
   ending_of(log);
   const std::optional<Case> found =
@@ -42,6 +39,8 @@ Exit shrink(Flags& flags, const Kits& kits) {
 
   const Interruption interruption;
   const Case small = cairn::shrink(*found, where, games.crew(), deadline);
+  const bool cut_short = deadline.passed();
+  if (cut_short) message("stopped with the best so far; more --time may give a smaller run");
   write_case(small, output.path, output.overwrite(), games.crew());
   if (json) {
     print_json(Object{{"file", output.path},
@@ -51,7 +50,8 @@ Exit shrink(Flags& flags, const Kits& kits) {
                       {"actions", small.script.cues.size()},
                       {"ticks", small.script.ticks},
                       {"original_actions", script.cues.size()},
-                      {"original_ticks", script.ticks}});
+                      {"original_ticks", script.ticks},
+                      {"cut_short", cut_short}});
   } else if (output.path != "-") {
     print_line(fmt::format("{}: {} in {}, from {} in {}", output.path,
                            counted(std::ssize(small.script.cues), "action"),
@@ -62,8 +62,11 @@ Exit shrink(Flags& flags, const Kits& kits) {
       actions.push_back(
           fmt::format("tick {}: {}", cue.tick, describe(cue.action, subject.info().verbs)));
     listing.add("action", actions);
+    const std::string what =
+        (where.empty() ? small.failure.property + ": " : "") + small.failure.detail;
+    const auto lines = split(what, '\n');
     listing.add(where.empty() ? "broken" : "event",
-                (where.empty() ? small.failure.property + ": " : "") + small.failure.detail);
+                std::vector<std::string>(lines.begin(), lines.end()));
     print(to_text(listing.lines));
   }
   return Exit::ok;

@@ -7,17 +7,15 @@
 namespace cairn::cli {
 
 Exit view(Flags& flags, const Kits& kits) {
-  std::string path;
   bool json = false;
-  flags.text("LOG", "", "The log", path);
-  flags.require("LOG");
+  LogOptions options(flags, kits);
   OutputOptions output(flags, "FILE.html");
-  GamesOptions options(flags, kits);
   declare_json(flags, json);
   flags.parse();
 
   Games& games = options.games();
-  const Subject subject = games.subject_of(LogReader(path).header(), path);
+  const std::string& path = options.path;
+  const Subject subject = options.subject_of(LogReader(path));
   if (!can_reread(path))
     fail("{}: view needs a file, which it reads more than once", input_name(path));
   OutputFile file(output.path, output.overwrite());

@@ -29,6 +29,8 @@ class Fuzzer {
       : campaign_(campaign), planned_(planned) {}
 
   FuzzReport run(const std::function<void(const FuzzReport&, double)>& on_progress) {
+    if (planned_.subject.info().loot_events.empty())
+      report_.skipped["loot"] = "the game declares no \"loot_events\"";
     const Deadline deadline(campaign_.time_s.value_or(1e9));
     const auto batches = campaign_.shard.share_of(
         static_cast<std::uint64_t>((all_runs() + runs_per_batch - 1) / runs_per_batch));

@@ -20,6 +20,7 @@ class RecordComparison {
   std::optional<Tick> first_tick() const;
   // Why some or all of the state went unchecked, or empty.
   std::string why_state_was_skipped() const;
+  bool state_is_foreign() const { return !foreign_.empty(); }
 
   std::optional<Tick> state_change_tick;
   std::optional<KeyframeChange> keyframe_change;  // The first at or after that tick.

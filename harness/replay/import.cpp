@@ -40,7 +40,8 @@ Header complete_header(const Value& line, const std::string& place, Games& games
   return header;
 }
 
-Tick import_run(const std::string& path, OutputFile& file, Games& games, const RunChoice& choice) {
+ImportedRun import_run(const std::string& path, OutputFile& file, Games& games,
+                       const RunChoice& choice) {
   const auto input = open_input(path);
   LineReader lines(*input, input_name(path));
   if (!lines.next()) fail("{}: it is empty", input_name(path));
@@ -53,10 +54,14 @@ Tick import_run(const std::string& path, OutputFile& file, Games& games, const R
   TextParser parser(header.info, first["numbered"].flag(),
                     [&](const TickRecord& tick) { writer.append(tick); });
   while (lines.next()) parser.read(lines.json(), lines.place());
-  parser.finish();
-  writer.finish(parser.stop_reason().value_or(stop::stopped));
+  // An export always has a stop line. One that was cut may lack some of its last tick's loot.
+  const TickRecord* cut = parser.saw_checks() ? parser.open_tick() : nullptr;
+  cut != nullptr ? writer.append({cut->tick, cut->actions, /*answered=*/false}) : parser.finish();
+  const std::string reason =
+      parser.stop_reason().value_or(cut != nullptr ? stop::salvaged : stop::stopped);
+  writer.finish(reason);
   file.commit();
-  return writer.ticks();
+  return {file.path(), header.seed, writer.ticks(), reason};
 }
 
 }  // namespace cairn

@@ -10,7 +10,16 @@ namespace cairn {
 Header complete_header(const Value& line, const std::string& place, Games& games,
                        const RunChoice& choice);
 
-// One run, all or nothing. Gives its number of ticks.
-Tick import_run(const std::string& path, OutputFile& file, Games& games, const RunChoice& choice);
+struct ImportedRun {
+  std::string file;
+  Seed seed = 0;
+  Tick ticks = 0;
+  std::string stop;
+  CAIRN_FIELDS(file, seed, ticks, stop)
+};
+
+// One run, all or nothing.
+ImportedRun import_run(const std::string& path, OutputFile& file, Games& games,
+                       const RunChoice& choice);
 
 }  // namespace cairn

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <future>
 
-#include "harness/replay/import.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/log/live_log.hpp"
 #include "recorder/log/text_parser.hpp"

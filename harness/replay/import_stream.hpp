@@ -1,17 +1,9 @@
 // Stores the runs in a server's output as they come, each in a log of its own.
 #pragma once
 
-#include "harness/replay/record.hpp"
+#include "harness/replay/import.hpp"
 
 namespace cairn {
-
-struct ImportedRun {
-  std::string file;
-  Seed seed = 0;
-  Tick ticks = 0;
-  std::string stop;
-  CAIRN_FIELDS(file, seed, ticks, stop)
-};
 
 struct StreamTally {
   std::int64_t runs = 0;

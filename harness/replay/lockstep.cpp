@@ -52,8 +52,12 @@ void compare_in_lockstep(Report& report, const std::string& path, const Subject&
                   fmt::format("the other build has other {}", parting->loot ? "loot" : "state"));
   explain_tick(report, path, subject);
   if (parting->loot) return report.add(*parting->loot, "other", "this");
-  const Value theirs = state_at(path, other, parting->tick, false);
-  const Value ours = state_at(path, subject, parting->tick, false);
+  const auto state_in = [&](const Subject& build) {
+    LogReader again(path);
+    return Playback(again, build).state_after(parting->tick);
+  };
+  const Value theirs = state_in(other);
+  const Value ours = state_in(subject);
   report.add("state", "other != this");
   report.add("differs", state_differences(theirs, ours, subject.info()));
 }

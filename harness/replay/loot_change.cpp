@@ -1,23 +1,21 @@
 #include "harness/replay/loot_change.hpp"
 
+#include <fmt/core.h>
+
 #include "sim/core/difference.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/text.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::size_t most_fields = 12;
 
-// An item's stats are values, not fields: one more of them is other loot.
 std::vector<std::string> field_changes(const Event& before, const Event& after,
                                        const GameInfo& known) {
-  auto found = differences(before.fields, after.fields, {true, known.ignored, most_fields});
-  const Value& base = before.fields["item"]["base"];
-  if (found.empty() && !base.is_null() && !contains(known.ignored, "base")) {
-    found = differences(base, after.fields["item"]["base"], {false, known.ignored, most_fields});
-    for (Difference& difference : found) difference.path = "item.base." + difference.path;
-  }
-  return to_text(found);
+  // An item's stats are values, not fields: one more of them is other loot.
+  return to_text(
+      differences(before.fields, after.fields, {true, known.ignored, most_fields, "base"}));
 }
 
 }  // namespace
@@ -36,6 +34,19 @@ std::optional<LootChange> find_loot_change(std::span<const Event> before,
   }
   while (old != before.end() && !old->loot) ++old;
   return old != before.end() ? std::optional(LootChange{*old, {}, {}}) : std::nullopt;
+}
+
+std::string why_loot_goes_uncompared(const GameInfo& recorded, const GameInfo& today) {
+  if (today.loot_events.empty()) return "the game declares no \"loot_events\"";
+  for (const std::string& kind : today.loot_events) {
+    if (!contains(recorded.loot_events, kind))
+      return fmt::format("the log does not record {} events", quote(kind));
+  }
+  for (const std::string& field : recorded.ignored) {
+    if (!contains(today.ignored, field))
+      return fmt::format("the log leaves the field {} out of comparison", quote(field));
+  }
+  return "";
 }
 
 std::vector<std::string> state_differences(const Value& before, const Value& after,

@@ -15,6 +15,9 @@ struct LootChange {
 std::optional<LootChange> find_loot_change(std::span<const Event> before,
                                            std::span<const Event> after, const GameInfo& known);
 
+// Why a replay cannot compare all of today's loot with a log's, or empty if it can.
+std::string why_loot_goes_uncompared(const GameInfo& recorded, const GameInfo& today);
+
 // Where two snapshots differ, apart from the fields that the game wants left out.
 std::vector<std::string> state_differences(const Value& before, const Value& after,
                                            const GameInfo& info);

@@ -15,16 +15,6 @@ Driver start_run(const LogReader& log, const Subject& subject, Detail detail) {
   }
 }
 
-std::optional<Tick> last_keyframe(const std::string& path, Tick latest) {
-  std::optional<Tick> found;
-  LogReader log(path);
-  for (const TickRecord* tick = log.next(); tick != nullptr && tick->tick <= latest;
-       tick = log.next()) {
-    if (!tick->keyframe.empty()) found = tick->tick;
-  }
-  return found;
-}
-
 }  // namespace
 
 Playback::Playback(LogReader& log, const Subject& subject, Detail detail)
@@ -58,11 +48,20 @@ void Playback::seek(Tick keyframe_tick) {
   try {
     if (tick == nullptr) fail("the log has changed while it was read");
     driver_.restore(parse_json(tick->keyframe, "snapshot"), keyframe_tick + 1);
-    if (tick->hash && driver_.hash() && tick->hash != driver_.hash())
+    if (driver_.hash() && tick->hash != driver_.hash())
       fail("it does not have the hash that was recorded with it");
   } catch (const Error& error) {
     fail("{}: the keyframe of tick {}: {}", log_.name(), keyframe_tick, error.what());
   }
+}
+
+Value Playback::state_after(Tick tick) {
+  while (driver_.ticks() <= tick) {
+    if (next() != nullptr) continue;
+    fail("{}: there is no tick {}: it holds {}, counted from 0", log_.name(), tick,
+         counted(log_.ticks_read(), "tick"));
+  }
+  return driver_.save();
 }
 
 std::string why_state_is_foreign(const Header& header, const Subject& subject) {
@@ -74,18 +73,14 @@ std::string why_state_is_foreign(const Header& header, const Subject& subject) {
   return "";
 }
 
-Value state_at(const std::string& path, const Subject& subject, Tick tick, bool by_keyframes) {
+std::optional<Tick> last_keyframe(const std::string& path, Tick latest) {
+  std::optional<Tick> found;
   LogReader log(path);
-  Playback playback(log, subject);
-  if (by_keyframes && why_state_is_foreign(log.header(), subject).empty()) {
-    if (const auto keyframe = last_keyframe(path, tick)) playback.seek(*keyframe);
+  for (const TickRecord* tick = log.next(); tick != nullptr && tick->tick <= latest;
+       tick = log.next()) {
+    if (!tick->keyframe.empty() && tick->hash) found = tick->tick;
   }
-  while (playback.driver().ticks() <= tick) {
-    if (playback.next() != nullptr) continue;
-    fail("{}: there is no tick {}: it holds {}, counted from 0", log.name(), tick,
-         counted(log.ticks_read(), "tick"));
-  }
-  return playback.driver().save();
+  return found;
 }
 
 }  // namespace cairn

@@ -19,6 +19,8 @@ class Playback {
   const TickRecord* next();
   // Skips the ticks up to a keyframe, and goes on from that.
   void seek(Tick keyframe_tick);
+  // Plays on through that tick.
+  Value state_after(Tick tick);
 
   std::span<const Action> actions() const { return actions_; }  // With today's verbs.
   const Driver& driver() const { return driver_; }
@@ -41,7 +43,7 @@ class Playback {
 // Why a log's hashes and keyframes say nothing about this game's state, or empty if they do.
 std::string why_state_is_foreign(const Header& header, const Subject& subject);
 
-// The state after a tick. With `by_keyframes` it plays only from the last keyframe before it.
-Value state_at(const std::string& path, const Subject& subject, Tick tick, bool by_keyframes);
+// The last one up to that tick with a hash to vouch for it.
+std::optional<Tick> last_keyframe(const std::string& path, Tick latest);
 
 }  // namespace cairn

@@ -25,8 +25,9 @@ std::string making(const Value& fields) {
           : fmt::format(" by {} {}", to_text(fields["source"]), to_text(fields["source_id"]));
   const std::string boost =
       fields["boost"].integer() > 1 ? fmt::format(" with boost {}", fields["boost"].integer()) : "";
-  return fmt::format("dropped{} from table {}{}{}", source, to_text(fields["from"]), boost,
-                     into_pile(fields));
+  const std::string table =
+      fields["from"].is_null() ? "" : " from table " + to_text(fields["from"]);
+  return fmt::format("dropped{}{}{}{}", source, table, boost, into_pile(fields));
 }
 
 std::string stack_id(const Value& entry) {

@@ -52,7 +52,10 @@ bool record_again(const std::string& path, const Subject& subject) {
 void update_log(Report& report, const std::string& path, const Subject& subject,
                 const Verification& how, bool violated, const Ending& ending) {
   const bool crash_is_gone = ending.sound() && ending.reason == stop::crashed;
-  if (report.verdict == Verdict::match && !report.skipped.contains("state") && !crash_is_gone)
+  const bool loot_is_due = how.update == Update::loot && report.skipped.contains("loot") &&
+                           !subject.info().loot_events.empty();
+  if (report.verdict == Verdict::match && !report.skipped.contains("state") && !loot_is_due &&
+      !crash_is_gone)
     return;
   if (is_frozen(path)) return report.add("kept", "its folder holds a file called .frozen");
   std::erase_if(report.lines, [](const Line& line) { return line.label == "next"; });
@@ -61,9 +64,10 @@ void update_log(Report& report, const std::string& path, const Subject& subject,
     return report.add("refused", std::move(why));
   }
   if (record_again(path, subject)) report.skipped.erase("state");
+  if (!subject.info().loot_events.empty()) report.skipped.erase("loot");
   report.summary = fmt::format(
       "updated its {}; before, {}", report.loot_changed ? "loot and state" : "state",
-      report.verdict == Verdict::match ? "its state could not be checked" : "it " + report.summary);
+      report.verdict == Verdict::match ? "not all of it could be checked" : "it " + report.summary);
   report.verdict = Verdict::match;
   report.updated = true;
 }

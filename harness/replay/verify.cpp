@@ -123,8 +123,9 @@ class Verifier {
     if (violation())
       report.add("broken", fmt::format("{} at tick {}: {}", violation()->property,
                                        violation()->tick, violation()->detail));
-    if (report.newly_rejected > 0 && (is_finding(report.verdict) || uses_other_data_)) {
-      report.add("rejected", fmt::format("{} that were done are now rejected",
+    if (report.newly_rejected > 0 &&
+        (is_finding(report.verdict) || comparison_.state_is_foreign())) {
+      report.add("rejected", fmt::format("{} that the recorded run accepted",
                                          counted(report.newly_rejected, "action")));
       report.add("", comparison_.first_newly_rejected);
     }
@@ -142,6 +143,9 @@ class Verifier {
   }
 
   void note_skipped(Report& report) {
+    if (std::string why = why_loot_goes_uncompared(log_.header().info, subject_.info());
+        !why.empty())
+      report.skipped["loot"] = std::move(why);
     if (std::string why = comparison_.why_state_was_skipped(); !why.empty())
       report.skipped["state"] = std::move(why);
     if (how_.other_data != nullptr && !uses_other_data_)

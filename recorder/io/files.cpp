@@ -53,7 +53,7 @@ void fail_system(const std::string& path, std::string_view doing) {
 std::unique_ptr<std::istream> open_input(const std::string& path) {
   if (path == "-") return std::make_unique<std::istream>(std::cin.rdbuf());
   if (std::error_code ignored; fs::is_directory(path, ignored)) {
-    fail("{}: a folder, with no file in it that this command can use", path);
+    fail("{}: a folder: this command needs a file, or found none of its kind there", path);
   }
   auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*file) fail_system(path, "open");
@@ -104,7 +104,7 @@ std::vector<std::string> expand_folders(std::span<const std::string> paths,
     }
     const std::size_t before = files.size();
     for (const fs::path& file : files_in<fs::recursive_directory_iterator>(path)) {
-      if (file.extension() == extension) files.push_back(file.string());
+      if (lowercase(file.extension().string()) == extension) files.push_back(file.string());
     }
     // It stays in the list, to be reported: an empty folder must not pass as a sound one.
     if (files.size() == before) files.push_back(path);

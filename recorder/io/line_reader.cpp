@@ -46,7 +46,9 @@ Value LineReader::json() const {
   try {
     return parse_json(text(), place());
   } catch (const Error&) {
-    if (text().find('\r') != std::string_view::npos)
+    if (line_.starts_with("\x28\xB5\x2F\xFD"))
+      fail("{}: it is compressed, as a log is; `cairn export` gives a log's text form", name_);
+    if (is_utf8(text()) && text().find('\r') != std::string_view::npos)
       fail("{}: lines end in a carriage return alone; save the file with LF or CRLF", place());
     if (is_utf8(text())) throw;
     fail("{}: not UTF-8 text; save the file with the UTF-8 encoding", place());

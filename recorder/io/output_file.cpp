@@ -72,10 +72,4 @@ void OutputFile::commit() {
   cleanup_.reset();
 }
 
-void write_file(const std::string& path, Overwrite overwrite, std::string_view bytes) {
-  OutputFile file(path, overwrite);
-  file.write(bytes);
-  file.commit();
-}
-
 }  // namespace cairn

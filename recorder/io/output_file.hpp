@@ -27,6 +27,7 @@ class OutputFile {
   // The file stays open, so that a live recording can go on after its header.
   void commit();
 
+  const std::string& path() const { return path_; }
   int descriptor() const { return descriptor_.get(); }
 
  private:
@@ -36,7 +37,5 @@ class OutputFile {
   std::optional<SignalCleanup> cleanup_;
   kj::AutoCloseFd descriptor_;
 };
-
-void write_file(const std::string& path, Overwrite overwrite, std::string_view bytes);
 
 }  // namespace cairn

@@ -8,6 +8,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
+#include "sim/core/text.hpp"
 
 namespace cairn {
 namespace {
@@ -115,6 +116,9 @@ std::size_t add_tick(Results& results, const TickRecord& tick) {
   for (const std::uint32_t place : tick.rejected) results.rejected.at(first_action + place) = true;
   std::size_t bytes = tick.keyframe.size();
   for (const Event& event : tick.loot) {
+    if (event.fields.find("tick") != nullptr || event.fields.find("event") != nullptr)
+      fail(R"(tick {}: the event {} has a field called "tick" or "event", which are reserved)",
+           tick.tick, quote(event.kind));
     results.loot.push_back({offset, event.kind, to_json(event.fields)});
     bytes += sizeof(Results::Loot) + results.loot.back().fields.size();
   }

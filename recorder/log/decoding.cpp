@@ -52,11 +52,12 @@ Record read(schema::Header::Reader in) {
   if (in.getFormatVersion() > format_version) return NewerFormat{in.getFormatVersion()};
   if (in.getFormatVersion() == 0) throw Damage("the header has no format version");
   Header header;
-  const Value declaration = parse_json(text_of(in.getDeclaration()), "declaration");
+  const Value declaration = parse_json(
+      within_declaration_limit(text_of(in.getDeclaration()), "declaration"), "declaration");
   header.info = read_game_info(Node(declaration, "declaration"));
   check_game_info(header.info, "declaration");
   header.seed = in.getSeed();
-  header.setup = parse_json(text_of(in.getSetup()), "setup");
+  header.setup = parse_json(within_declaration_limit(text_of(in.getSetup()), "setup"), "setup");
   Node(header.setup, "setup").expect_object();
   for (const auto file : within_bound(in.getPack(), limits::pack_files)) {
     header.pack[text_of(file.getName())] = text_of(file.getText());

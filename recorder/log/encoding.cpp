@@ -5,6 +5,7 @@
 
 #include "recorder/log/log.capnp.h"
 #include "recorder/log/messages.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 
 namespace cairn {
@@ -49,8 +50,8 @@ std::string encode(const Header& header) {
     auto out = record.initHeader();
     out.setFormatVersion(format_version);
     out.setSeed(header.seed);
-    out.setSetup(to_json(header.setup));
-    out.setDeclaration(to_json(to_value(header.info)));
+    out.setSetup(within_declaration_limit(to_json(header.setup), "setup"));
+    out.setDeclaration(within_declaration_limit(to_json(to_value(header.info)), "declaration"));
     auto files = out.initPack(size_of(header.pack));
     for (unsigned i = 0; const auto& [name, text] : header.pack) {
       files[i].setName(name);

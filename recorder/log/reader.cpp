@@ -40,7 +40,9 @@ void LogReader::read_header() {
   }
   auto* header = std::get_if<Header>(&*record);
   if (header == nullptr)
-    fail("{}: damaged: it does not start with a header: {}", name_, out_of_order);
+    throw HeaderDamage(
+        fmt::format("{}: damaged: it does not start with a header: {}", name_, out_of_order),
+        /*is_torn=*/false);
   header_ = std::move(*header);
 }
 

@@ -86,6 +86,9 @@ void TextParser::read(Value line, const std::string& place) {
   } else {
     read_other_line(node);
   }
+  if (!tick_.answered && (!tick_.loot.empty() || tick_.hash || !tick_.keyframe.empty()))
+    node.error("an unanswered tick has no results");
+  if (stops) node.refuse_keys_but({"tick", "stop"});
   open_ = !stops;
 }
 
@@ -144,13 +147,13 @@ void TextParser::read_other_line(const Node& line) {
   }
   if (line["keyframe"].present()) tick_.keyframe = to_json(line["keyframe"].value());
   if (line["unanswered"].present()) tick_.answered = !line["unanswered"].flag();
-  if (!tick_.answered && (!tick_.loot.empty() || tick_.hash))
-    line.error("an unanswered tick has no results");
+
   if (line.value().find("stop") != nullptr) stop_reason_ = line["stop"].text();
 }
 
 void TextParser::read_checks(const Node& node) {
   const std::string digits = node.text();
+  saw_checks_ = true;
   coming_checks_.clear();
   for (std::size_t i = 0; i < digits.size(); i += 2) {
     const auto check = parse_integer<std::uint8_t>(std::string_view(digits).substr(i, 2), 16);

@@ -31,6 +31,7 @@ class TextParser {
   void finish();
 
   const std::optional<std::string>& stop_reason() const { return stop_reason_; }
+  bool saw_checks() const { return saw_checks_; }
   // The tick that later lines may still add to, if it has any yet.
   TickRecord* open_tick() { return open_ ? &tick_ : nullptr; }
 
@@ -46,6 +47,7 @@ class TextParser {
   TickSink sink_;
   TickRecord tick_;
   bool open_ = false;
+  bool saw_checks_ = false;
   std::deque<std::uint8_t> coming_checks_;
   std::optional<std::string> stop_reason_;
 };

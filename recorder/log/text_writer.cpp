@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
+#include "sim/core/limits.hpp"
 
 namespace cairn {
 namespace {
@@ -76,7 +77,8 @@ void write_text_form(LogReader& log, const ByteSink& sink) {
   sink(to_json(header_line(log.header())) + '\n');
   Block block;
   while (const TickRecord* tick = log.next()) {
-    if (tick->tick % checks_per_line == 0 || tick->check.has_value() == block.checks.empty()) {
+    if (tick->tick % checks_per_line == 0 || block.lines.size() > limits::mebibyte ||
+        tick->check.has_value() == block.checks.empty()) {
       sink(block.text());
       block = {tick->tick};
     }

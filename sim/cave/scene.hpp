@@ -4,6 +4,7 @@
 #include "sim/cave/state.hpp"
 #include "sim/cave/world.hpp"
 #include "sim/core/events.hpp"
+#include "sim/core/refusal.hpp"
 
 namespace cairn::cave {
 
@@ -14,10 +15,6 @@ struct Scene {
   State& state;
   Events& events;
 };
-
-// Why an action cannot be done, or empty if it was done.
-using Refusal = std::string_view;
-constexpr Refusal done;
 
 // Whether an argument names this id. Arguments are wider than ids, and may hold anything.
 template <class Id>

@@ -1,5 +1,7 @@
 #include "sim/cave/snapshot_check.hpp"
 
+#include <algorithm>
+
 #include "sim/cave/gear.hpp"
 
 namespace cairn::cave {
@@ -40,9 +42,15 @@ void check_snapshot(const State& state, const Cave& cave) {
   check_count(state.tick, "tick");
   check_count(state.piles_made, "piles_made");
   check_count(state.roller.items_made, "items_made");
-  require(state.players.size() <= last_player, "number of players");
+  const auto& uniques = state.roller.dropped_uniques;
+  require(std::is_sorted(uniques.begin(), uniques.end()), "order of dropped_uniques");
   require(state.enemies.size() == cave.enemies.size(), "number of enemies");
-  for (const Player& player : state.players) check_player(player, cave.grid);
+  PlayerId before{0};
+  for (const Player& player : state.players) {
+    require(player.id > before && player.id <= PlayerId{last_player}, "player id");
+    before = player.id;
+    check_player(player, cave.grid);
+  }
   for (const Enemy& enemy : state.enemies) {
     check_position(enemy.position, cave.grid);
     for (const Tile tile : *enemy.trail) require(cave.grid.holds(tile), "trail");

@@ -13,7 +13,7 @@ using Items = std::vector<Item>;
 
 // Zero means none.
 enum class PlayerId : std::int32_t {};
-enum class EnemyId : std::int32_t {};
+
 enum class PileId : std::int32_t {};
 
 constexpr int ticks_per_second = 20;

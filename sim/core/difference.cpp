@@ -76,7 +76,9 @@ struct Walk {
     for (std::size_t i = 0; i < left.size(); ++i) {
       compare(&left[i].value, in_right.find(left[i].key, i), {&path, &left[i].key});
     }
-    if (how.left_fields_only) return;
+    const bool whole =
+        !how.whole_field.empty() && path.key != nullptr && *path.key == how.whole_field;
+    if (how.left_fields_only && !whole) return;
     MemberIndex in_left(left);
     for (std::size_t i = 0; i < right.size(); ++i) {
       if (in_left.find(right[i].key, i) != nullptr) continue;

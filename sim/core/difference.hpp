@@ -20,6 +20,7 @@ struct Comparison {
   bool left_fields_only = false;  // So that a field added since a recording breaks no log.
   std::span<const std::string> ignored_fields{};
   std::size_t most = 20;
+  std::string_view whole_field{};  // An object under this key is compared both ways all the same.
 };
 
 std::vector<Difference> differences(const Value& left, const Value& right,

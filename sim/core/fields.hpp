@@ -2,8 +2,9 @@
 //
 //   struct Hero { int life; std::vector<Item> bag; CAIRN_FIELDS(life, bag) };
 //
-// A field is a number, bool, string, enum, Value or such a struct; or a vector, optional, map or
-// Section of these. A member that is missing from the list is a build error.
+// A field is a number, bool, string, enum or such a struct; or a vector, optional or Section of
+// these, or a map of them by string or named enum. What is never hashed may also hold a Value. A
+// member that is missing from the list is a build error.
 #pragma once
 
 #include <boost/pfr/tuple_size.hpp>
@@ -166,8 +167,11 @@ std::string schema_of() {
     for (const auto name : names_of(T{})) schema.append(schema.empty() ? "" : "|").append(name);
   } else if constexpr (std::is_same_v<T, std::string>) {
     schema = "text";
+  } else if constexpr (std::is_same_v<T, bool>) {
+    schema = "bool";
   } else {
-    schema = (std::is_floating_point_v<T> ? 'f' : 'i') + std::to_string(8 * sizeof(T));
+    const char kind = std::is_floating_point_v<T> ? 'f' : std::is_unsigned_v<T> ? 'u' : 'i';
+    schema = kind + std::to_string(8 * sizeof(T));
   }
   return schema;
 }

@@ -13,6 +13,8 @@ constexpr bool seed_fits(Seed seed, int bits) {
   return bits >= 64 || seed >> static_cast<unsigned>(bits) == 0;
 }
 void check_seed(const GameInfo& info, Seed seed);
+// The JSON of a declaration or a setup, unless it is past the limit.
+std::string within_declaration_limit(std::string json, std::string_view what);
 void check_pack_size(const Files& pack, const std::string& origin);
 
 // A short name for the exact contents of a pack.

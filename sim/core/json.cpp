@@ -84,7 +84,9 @@ class Builder {
     std::sort(keys_.begin(), keys_.end());
     for (std::size_t i = 1; i < keys_.size(); ++i) {
       if (keys_[i] != keys_[i - 1]) continue;
-      problems_.error({file_, path(), object["id"].text(), "repeated key " + quote(keys_[i])});
+      problems_.error({file_, abridge(path(), 200),
+                       abridge(object["id"].text(), limits::name_bytes),
+                       "repeated key " + quote(keys_[i])});
     }
   }
 
@@ -94,7 +96,7 @@ class Builder {
       if (container.get<List>() != nullptr) {
         path += fmt::format("[{}]", container.list().size());
       } else {
-        path += (path.empty() ? "" : ".") + container.members().back().key;
+        path += (path.empty() ? "" : ".") + abridge(container.members().back().key, 60);
       }
     }
     return path;

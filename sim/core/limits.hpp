@@ -25,6 +25,7 @@ constexpr std::size_t json_depth = 64;
 constexpr std::size_t line_bytes = 16 * mebibyte;
 constexpr std::size_t frame_bytes = 16 * mebibyte;
 constexpr std::size_t keyframe_bytes = 8 * mebibyte;
+constexpr std::size_t declaration_bytes = mebibyte;  // And a setup's.
 constexpr std::size_t verbs = 256;
 constexpr std::size_t actions_per_tick = 4'096;
 constexpr std::int64_t ticks_per_log = 20'000'000;

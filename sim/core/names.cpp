@@ -13,6 +13,8 @@ namespace {
 // Keep a hint cheap, whatever the size of the pack.
 constexpr std::size_t compared_bytes = 40;
 constexpr std::size_t compared_names = 2'000;
+// So few are listed, if none is near.
+constexpr std::size_t listed_names = 8;
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -36,10 +38,18 @@ std::string unknown_name(std::string_view what, std::string_view name,
   std::string hint;
   std::size_t least = compared_bytes + 1;
   for (std::size_t i = 0; i < std::min(known.size(), compared_names); ++i) {
-    const auto distance = edit_distance(wanted, lowercase(known[i].substr(0, compared_bytes)));
+    const std::string candidate = lowercase(known[i].substr(0, compared_bytes));
+    const bool abbreviated =
+        wanted.size() >= 3 && candidate != wanted && candidate.starts_with(wanted);
+    const std::size_t distance = abbreviated ? 1 : edit_distance(wanted, candidate);
     if (distance >= least) continue;
     least = distance;
     hint = fmt::format("; did you mean {}?", quote(known[i]));
+  }
+  if (!known.empty() && known.size() <= listed_names && 2 * least > wanted.size()) {
+    hint = "; known:";
+    for (const std::string_view each : known)
+      hint += (hint.ends_with('"') ? ", " : " ") + quote(each);
   }
   return fmt::format("unknown {} {}{}", what, quote(name), hint);
 }

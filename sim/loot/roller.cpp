@@ -1,6 +1,6 @@
 #include "sim/loot/roller.hpp"
 
-#include "sim/core/find.hpp"
+#include <algorithm>
 
 namespace cairn::loot {
 namespace {
@@ -104,7 +104,8 @@ void Roller::pick(const Source& source, std::vector<Rolled>& items) {
 
 inline std::string_view Roller::why_left_out(const Entry& entry, int level) const {
   if (entry.min_level > level) return "its min_level is above the level";
-  if (entry.unique && contains(state_.dropped_uniques, entry.target)) {
+  const auto& dropped = state_.dropped_uniques;
+  if (entry.unique && std::binary_search(dropped.begin(), dropped.end(), entry.target)) {
     return "this unique has already dropped";
   }
   return {};
@@ -127,7 +128,9 @@ void Roller::end_item(Rolled& item) {
 }
 
 void Roller::roll_unique(Rolled& item) {
-  state_.dropped_uniques.push_back(static_cast<std::uint32_t>(item.definition));
+  auto& dropped = state_.dropped_uniques;
+  dropped.insert(std::upper_bound(dropped.begin(), dropped.end(), item.definition),
+                 static_cast<std::uint32_t>(item.definition));
   item.rarity = Rarity::unique;
   roll_base(item);
   for (const FixedLine& line : pack_.items[item.definition].fixed) {

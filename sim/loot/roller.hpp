@@ -24,7 +24,7 @@ struct Source {
 // What carries over from one drop of a run to the next.
 struct RollerState {
   Pcg generator;
-  std::vector<std::uint32_t> dropped_uniques;  // Places in the pack.
+  std::vector<std::uint32_t> dropped_uniques;  // Places in the pack, rising.
   int items_made = 0;
   CAIRN_FIELDS(generator, dropped_uniques, items_made)
 

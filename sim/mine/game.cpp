@@ -85,7 +85,7 @@ MineRun::MineRun(const Pack& pack, const Start& start)
 void MineRun::step(std::span<const Action> actions, Events& events) {
   Turn turn(pack_, setup_, state_, events);
   for (std::size_t index = 0; index < actions.size(); ++index) {
-    const std::string_view refusal = apply(turn, actions[index]);
+    const Refusal refusal = apply(turn, actions[index]);
     if (!refusal.empty()) events.reject(index, actions[index].player, refusal);
   }
   ++state_.tick;
@@ -95,14 +95,14 @@ void MineRun::load(const Value& state) {
   DescribedRun::load(state);
   const Hero& hero = state_.hero;
   for (const std::int64_t amount : {state_.tick, hero.gold, hero.xp})
-    check_amount(amount, std::int64_t{1} << 60);
+    check_amount(amount, most_gold);
   for (const int amount : {hero.life, hero.mana}) check_amount(amount, 4 * limits::pack_number);
   check_amount(std::ssize(*state_.bag), setup_.slots);
   for (const auto& worn : hero.equipment) pack_.items.require("item in the snapshot", worn.second);
   for (const Stacks* stacks : {&*state_.bag, &*state_.floor}) {
     for (const Stack& stack : *stacks) {
       pack_.items.require("item in the snapshot", stack.def_id);
-      check_amount(stack.quantity, limits::weight);
+      check_amount(stack.quantity, std::int64_t{1} << 60);
     }
   }
 }

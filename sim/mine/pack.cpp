@@ -107,8 +107,9 @@ class PackReader {
     rows("weapons.txt", {"id", "name", "damage type", "min", "max", "price", "modifiers"},
          [&](const Row& row) {
            ItemDef& item = add_item(row, Kind::weapon, 5);
-           item.damage_type = row.name(2, "a damage type");
-           item.damage = read_range(row, 3, 0);
+           // The mine has no combat, so a weapon's damage is only checked.
+           row.name(2, "a damage type");
+           read_range(row, 3, 0);
            item.modifiers = read_modifiers(row, 6);
          });
     for (const Kind kind : {Kind::armor, Kind::ring}) {

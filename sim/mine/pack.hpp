@@ -34,8 +34,7 @@ struct ItemDef {
   Kind kind = Kind::misc;
   int price = 0;
   Modifiers modifiers{};
-  std::string damage_type{};
-  Range damage{};
+
   Effect effect = Effect::cure;
   int power = 0;
   std::vector<std::string> translations{};  // By Language, or none.

@@ -10,9 +10,7 @@
 namespace cairn::mine {
 namespace {
 
-constexpr std::string_view done;
 constexpr std::size_t floor_entries = 10'000;
-constexpr std::int64_t most_gold = 1'000'000'000'000'000;
 
 const ItemDef* worn(const Pack& pack, const Hero& hero, Kind kind) {
   const auto found = hero.equipment.find(kind);
@@ -61,11 +59,11 @@ Hero new_hero(const Pack& pack, const Setup& setup) {
   return hero;
 }
 
-std::string_view Turn::slay(std::string_view table_id, std::int64_t gold, std::int64_t xp,
-                            std::int64_t damage) {
+Refusal Turn::slay(std::string_view table_id, std::int64_t gold, std::int64_t xp,
+                   std::int64_t damage) {
   const LootTable* table = pack_.tables.find(table_id);
   if (table == nullptr) return "no_such_table";
-  if (gold > most_gold - hero_.gold || xp > most_gold - hero_.xp) return "out_of_range";
+  if (!has_room_for_gold(gold, 1) || xp > most_gold - hero_.xp) return "out_of_range";
   if (state_.floor->size() >= floor_entries) return "floor_full";
 
   hero_.gold += gold;
@@ -91,12 +89,13 @@ std::string_view Turn::slay(std::string_view table_id, std::int64_t gold, std::i
   return done;
 }
 
-std::string_view Turn::take(std::int64_t index) {
+Refusal Turn::take(std::int64_t index) {
   if (index == 0) index = std::ssize(*state_.floor);
   if (index < 1 || index > std::ssize(*state_.floor)) return "no_such_item";
   const Stack stack = (*state_.floor)[from_zero(index)];
   const ItemDef& item = definition(stack.def_id);
   if (item.id == "gold") {
+    if (!has_room_for_gold(1, stack.quantity)) return "out_of_range";
     hero_.gold += stack.quantity;
   } else if (!add_to_bag(state_.bag.edit(), item, stack.quantity, setup_)) {
     return "no_room";
@@ -107,7 +106,7 @@ std::string_view Turn::take(std::int64_t index) {
   return done;
 }
 
-std::string_view Turn::equip(std::int64_t slot) {
+Refusal Turn::equip(std::int64_t slot) {
   const ItemDef* item = in_slot(slot);
   if (item == nullptr) return "no_such_item";
   if (!is_wearable(item->kind)) return "not_wearable";
@@ -120,7 +119,7 @@ std::string_view Turn::equip(std::int64_t slot) {
   return done;
 }
 
-std::string_view Turn::unequip(std::string_view kind) {
+Refusal Turn::unequip(std::string_view kind) {
   const auto found = std::find_if(hero_.equipment.begin(), hero_.equipment.end(),
                                   [&](const auto& each) { return name_of(each.first) == kind; });
   if (found == hero_.equipment.end()) return "nothing_worn";
@@ -132,7 +131,7 @@ std::string_view Turn::unequip(std::string_view kind) {
   return done;
 }
 
-std::string_view Turn::drink(std::int64_t slot) {
+Refusal Turn::drink(std::int64_t slot) {
   const ItemDef* item = in_slot(slot);
   if (item == nullptr) return "no_such_item";
   if (item->kind != Kind::potion) return "not_a_potion";
@@ -145,7 +144,7 @@ std::string_view Turn::drink(std::int64_t slot) {
   return done;
 }
 
-std::string_view Turn::buy(std::string_view id) {
+Refusal Turn::buy(std::string_view id) {
   // Gold is a number, not a bag item, even in a shop that sells everything.
   if (!contains(pack_.shop, id) || id == "gold") return "not_for_sale";
   const ItemDef& item = definition(id);
@@ -156,23 +155,29 @@ std::string_view Turn::buy(std::string_view id) {
   return done;
 }
 
-std::string_view Turn::sell(std::int64_t slot) {
+Refusal Turn::sell(std::int64_t slot) {
   if (in_slot(slot) == nullptr) return "no_such_item";
+  if (!has_room_for_gold(in_slot(slot)->price / 2, 1)) return "out_of_range";
   sell_from(from_zero(slot), 1);
   return done;
 }
 
-std::string_view Turn::sell_junk() {
+Refusal Turn::sell_junk() {
   const std::size_t before = state_.bag->size();
   for (std::size_t place = 0; place < state_.bag->size();) {
     const Stack& stack = (*state_.bag)[place];
-    if (definition(stack.def_id).kind == Kind::misc) {
+    const ItemDef& item = definition(stack.def_id);
+    if (item.kind == Kind::misc && has_room_for_gold(item.price / 2, stack.quantity)) {
       sell_from(place, stack.quantity);
     } else {
       ++place;
     }
   }
   return state_.bag->size() < before ? done : "no_junk";
+}
+
+bool Turn::has_room_for_gold(std::int64_t each, std::int64_t times) const {
+  return each == 0 || times <= (most_gold - hero_.gold) / each;
 }
 
 void Turn::sell_from(std::size_t place, std::int64_t quantity) {

@@ -109,6 +109,10 @@ TEST_F(Limits, OfTextFormsAndLogs) {
   must(
       R"(cairn record --seed 1 --ticks 1 -o sound && cairn export sound | sed '1s/\\"rolls\\": 1/&000000/' | cairn import - -o hostile)");
   expect_refused("cairn replay hostile");
+  for (const char* edit : {R"(.verbs[0].name = "v" * 300)", R"(.setup.note = "n" * 2000000)"}) {
+    expect_refused(
+        fmt::format("cairn export sound | jq -sc '.[0] | {}' | cairn import - -o log", edit));
+  }
 }
 
 class Docs : public CommandTest, public testing::WithParamInterface<std::string> {};

@@ -64,6 +64,17 @@ TEST_P(EveryGame, RefusesAnUnknownSetupANewerRulesVersionAndAnUnsoundSnapshot) {
   EXPECT_THAT(error_of([&] { driver.restore(snapshot, 0); }), HasSubstr("snapshot"));
 }
 
+TEST(CaveSnapshot, APlayerWhoCouldNotHaveJoinedIsRefused) {
+  const Kit kit = full_cave_kit();
+  const Subject subject(kit, kit.pack);
+  Driver driver(subject.game(), {1});
+  const Action join{7, 0};
+  driver.step({&join, 1});
+  const Value snapshot =
+      json(replaced(to_json(driver.save()), R"("players":[{"id":7)", R"("players":[{"id":1000)"));
+  EXPECT_THAT(error_of([&] { driver.restore(snapshot, 1); }), HasSubstr("player id"));
+}
+
 TEST_P(EveryGame, NoPlanInAnyWorldBreaksAnInvariantOrDeterminism) {
   const PlannedRuns planned{subject, planner_for(kit)};
   EXPECT_TRUE(holds(40, [&] {

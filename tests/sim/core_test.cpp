@@ -52,7 +52,7 @@ TEST(Fields, OneListGivesJsonSchemaAndHash) {
   const Value saved = json(R"({"seed":"18446744073709551615","label":"a","coins":[1,2]})");
   auto pouch = from_value<Pouch>(saved, "pouch");
   EXPECT_EQ(to_value(pouch), saved);
-  EXPECT_EQ(schema_of<Pouch>(), "{seed:i64,label:text?,coins:#[i32]}");
+  EXPECT_EQ(schema_of<Pouch>(), "{seed:u64,label:text?,coins:#[i32]}");
   const std::uint64_t before = hash_of(pouch);
   pouch.coins.edit()[1] = 3;
   EXPECT_NE(hash_of(pouch), before);

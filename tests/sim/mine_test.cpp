@@ -4,6 +4,7 @@
 #include "sim/mine/bag.hpp"
 #include "sim/mine/game.hpp"
 #include "sim/mine/loot.hpp"
+#include "sim/mine/turn.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {
@@ -33,6 +34,7 @@ class Mine : public testing::Test {
                : driver_->events().list().back().fields["reason"].text();
   }
 
+  Driver& driver() { return *driver_; }
   const mine::State& state() const {
     return dynamic_cast<const mine::MineRun&>(driver_->run()).state();
   }
@@ -51,6 +53,21 @@ class Mine : public testing::Test {
   Subject subject_{kit_, kit_.pack};
   std::optional<Driver> driver_;
 };
+
+TEST_F(Mine, GoldNeverPassesItsLimit) {
+  begin(1, "{}");
+  Value snapshot = driver().save();
+  Value hero = snapshot["hero"];
+  hero.set("gold", mine::most_gold);
+  snapshot.set("hero", hero);
+  snapshot.set("bag", json(R"([{"def_id":"ore","quantity":1000000000000}])"));
+  snapshot.set("floor", json(R"([{"def_id":"gold","quantity":1}])"));
+  driver().restore(snapshot, 0);
+  EXPECT_EQ(turn(make_action(Do::sell, 1)), "out_of_range");
+  EXPECT_EQ(turn(make_action(Do::take, 1)), "out_of_range");
+  EXPECT_NE(turn(make_action(Do::sell_junk, 0)), "");
+  EXPECT_EQ(state().hero.gold, mine::most_gold);
+}
 
 TEST_F(Mine, SeedSixDrawsTheKnownNumbers) {
   mine::Mulberry generator{6};

@@ -1,6 +1,6 @@
 // The wishing well: throw in coins, and now and then something comes back.
 #pragma once
 
-#include <harness/cairn.hpp>
+#include <cairn/cairn.hpp>
 
 cairn::Kit well_kit();
