@@ -183,7 +183,7 @@ Exit replay(Flags& flags, const Kits& kits) {
   if (!junit.empty()) junit_file.emplace(junit, Overwrite::yes);
 
   Results results(required, json, junit_file.has_value());
-  const List parameters{to_value(files),
+  const List parameters{join(files, "\n"),
                         how.invariants,
                         how.deep,
                         to_value(required),

@@ -18,13 +18,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// As strings: a path object takes several times the memory, and a corpus can be large.
 template <class Iterator>
-std::vector<fs::path> files_in(const std::string& folder) {
-  std::vector<fs::path> files;
+std::vector<std::string> files_in(const std::string& folder) {
+  std::vector<std::string> files;
   try {
     for (const fs::directory_entry& entry : Iterator(folder)) {
       if (!entry.is_directory() && !entry.path().filename().string().starts_with('.')) {
-        files.push_back(entry.path());
+        files.push_back(entry.path().string());
       }
     }
   } catch (const fs::filesystem_error& error) {
@@ -84,11 +85,11 @@ std::string read_text_file(const std::string& path, std::size_t most_bytes) {
 
 Files read_pack_folder(const std::string& folder, std::span<const std::string> names) {
   Files pack;
-  for (const fs::path& file : files_in<fs::directory_iterator>(folder)) {
+  for (const std::string& file : files_in<fs::directory_iterator>(folder)) {
     const std::string name = name_in_pack(file, names);
     if (name.empty()) continue;
     if (pack.contains(name)) fail("{}: two files are called {}, in different cases", folder, name);
-    pack[name] = read_text_file(file.string(), limits::pack_bytes);
+    pack[name] = read_text_file(file, limits::pack_bytes);
     check_pack_size(pack, folder);
   }
   return pack;
@@ -103,8 +104,9 @@ std::vector<std::string> expand_folders(std::span<const std::string> paths,
       continue;
     }
     const std::size_t before = files.size();
-    for (const fs::path& file : files_in<fs::recursive_directory_iterator>(path)) {
-      if (lowercase(file.extension().string()) == extension) files.push_back(file.string());
+    for (std::string& file : files_in<fs::recursive_directory_iterator>(path)) {
+      if (lowercase(fs::path(file).extension().string()) == extension)
+        files.push_back(std::move(file));
     }
     // It stays in the list, to be reported: an empty folder must not pass as a sound one.
     if (files.size() == before) files.push_back(path);
