@@ -17,11 +17,11 @@ class Whim {
   // The list must not be empty.
   template <class Range>
   auto pick(const Range& list) {
-    return list[dice_.below(list.size())];
+    return dice_.one_of(list);
   }
   template <class T>
   T pick(std::initializer_list<T> list) {
-    return std::data(list)[dice_.below(list.size())];
+    return dice_.one_of(list);
   }
 
  private:

@@ -24,8 +24,7 @@ std::vector<std::string> disturb_heap(Seed seed) {
   Pcg dice = Pcg::seeded(seed);
   std::vector<std::string> blocks;
   for (std::size_t i = 0; i < 2'048; ++i) blocks.emplace_back(16 + i % 32 * 16, ' ');
-  for (std::size_t i = 0; i < blocks.size(); ++i)
-    std::string().swap(blocks[dice.below(blocks.size())]);
+  for (std::size_t i = 0; i < blocks.size(); ++i) std::string().swap(dice.one_of(blocks));
   return blocks;
 }
 

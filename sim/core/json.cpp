@@ -96,7 +96,7 @@ class Builder {
       if (container.get<List>() != nullptr) {
         path += fmt::format("[{}]", container.list().size());
       } else {
-        path += (path.empty() ? "" : ".") + abridge(container.members().back().key, 60);
+        path.append(path.empty() ? "" : ".").append(abridge(container.members().back().key, 60));
       }
     }
     return path;

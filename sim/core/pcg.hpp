@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iterator>
 
 #include "sim/core/fields.hpp"
 
@@ -52,6 +53,12 @@ struct Pcg {
       product = multiply_wide(next(), bound);
     }
     return product.high;
+  }
+
+  // The list must not be empty.
+  template <class List>
+  auto& one_of(List& list) {
+    return *std::next(std::begin(list), static_cast<std::ptrdiff_t>(below(std::size(list))));
   }
 };
 

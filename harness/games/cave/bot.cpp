@@ -101,7 +101,7 @@ Point Bot::choose_goal(const Sight& sight) {
 // Something that is still to be looted, or else a stroll.
 Point Bot::choose_errand(const Sight& sight) {
   if (!sight.marks.empty()) {
-    const PileMark& mark = sight.marks[dice_.below(sight.marks.size())];
+    const PileMark& mark = dice_.one_of(sight.marks);
     if (!mark.empty && !searched_.contains(mark.pile)) return mark.position;
   }
   const Tile here = tile_of(sight.self.position);

@@ -31,11 +31,10 @@ Action Bot::venture(const MineRun& run) {
   const Pack& pack = run.pack();
   const std::int64_t whim = below(12);
   if (whim == 0) return make_action(Do::sell_junk);
-  if (whim == 1 && !pack.shop.empty())
-    return make_action(Do::buy, pack.shop[dice_.below(pack.shop.size())]);
+  if (whim == 1 && !pack.shop.empty()) return make_action(Do::buy, dice_.one_of(pack.shop));
   if ((whim < 10 && !run.state().floor->empty()) || pack.tables.size() == 0)
     return make_action(Do::take);
-  const LootTable& table = pack.tables[dice_.below(pack.tables.size())];
+  const LootTable& table = dice_.one_of(pack.tables);
   const std::int64_t gold = below(12);
   const std::int64_t xp = below(9);
   return make_action(Do::slay, table.id, gold, xp, below(7));
