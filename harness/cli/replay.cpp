@@ -7,6 +7,7 @@
 #include "recorder/io/files.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/hash.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
@@ -183,7 +184,7 @@ Exit replay(Flags& flags, const Kits& kits) {
   if (!junit.empty()) junit_file.emplace(junit, Overwrite::yes);
 
   Results results(required, json, junit_file.has_value());
-  const List parameters{join(files, "\n"),
+  const List parameters{std::to_string(hash_of(files)),
                         how.invariants,
                         how.deep,
                         to_value(required),
