@@ -100,7 +100,7 @@ void act(Scene& scene, const AllPrey& all_prey, std::size_t place) {
 
 }  // namespace
 
-void move_enemies(Scene& scene) {
+[[gnu::flatten]] void move_enemies(Scene& scene) {
   AllPrey all_prey;
   for (Player& player : scene.state.players) {
     if (!player.inside()) continue;
