@@ -43,10 +43,9 @@ inline void print_row(std::string_view measure, std::string_view ours, std::stri
   std::fflush(stdout);
 }
 
-// Each prints its rows. `machine_speed` is that of `zstd -b1` here over that on the baseline's
-// machine.
-void replay_rows(double machine_speed);
-void roller_rows(double machine_speed);
+// Each prints its rows.
+void replay_rows();
+void roller_rows();
 void fuzz_rows();
 void log_rows();
 void process_rows();
