@@ -1,0 +1,233 @@
+// Plugs a C game into cairn, the replay and fuzzing harness for loot games. C11 on POSIX.
+//
+// A list ends with a zeroed element, which the macros add. What the game passes is copied at once.
+#ifndef CAIRN_ADAPTER_H
+#define CAIRN_ADAPTER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define CAIRN_PRINTF(place) __attribute__((format(printf, place, (place) + 1)))
+#define CAIRN_NAMES(...) ((const char* const[]){__VA_ARGS__, NULL})
+
+enum { CAIRN_MOST_ARGUMENTS = 8, CAIRN_MOST_ROLLS = 8 };
+
+// Values
+
+typedef enum { CAIRN_INTEGER, CAIRN_REAL, CAIRN_NAME, CAIRN_JSON, CAIRN_ID } CairnKind;
+
+// A name is text, and so is JSON. An id is its text, or its integer if it has no text.
+typedef struct {
+  const char* name;
+  CairnKind kind;
+  int64_t integer;
+  double real;
+  const char* text;
+} CairnValue;
+
+#define CAIRN_VALUES(...) ((const CairnValue[]){__VA_ARGS__, {0}})
+
+CairnValue cairn_integer(const char* name, int64_t integer);
+CairnValue cairn_real(const char* name, double real);
+CairnValue cairn_text(const char* name, const char* text);
+CairnValue cairn_json(const char* name, const char* json);
+// Gives a zeroed value if there is none of that name.
+CairnValue cairn_find(const CairnValue* values, const char* name);
+
+// Draws
+
+// Wraps an integer from the game's own generator, so that cairn can name its file and line.
+#define CAIRN_TRACED(draw)                                                                       \
+  (cairn_tracing ? (__typeof__((draw) % 1))cairn_note_draw((uint64_t)(draw), __FILE__, __LINE__) \
+                 : (draw))
+extern bool cairn_tracing;
+uint64_t cairn_note_draw(uint64_t value, const char* file, int line);
+
+// SplitMix64, seeded by assignment. It gives the same numbers in each of cairn's libraries.
+typedef uint64_t CairnDice;
+#define CAIRN_BELOW(dice, bound) CAIRN_TRACED(cairn_below(dice, bound))
+int cairn_below(CairnDice* dice, int bound);
+
+// What the rules tell cairn
+
+// Those whose count is 0 are left out.
+typedef struct {
+  const char* kind;
+  int64_t count;
+  CairnValue id;
+  CairnValue rolls[CAIRN_MOST_ROLLS];
+  bool unique;
+  const char* name;
+} CairnGoods;
+
+#define CAIRN_GOODS(...) ((const CairnGoods[]){__VA_ARGS__, {0}})
+
+CairnGoods cairn_stack(const char* kind, int64_t count);
+CairnGoods cairn_thing(const char* kind, int64_t id);
+
+// A drop if it has a source, or else an exchange or a gift.
+typedef struct {
+  const CairnGoods *made, *spent;
+  const char *source, *table, *recipient;
+  bool renews, varies;
+} CairnEntry;
+
+typedef struct CairnTick CairnTick;
+
+void cairn_emit(CairnTick* tick, const char* event, const CairnValue* fields);
+void cairn_enter(CairnTick* tick, CairnEntry entry);
+void cairn_made(CairnTick* tick, CairnGoods goods);
+void cairn_spent(CairnTick* tick, CairnGoods goods);
+void cairn_always(CairnTick* tick, bool holds, const char* property, const char* detail_format, ...)
+    CAIRN_PRINTF(4);
+void cairn_sometimes(CairnTick* tick, bool reached, const char* situation);
+void cairn_progress(CairnTick* tick, const char* name, double value);
+
+// Name each holder once, and then list its goods. "player N" is that player's own.
+typedef struct CairnHoldings CairnHoldings;
+void cairn_holder(CairnHoldings* holdings, const char* name_format, ...) CAIRN_PRINTF(2);
+void cairn_hold(CairnHoldings* holdings, CairnGoods goods);
+
+// The state's fields, from which the library saves, loads, hashes and derives the schema
+
+typedef enum { CAIRN_SIGNED, CAIRN_UNSIGNED, CAIRN_FLOAT, CAIRN_CHARS, CAIRN_NESTED } CairnLayout;
+
+typedef struct CairnField {
+  const char* name;
+  size_t offset, size, element_size;
+  CairnLayout layout;
+  const struct CairnField* fields;
+} CairnField;
+
+// clang-format off
+#define CAIRN_LAYOUT(number) _Generic((number), float: CAIRN_FLOAT, double: CAIRN_FLOAT, \
+    signed char: CAIRN_SIGNED, short: CAIRN_SIGNED, int: CAIRN_SIGNED, long: CAIRN_SIGNED, \
+    long long: CAIRN_SIGNED, bool: CAIRN_UNSIGNED, char: CAIRN_UNSIGNED, \
+    unsigned char: CAIRN_UNSIGNED, unsigned short: CAIRN_UNSIGNED, unsigned: CAIRN_UNSIGNED, \
+    unsigned long: CAIRN_UNSIGNED, unsigned long long: CAIRN_UNSIGNED)
+#define CAIRN_MEMBER(type, member, element, layout, fields) {#member, offsetof(type, member), \
+    sizeof(((type*)0)->member), sizeof(((type*)0)->element), layout, fields}
+// clang-format on
+#define CAIRN_NUMBERS(type, member, element) \
+  CAIRN_MEMBER(type, member, element, CAIRN_LAYOUT(((type*)0)->element), NULL)
+
+#define CAIRN_FIELD(type, member) CAIRN_NUMBERS(type, member, member)
+#define CAIRN_ARRAY(type, member) CAIRN_NUMBERS(type, member, member[0])
+#define CAIRN_GRID(type, member) CAIRN_NUMBERS(type, member, member[0][0])
+#define CAIRN_STRING(type, member) CAIRN_MEMBER(type, member, member, CAIRN_CHARS, NULL)
+#define CAIRN_STRUCT(type, member, fields) CAIRN_MEMBER(type, member, member, CAIRN_NESTED, fields)
+#define CAIRN_STRUCTS(type, member, fields) \
+  CAIRN_MEMBER(type, member, member[0], CAIRN_NESTED, fields)
+
+// The game
+
+// Arguments stand in their declared order, and need neither name nor kind.
+typedef struct {
+  uint32_t player;
+  const char* verb;
+  CairnValue args[CAIRN_MOST_ARGUMENTS];
+} CairnAction;
+
+typedef struct {
+  const char* name;
+  CairnKind kind;
+  int64_t min, max;
+  double real_min, real_max;
+  const char* choices;  // A JSON list.
+  const char* field;    // For an id. By default "id", which takes the ids of goods.
+} CairnArgument;
+
+// `play` returns NULL, or its reason to reject the action. A game with its own loop has none.
+typedef struct {
+  const char* name;
+  const char* (*play)(void* state, CairnTick* tick, const CairnAction* action);
+  CairnArgument args[CAIRN_MOST_ARGUMENTS];
+} CairnVerb;
+
+typedef struct {
+  uint64_t seed;
+  const CairnValue* setup;
+  const CairnValue* pack;  // Each file's name and text.
+  int rules;
+} CairnStart;
+
+typedef struct CairnReply CairnReply;
+void cairn_suggest_tick(CairnReply* reply, const CairnAction* actions, size_t count);
+void cairn_reply_view(CairnReply* reply, const CairnValue* view);
+// A drawing is its size, and then any number of shapes.
+void cairn_draw_size(CairnReply* reply, int width, int height);
+void cairn_draw_shape(CairnReply* reply, const CairnValue* shape);
+void cairn_reply_world(CairnReply* reply, const CairnValue* setup, const CairnValue* pack);
+
+// Only the first four are needed. The README describes the rest.
+typedef struct {
+  const char* name;
+  size_t state_size;
+  const char* (*start)(void* zeroed_state, const CairnStart* start);  // NULL, or why it cannot.
+  const CairnVerb* verbs;
+  const CairnField* fields;
+  void (*holdings)(const void* state, CairnHoldings* holdings);
+  bool ledger, fresh_process;
+  void (*end_of_tick)(void* state, CairnTick* tick);
+  bool (*finished)(const void* state);
+  void (*release)(void* state);
+  void (*suggest)(const void* state, CairnDice* dice, int players, CairnReply* reply);
+  void (*observe)(const void* state, uint32_t player, CairnReply* reply);
+  void (*draw)(const void* state, CairnReply* reply);
+  void (*world)(CairnDice* dice, CairnReply* reply);
+  const char *const *loot_events, *const *checks, *const *situations, *const *opaque;
+  const char* odds;  // A JSON object.
+  const CairnValue *pack, *declares;
+} CairnGame;
+
+// Answers cairn until it hangs up. From here on, the game's prints go to standard error, and a
+// fatal signal prints its place there.
+void cairn_serve(const CairnGame* game);
+
+// The same for a game that owns its loop. `play` is called for each run, which finishes if it
+// returns. It calls cairn_next_action where it would wait for a key, and is left by longjmp.
+void cairn_serve_loop(const CairnGame* game, void (*play)(void* state, CairnTick* tick));
+const CairnAction* cairn_next_action(void);
+void cairn_reject_action(const char* reason);
+
+// Live servers and their clients
+
+// One output for any number of runs and threads. It ignores SIGPIPE unless the game handles that.
+typedef struct CairnRecorder CairnRecorder;
+CairnRecorder* cairn_recorder_open(int descriptor, size_t backlog_bytes);
+size_t cairn_recorder_dropped_lines(CairnRecorder* recorder);
+// Each tick writes what it can of the backlog. A server that goes idle calls this. True if all is
+// out.
+bool cairn_recorder_flush(CairnRecorder* recorder, int timeout_ms);
+// Waits for the backlog. Returns the dropped lines, and says so on standard error if there are any.
+size_t cairn_recorder_close(CairnRecorder* recorder, int timeout_ms);
+
+typedef struct CairnRun CairnRun;
+// The recorder may be NULL. Returns NULL if the game refuses the start.
+CairnRun* cairn_run_start(const CairnGame* game, CairnStart start, CairnRecorder* recorder);
+void* cairn_run_state(CairnRun* run);
+const char* cairn_run_id(const CairnRun* run);
+// Plays a tick. `rejections`, unless NULL, gets each action's reason or NULL.
+void cairn_run_step(CairnRun* run, const CairnAction* actions, size_t count,
+                    const char** rejections);
+// Ends the recording, and frees the run.
+void cairn_run_stop(CairnRun* run);
+
+// A client's own picture of its player's goods. Fill in the first four, and perhaps the next two.
+typedef struct {
+  FILE* output;
+  const char *game, *run;
+  uint32_t player;
+  int lag;
+  const char* const* fields;
+  bool started;
+  uint64_t shown;
+} CairnView;
+
+enum { CAIRN_NO_TICK = -1 };
+// Call this at every update. Only changes are written.
+void cairn_view_show(CairnView* view, int64_t tick, const CairnGoods* goods);
+
+#endif

@@ -1,0 +1,85 @@
+namespace Cairn;
+
+/// <summary>Feeds a game that owns its loop and blocks for input.</summary>
+public sealed class GameLoop<TState> where TState : class
+{
+    private readonly Session<TState> session;
+    private List<GameAction> actions = [];
+    private int taken;
+    private bool opened, returned;
+    private Request? nextStart;
+
+    private GameLoop(Session<TState> session) => this.session = session;
+
+    /// <summary>That of the last action.</summary>
+    public Tick Tick => session.Run.Tick;
+
+    /// <summary>Call this where the game would wait for a key or a message. It throws when the run is over.</summary>
+    public GameAction NextAction()
+    {
+        while (true)
+        {
+            while (taken == actions.Count)
+            {
+                Reply();
+                (actions, taken) = (AwaitStep().ReadActions(), 0);
+            }
+            if (session.Game.Read(actions[taken++]) is { } action) return action;
+            Reject(Verb.Malformed);
+        }
+    }
+
+    /// <summary>Refuses the last action.</summary>
+    public void Reject(string reason) => Tick.NoteRejection(taken - 1, reason);
+
+    internal static void Serve(Session<TState> session, Action<TState, GameLoop<TState>> play)
+    {
+        for (var request = session.Receive(); request is not null;)
+        {
+            var loop = new GameLoop<TState>(session);
+            if (request.Op == "start") loop.PlayRun(request, play);
+            else if (request.Op == "step") session.SendError("no run is in play");
+            else session.Answer(request);
+            request = loop.nextStart ?? session.Receive();
+        }
+    }
+
+    private void PlayRun(Request start, Action<TState, GameLoop<TState>> play)
+    {
+        try
+        {
+            session.Start(start);
+            play(session.Run.State, this);
+            for (returned = true; ; Reject("finished")) NextAction();
+        }
+        catch (RunIsOverException)
+        {
+        }
+        catch (Exception error)
+        {
+            session.SendError(error.ToString());
+        }
+    }
+
+    private void Reply()
+    {
+        if (!opened) session.Run.Tick = new();
+        var reply = opened ? session.StepReply(session.Run.CloseTick()) : session.Opening();
+        if (opened && returned) reply["finished"] = true;
+        session.Send(reply);
+        opened = true;
+    }
+
+    private Request AwaitStep()
+    {
+        while ((nextStart = session.Receive()) is { Op: not "start" } request)
+        {
+            nextStart = null;
+            if (request.Op == "step") return request;
+            session.Answer(request);
+        }
+        throw new RunIsOverException();
+    }
+
+    private sealed class RunIsOverException : OperationCanceledException;
+}

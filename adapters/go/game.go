@@ -1,0 +1,92 @@
+// Package cairn plugs a Go game into cairn, the replay and fuzzing harness for loot games.
+package cairn
+
+import "reflect"
+
+// Fields is a JSON object.
+type Fields = map[string]any
+
+// Start is all that a run may depend on, beside its actions.
+type Start struct {
+	Seed  uint64 `json:",string"`
+	Setup Fields
+	Pack  map[string]string
+	Rules int
+}
+
+// World is a setup and a pack for cairn to fuzz in. Either may be left out.
+type World struct {
+	Setup Fields            `json:"setup,omitempty"`
+	Pack  map[string]string `json:"pack,omitempty"`
+}
+
+// Drawing is a picture of one tick, for cairn's viewer.
+type Drawing struct {
+	Width  float64           `json:"width"`
+	Height float64           `json:"height"`
+	Shapes []Fields          `json:"shapes,omitempty"`
+	Legend map[string]string `json:"legend,omitempty"`
+}
+
+// Game declares a game whose state is an S: whatever encoding/json keeps of it.
+// Only Name, Start and one Verb are needed. The README describes the rest.
+type Game[S any] struct {
+	Name      string
+	Start     func(Start) (*S, error)
+	Holdings  func(*S) Holdings
+	Ledger    bool
+	EndOfTick func(*S, *Tick)
+	Finished  func(*S) bool
+	Suggest   func(state *S, dice *Dice, players int) [][]Action
+	Observe   func(state *S, player int) any
+	Draw      func(*S) Drawing
+	World     func(*Dice) World
+
+	LootEvents, Checks, Situations, Opaque []string
+
+	Odds         map[string]map[string]float64
+	Pack         map[string]string
+	NoSave       bool
+	FreshProcess bool
+	Declares     Fields
+
+	verbs []verb
+}
+
+func (g *Game[S]) declaration(canLoad bool) Fields {
+	can := []string{"trace", "skip_hash"}
+	offer := func(ability string, offered bool) {
+		if offered {
+			can = append(can, ability)
+		}
+	}
+	offer("save", canLoad && !g.NoSave)
+	offer("holdings", g.Holdings != nil)
+	offer("ledger", g.Ledger)
+	offer("check", len(g.Checks) > 0)
+	offer("suggest", g.Suggest != nil)
+	offer("observe", g.Observe != nil)
+	offer("draw", g.Draw != nil)
+	offer("world", g.World != nil)
+	declared := withoutEmpty(Fields{
+		"game": g.Name, "verbs": g.verbs, "can": can, "loot_events": g.LootEvents,
+		"checks": g.Checks, "situations": g.Situations, "opaque": g.Opaque, "odds": g.Odds,
+		"pack": g.Pack, "fresh_process": g.FreshProcess, "hash_scheme": hashScheme,
+		"state_schema": schemaOf(reflect.TypeOf((*S)(nil))),
+	})
+	for key, value := range g.Declares {
+		declared[key] = value
+	}
+	return declared
+}
+
+func withoutEmpty(fields Fields) Fields {
+	for key, field := range fields {
+		value := reflect.ValueOf(field)
+		hasLength := value.Kind() == reflect.Slice || value.Kind() == reflect.Map
+		if !value.IsValid() || value.IsZero() || hasLength && value.Len() == 0 {
+			delete(fields, key)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,3 @@
+module cairn.example/adapter
+
+go 1.19

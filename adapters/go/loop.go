@@ -1,0 +1,91 @@
+package cairn
+
+// The panic that unwinds the game's loop.
+type runIsOver struct{}
+
+// Loop feeds a game that owns its loop and blocks for input.
+type Loop[S any] struct {
+	session          *session[S]
+	actions          []Action
+	taken            int
+	opened, returned bool
+	nextStart        *request
+}
+
+// ServeLoop is like Serve, but calls play for each run. The run finishes if play returns.
+func (g *Game[S]) ServeLoop(play func(*S, *Loop[S])) {
+	s := g.newSession(false)
+	for r := s.receive(); r != nil; {
+		loop := &Loop[S]{session: s}
+		if s.run = nil; r.Op == "start" {
+			loop.playRun(r.Start, play)
+		} else {
+			s.answer(r)
+		}
+		if r = loop.nextStart; r == nil {
+			r = s.receive()
+		}
+	}
+}
+
+// NextAction goes where the game would wait for a key or a message, on the goroutine of play.
+func (l *Loop[S]) NextAction() Action {
+	for {
+		for l.taken == len(l.actions) {
+			l.reply()
+			l.actions, l.taken = l.awaitStep().Actions, 0
+		}
+		l.taken++
+		if call := l.session.game.read(l.actions[l.taken-1]); call != nil {
+			return call.Action
+		}
+		l.Reject(malformed.Error())
+	}
+}
+
+// Tick is that of the last action.
+func (l *Loop[S]) Tick() *Tick { return l.session.run.tick }
+
+// Reject refuses the last action.
+func (l *Loop[S]) Reject(reason string) { l.Tick().reject(l.taken-1, reason) }
+
+func (l *Loop[S]) playRun(start Start, play func(*S, *Loop[S])) {
+	s := l.session
+	defer s.reportPanic()
+	var err error
+	if s.run, err = s.game.NewRun(start, nil); err != nil {
+		s.sendError(err.Error())
+		return
+	}
+	play(s.run.State, l)
+	for l.returned = true; ; {
+		l.NextAction()
+		l.Reject("finished")
+	}
+}
+
+func (l *Loop[S]) reply() {
+	s := l.session
+	if !l.opened {
+		l.opened, s.run.tick = true, newTick()
+		s.send(s.opening())
+		return
+	}
+	results := s.run.closeTick()
+	results.Finished = results.Finished || l.returned
+	s.send(s.stepReply(results))
+}
+
+func (l *Loop[S]) awaitStep() *request {
+	for {
+		r := l.session.receive()
+		if r == nil || r.Op == "start" {
+			l.nextStart = r
+			panic(runIsOver{})
+		}
+		if r.Op == "step" {
+			return r
+		}
+		l.session.answer(r)
+	}
+}

@@ -1,0 +1,16 @@
+"""Plugs a Python game into cairn."""
+from .dice import Dice, TracedRandom, traced
+from .game import Game, Start
+from .loop import Loop, serve_loop
+from .protocol import serve
+from .recorder import Recorder
+from .run import Run
+from .tick import Goods, Holdings, Rejected, Tick, goods
+from .verbs import Action, Argument, identifier, integer, name, payload, real
+from .views import ViewWriter
+
+__all__ = [
+    "Action", "Argument", "Dice", "Game", "Goods", "Holdings", "Loop", "Recorder", "Rejected",
+    "Run", "Start", "Tick", "TracedRandom", "ViewWriter", "goods", "identifier", "integer", "name",
+    "payload", "real", "serve", "serve_loop", "traced",
+]

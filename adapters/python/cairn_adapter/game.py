@@ -1,0 +1,89 @@
+"""What a game declares about itself."""
+import contextlib
+import functools
+import typing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, TypeVar
+
+from . import state as states
+from .dice import Dice
+from .tick import Holdings, Tick
+from .verbs import Action, Argument, Verb, arguments_of
+from .wire import Json, plain
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Start:
+    seed: int
+    setup: Json = field(default_factory=dict)
+    pack: Mapping[str, str] = field(default_factory=dict)
+    rules: int = 1
+
+
+@dataclass
+class Game(Generic[S]):
+    """`start` makes a run's state, of type S. The README describes the rest."""
+    name: str
+    start: Callable[[Start], S]
+    _: KW_ONLY
+    holdings: Callable[[S], Holdings] | None = None
+    ledger: bool = False
+    end_of_tick: Callable[[S, Tick], object] | None = None
+    finished: Callable[[S], bool] | None = None
+    suggest: Callable[[S, Dice, int], Iterable[Iterable[Action]]] | None = None
+    observe: Callable[[S, int], object] | None = None
+    draw: Callable[[S], object] | None = None
+    world: Callable[[Dice], Mapping[str, Any]] | None = None
+    loot_events: Sequence[str] = ()
+    checks: Sequence[str] = ()
+    situations: Sequence[str] = ()
+    odds: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    pack: Mapping[str, str] = field(default_factory=dict)
+    opaque: Sequence[str] = ()
+    transient: Sequence[str] = ()
+    save: bool = True
+    fresh_process: bool = False
+    declares: Mapping[str, Any] = field(default_factory=dict)
+    verbs: dict[str, Verb] = field(default_factory=dict, init=False)
+
+    def verb(self, verb: Callable[..., object] | str, /, **arguments: Argument) -> None:
+        """Declares `verb(state, tick, player, ...)`, or a bare name for a game with its own loop.
+
+        An argument that is not given here takes its kind from its annotation.
+        """
+        if isinstance(verb, str):
+            self.verbs[verb] = Verb(verb, arguments, None)
+        else:
+            self.verbs[verb.__name__] = Verb(verb.__name__, arguments_of(verb) | arguments, verb)
+
+    def declaration(self, can_load: bool = True) -> Json:
+        abilities = {"save": self.save and can_load, "holdings": self.holdings,
+                     "ledger": self.ledger, "check": self.checks, "suggest": self.suggest,
+                     "observe": self.observe, "trace": True, "skip_hash": True,
+                     "world": self.world, "draw": self.draw}
+        optional = {"checks": self.checks, "situations": self.situations, "odds": self.odds,
+                    "pack": self.pack, "opaque": self.opaque, "fresh_process": self.fresh_process}
+        declared: Json = plain({
+            "game": self.name, "verbs": [verb.declaration() for verb in self.verbs.values()],
+            "can": [ability for ability, offered in abilities.items() if offered],
+            "loot_events": self.loot_events, "hash_scheme": states.HASH_SCHEME,
+            "state_schema": self.declares.get("state_schema") or self.state_schema,
+            **{key: value for key, value in optional.items() if value}, **self.declares})
+        return declared
+
+    @functools.cached_property
+    def state_schema(self) -> str:
+        """From the annotations of the state's class, or else from seed 0's opening state."""
+        with contextlib.suppress(NameError, TypeError):  # Names that only a type checker imports.
+            is_class = isinstance(self.start, type)
+            made = self.start if is_class else typing.get_type_hints(self.start).get("return")
+            if isinstance(made, type) and typing.get_type_hints(made):
+                return states.digest(states.shape_of_type(made))
+        if self.save and not self.fresh_process:
+            with contextlib.suppress(Exception):  # A real start will report it.
+                opening = self.start(Start(0, pack=self.pack))
+                return states.digest(states.shape_of_value(states.save(opening, self.transient)))
+        return "unknown"
