@@ -1,0 +1,48 @@
+"""What the trial games share: the adapter library, the `--bug` flag and reading of payloads."""
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "adapters" / "python"))
+import cairn_adapter as cairn  # noqa: E402
+
+__all__ = ["Id", "add", "bug", "cairn", "main", "member", "stacks"]
+
+T = TypeVar("T")
+Id = int | str | None
+
+_planted: str | None = None
+
+
+def bug(name: str) -> bool:
+    return name == _planted
+
+
+def main(game: cairn.Game[T], bugs: Sequence[str]) -> None:
+    global _planted
+    flags = argparse.ArgumentParser(description=f"Serves {game.name} to cairn.")
+    flags.add_argument("--bug", choices=bugs)
+    _planted = flags.parse_args().bug
+    cairn.serve(game)
+
+
+def member(payload: object, key: str, default: T) -> T:
+    """A member of a client's payload, which must have the type of its default."""
+    if not isinstance(payload, dict):
+        raise cairn.Rejected("malformed")
+    value: T = payload.get(key, default)
+    if type(value) is not type(default):
+        raise cairn.Rejected("malformed")
+    return value
+
+
+def add(counts: dict[str, int], kind: str, count: int) -> None:
+    counts[kind] = counts.get(kind, 0) + count
+    if not counts[kind]:
+        del counts[kind]
+
+
+def stacks(counts: dict[str, int]) -> list[cairn.Goods]:
+    return [cairn.goods(kind, count) for kind, count in counts.items()]
