@@ -12,20 +12,25 @@ import json
 import subprocess
 import sys
 import tempfile
+from asyncio import CancelledError as CancelledTask
+from concurrent.futures import CancelledError
 from pathlib import Path
+from xml.etree import ElementTree
 
 from distributed import Client, KilledWorker, as_completed
 
 CANNOT = 2  # cairn's exit code for a job that it could not do.
+JUNIT = "junit.xml"
 
-# A shard's report, and its failing logs by file name.
+# A shard's report, and its failing logs and JUnit report by file name.
 Outcome = tuple[str, dict[str, bytes]]
 
 
-def run_shard(program: str, command: list[str], shard: str) -> Outcome:
+def run_shard(program: str, command: list[str], shard: str, junit: bool) -> Outcome:
     """On a worker. Raises if the shard gave no report, so that Dask tries it again."""
     with tempfile.TemporaryDirectory() as folder:
         out = ["--out", folder] if command[0] == "fuzz" else []
+        out += ["--junit", str(Path(folder, JUNIT))] if junit else []
         done = subprocess.run(
             [program, *command, *out, "--shard", shard, "--jobs", "1", "--json"],
             stdin=subprocess.DEVNULL,
@@ -41,7 +46,7 @@ def run_shard(program: str, command: list[str], shard: str) -> Outcome:
             raise RuntimeError(f"shard {shard}: {cause}") from None
         if report.get("interrupted"):
             raise RuntimeError(f"shard {shard} was interrupted")
-        return done.stdout, {log.name: log.read_bytes() for log in Path(folder).glob("*.cairn")}
+        return done.stdout, {file.name: file.read_bytes() for file in Path(folder).glob("*.*")}
 
 
 def gather(options: argparse.Namespace) -> list[Outcome]:
@@ -52,16 +57,27 @@ def gather(options: argparse.Namespace) -> list[Outcome]:
                 options.cairn,
                 options.command,
                 f"{index}/{options.shards}",
+                options.junit is not None,
                 retries=options.retries,
                 pure=False,
             )
             for index in range(options.shards)
         ]
-        outcomes: list[Outcome] = []
-        for _, outcome in as_completed(futures, with_results=True):
-            outcomes.append(outcome)
+        outcomes: dict[object, Outcome] = {}
+        for future in as_completed(futures):
+            outcomes[future] = future.result()
             print(f"{len(outcomes)} of {options.shards} shards", file=sys.stderr)
-        return outcomes
+        return [outcomes[future] for future in futures]
+
+
+def write_junit(outcomes: list[Outcome], path: Path) -> None:
+    """One report, with the suites of every shard."""
+    suites = ElementTree.Element("testsuites")
+    for index, (_, files) in enumerate(outcomes):
+        for suite in ElementTree.fromstring(files[JUNIT]):
+            suite.set("name", f"{suite.get('name')}, shard {index}/{len(outcomes)}")
+            suites.append(suite)
+    ElementTree.ElementTree(suites).write(path, encoding="utf-8", xml_declaration=True)
 
 
 def merge(program: str, outcomes: list[Outcome], out: Path) -> int:
@@ -98,7 +114,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cairn", default="cairn", metavar="PROGRAM", help="here and on workers")
     parser.add_argument("command", nargs="+", help="after --: fuzz, replay or seeds, with flags")
     options = parser.parse_args()
-    if options.command[0] not in ("fuzz", "replay", "seeds") or options.shards < 1:
+    # Each shard would write the same file, and on another machine.
+    taken = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    taken.add_argument("--junit", type=Path)
+    options.command = taken.parse_known_args(options.command, options)[1]
+    if options.command[:1] not in (["fuzz"], ["replay"], ["seeds"]) or options.shards < 1:
         parser.error("the command must be fuzz, replay or seeds, in at least one shard")
     if options.scheduler_file and not Path(options.scheduler_file).is_file():
         parser.error(f"{options.scheduler_file}: no such file")
@@ -108,10 +128,15 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     try:
-        return merge(options.cairn, gather(options), options.out)
+        outcomes = gather(options)
+        if options.junit:
+            write_junit(outcomes, options.junit)
+        return merge(options.cairn, outcomes, options.out)
+    except (CancelledError, CancelledTask):
+        print("cairn-dask: the scheduler is gone, or has cancelled the shards", file=sys.stderr)
     except (OSError, RuntimeError, ValueError, KilledWorker) as error:
         print(f"cairn-dask: {error}", file=sys.stderr)
-        return CANNOT
+    return CANNOT
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 # find_package(cairn) gives the target cairn::cairn.
 include(CMakeFindDependencyMacro)
 enable_language(C)  # Cap'n Proto's package probes libatomic with the C compiler.
-find_dependency(Boost 1.81)
+find_dependency(Boost 1.81 CONFIG)
 find_dependency(CapnProto)
 find_dependency(fmt 9)
 find_dependency(rapidcheck)

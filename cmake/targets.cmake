@@ -32,3 +32,42 @@ function(cairn_embed target function pattern)
     VERBATIM)
   target_sources(${target} PRIVATE ${source})
 endfunction()
+
+# cairn_check_layer(TARGET FOLDER MAY_INCLUDE start... MAY_NOT_NAME word...): the target's build
+# fails if a file in the folder includes or names what it may not.
+function(cairn_check_layer target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "MAY_INCLUDE;MAY_NOT_NAME;ALSO")
+  list(TRANSFORM layer_ALSO PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*pp ${PROJECT_SOURCE_DIR}/${folder}/page/*)
+  list(FILTER files EXCLUDE REGEX /node_modules/)
+  list(APPEND files ${layer_ALSO})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake)
+  add_custom_command(
+    OUTPUT ${target}.checked
+    COMMAND ${CMAKE_COMMAND} "-Dfiles=${files}" "-Dallowed=${layer_MAY_INCLUDE}"
+            "-Dforbidden=${layer_MAY_NOT_NAME}" -P ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch ${target}.checked
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  add_custom_target(${target}_layer DEPENDS ${target}.checked)
+  add_dependencies(${target} ${target}_layer)
+endfunction()
+
+# cairn_folder(NAME NEEDS folder... LINKS target...): the library of one folder of harness/.
+function(cairn_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "NEEDS;LINKS")
+  cairn_library(cairn_${name} ${name}/*.cpp)
+  set(reach harness/${name}/)
+  foreach(needed IN LISTS folder_NEEDS)
+    get_target_property(further cairn_${needed} CAIRN_REACH)
+    list(APPEND reach ${further})
+    target_link_libraries(cairn_${name} PUBLIC cairn_${needed})
+  endforeach()
+  list(REMOVE_DUPLICATES reach)
+  set_target_properties(cairn_${name} PROPERTIES CAIRN_REACH "${reach}")
+  target_link_libraries(cairn_${name} PUBLIC ${folder_LINKS})
+  set_property(GLOBAL APPEND PROPERTY CAIRN_FOLDERS cairn_${name})
+  cairn_check_layer(cairn_${name} harness/${name} ALSO harness/cairn.hpp harness/kit.hpp
+                    MAY_INCLUDE sim/core/ recorder/ harness/cairn.hpp harness/kit.hpp ${reach}
+                    MAY_NOT_NAME cave mine)
+endfunction()

@@ -1,39 +1,38 @@
-# The invariants, the kits and the child's side of the protocol need nothing but the sim.
-cairn_library(cairn_invariants invariants/*.cpp games/*/invariants/*.cpp)
-target_link_libraries(cairn_invariants PUBLIC cairn_sim)
+# Each folder may include only those that it needs, which must come before it. So there is no cycle.
+cairn_folder(kit LINKS cairn_sim)
+cairn_folder(run NEEDS kit LINKS cairn_driver)
+cairn_folder(child NEEDS run)
 
-set(kit_sources subject.cpp games/*/kit.cpp games/*/bot.cpp games/*/walker.cpp)
-cairn_library(cairn_kits ${kit_sources})
-cairn_embed(cairn_kits cave_pack data/cave/*)
-cairn_embed(cairn_kits mine_pack data/mine/*)
-target_link_libraries(cairn_kits PUBLIC cairn_invariants)
-
-cairn_library(cairn_child remote/child.cpp)
-target_link_libraries(cairn_child PUBLIC cairn_kits)
-
-add_executable(cairn-sim remote/cairn_sim.cpp)
-target_link_libraries(cairn-sim PRIVATE cairn_child)
-
+# Those need nothing but the sim and its driver, so that cairn-sim can be built for any CPU.
 if(CAIRN_SIM_ONLY)
   return()
 endif()
 
 find_package(CLI11 REQUIRED)
 find_package(rapidcheck REQUIRED)
-set(CURSES_NEED_WIDE ON)
-find_package(Curses REQUIRED)
 
-file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB elsewhere ${kit_sources} invariants/* games/*/invariants/* remote/child.cpp
-     remote/cairn_sim.cpp cli/main.cpp)
-list(REMOVE_ITEM harness_sources ${elsewhere})
-cairn_library(cairn_harness ${harness_sources})
+cairn_folder(process NEEDS kit LINKS cairn_recorder)
+cairn_folder(report NEEDS run LINKS cairn_recorder)
+cairn_folder(compare NEEDS report)
+cairn_folder(remote NEEDS child process report)
+cairn_folder(goods NEEDS run)
+cairn_folder(checks NEEDS compare goods process)
+cairn_folder(logs NEEDS checks remote)
+cairn_folder(replay NEEDS checks remote)
+cairn_folder(shrink NEEDS checks)
+cairn_folder(explore NEEDS checks)
+cairn_folder(fuzz NEEDS explore replay shrink LINKS rapidcheck)
+cairn_folder(shards NEEDS fuzz)
+cairn_folder(odds NEEDS checks remote)
+cairn_folder(parity NEEDS replay)
+cairn_folder(view NEEDS fuzz)
+cairn_folder(live NEEDS kit LINKS cairn_recorder)
+cairn_folder(conform NEEDS checks remote)
+cairn_folder(cli NEEDS conform live logs odds parity shards view)
+
+target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+cairn_embed(cairn_view page_files harness/view/page/*)
 # These bring in large libraries that their neighbours need not see.
 set_source_files_properties(cli/flags.cpp fuzz/generators.cpp odds/exact.cpp odds/statistics.cpp
+                            checks/crash_cause.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cairn_embed(cairn_harness page_files harness/view/page/*)
-target_link_libraries(cairn_harness PUBLIC cairn_child cairn_recorder rapidcheck
-                                    PRIVATE ${CURSES_LIBRARIES})
-
-add_executable(cairn cli/main.cpp)
-target_link_libraries(cairn PRIVATE cairn_harness)

@@ -21,4 +21,9 @@ struct LogVerdict {
 // Replays a log, or those below a folder, each in a forked process.
 std::vector<LogVerdict> verify_logs(const Kits& kits, const std::string& path);
 
+// Both of those give each kit that names no format the built-in one. These leave the kits as they
+// are. A game behind --exec is taken to use the format of the first.
+int run_commands(int argc, char** argv, const Kits& kits);
+std::vector<LogVerdict> verify_corpus(const Kits& kits, const std::string& path);
+
 }  // namespace cairn

@@ -1,32 +1,31 @@
 #include "recorder/driver.hpp"
 
-#include "recorder/pulse.hpp"
+#include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/goods_json.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 
-thread_local Pulse* current_pulse = nullptr;
-
-Driver::Driver(const Game& game, const Start& start, Detail detail)
-    : keyframe_interval_(keyframe_interval(game.info())), events_(detail) {
+Driver::Driver(const Game& game, const Start& start, Detail detail) : events_(detail) {
   check_seed(game.info(), start.seed);
   if (start.rules > game.info().rules) {
     fail("too new: the run has version {} of the rules of {}, and this build knows up to {}",
          start.rules, quote(game.info().game), game.info().rules);
   }
-  const InSim working(0);
-  run_ = game.start(start);
+  run_ = in_game(
+      0, [&] { return game.start(start); }, Activity::starting);
 }
 
 void Driver::step(std::span<const Action> actions) {
-  const InSim working(ticks_++);
   events_.clear();
   try {
-    run_->step(actions, events_);
+    in_game(ticks_++, [&] { run_->step(actions, events_); });
+  } catch (const MalformedGoods&) {
+    throw;
   } catch (const Error& error) {
     throw SimFailure(error.what());  // No action is bad input: the sim must reject, not throw.
   }
@@ -34,23 +33,28 @@ void Driver::step(std::span<const Action> actions) {
 
 void Driver::restore(const Value& state, Tick ticks) {
   ticks_ = ticks;
-  const InSim working(last_tick());
-  run_->load(state);
+  in_game(
+      last_tick(), [&] { run_->load(state); }, Activity::starting);
 }
 
 std::optional<std::uint64_t> Driver::hash() const {
-  const InSim working(last_tick());
-  return run_->hash();
+  return in_game(last_tick(), [&] { return run_->hash(); });
 }
 
 Value Driver::save() const {
-  const InSim working(last_tick());
-  return run_->save();
+  return in_game(last_tick(), [&] { return run_->save(); });
 }
 
 Value Driver::observe(std::uint32_t player) const {
-  const InSim working(last_tick());
-  return run_->observe(player);
+  return in_game(last_tick(), [&] { return run_->observe(player); });
+}
+
+Holdings Driver::holdings() const {
+  return in_game(last_tick(), [&] { return run_->holdings(); });
+}
+
+std::optional<Holdings> Driver::changed_holdings() {
+  return in_game(last_tick(), [&] { return run_->changed_holdings(); });
 }
 
 std::string Driver::keyframe() const {
@@ -59,7 +63,7 @@ std::string Driver::keyframe() const {
   return json.size() <= limits::keyframe_bytes ? json : "";
 }
 
-void Driver::answer(TickRecord& tick) const {
+void Driver::answer(TickRecord& tick, const Header& header) const {
   tick.answered = true;
   tick.rejected = events_.rejected();
   tick.loot.clear();
@@ -67,8 +71,9 @@ void Driver::answer(TickRecord& tick) const {
     if (event.loot) tick.loot.push_back(event);
   }
   const auto full_hash = hash();
-  const bool key_tick = ticks_ % keyframe_interval_ == 0;
-  tick.check = full_hash ? std::optional(static_cast<std::uint8_t>(*full_hash)) : std::nullopt;
+  const bool key_tick = ticks_ % keyframe_interval(header.info) == 0;
+  tick.check = full_hash ? std::optional(check_byte(*full_hash, has_mixed_checks(header.info)))
+                         : std::nullopt;
   tick.hash = key_tick ? full_hash : std::nullopt;
   tick.keyframe = key_tick ? keyframe() : "";
 }

@@ -1,7 +1,8 @@
-// The one driver of the sim. Recording, hosting, replay, fuzzing and parity all step through it.
+// The one door to a game's run: it counts the ticks, and makes each call under the watchdog.
 #pragma once
 
-#include "recorder/log/record.hpp"
+#include "recorder/record.hpp"
+#include "sim/core/goods.hpp"
 
 namespace cairn {
 
@@ -13,6 +14,8 @@ class Driver {
   void step(std::span<const Action> actions);
   // Goes on from a snapshot that was taken after this many ticks.
   void restore(const Value& state, Tick ticks);
+  // For whoever listens to them, or adds to them.
+  Events& edit_events() { return events_; }
   bool foresee(std::span<const Action> actions) { return run_->foresee(actions); }
 
   const Run& run() const { return *run_; }
@@ -22,16 +25,18 @@ class Driver {
   std::optional<std::uint64_t> hash() const;
   Value save() const;
   Value observe(std::uint32_t player) const;
+  Holdings holdings() const;
+  std::optional<Holdings> changed_holdings();
   std::string keyframe() const;  // Empty if the game cannot save, or its state is too large.
 
-  // Fills in the results of the tick that was just stepped, as a log holds them.
-  void answer(TickRecord& tick) const;
+  // Fills in the results of the tick that was just stepped, as a log with this header holds them.
+  void answer(TickRecord& tick, const Header& header) const;
 
  private:
   Tick last_tick() const { return ticks_ > 0 ? ticks_ - 1 : 0; }
 
   std::unique_ptr<Run> run_;
-  Tick keyframe_interval_;
+
   Tick ticks_ = 0;
   Events events_;
 };

@@ -1,4 +1,4 @@
-// Plays a run and writes its log, as fast as the sim goes.
+// Writes the log of a run, tick by tick as it is played.
 #pragma once
 
 #include "recorder/driver.hpp"
@@ -8,19 +8,18 @@ namespace cairn {
 
 class Recording {
  public:
-  Recording(const Game& game, const Header& header, ByteSink sink, Packing packing = Packing::small)
-      : driver_(game, header.start()), writer_(std::move(sink), header, packing) {}
+  Recording(Header header, ByteSink sink, Packing packing = Packing::small)
+      : header_(std::move(header)), writer_(std::move(sink), header_, packing) {}
 
-  const TickRecord& step(std::span<const Action> actions);
+  // The tick that the driver has just played.
+  void add(std::span<const Action> actions, const Driver& driver);
   // With no reason, it is whether the run has finished.
-  void finish(std::string reason = "");
+  void finish(const Driver& driver, std::string reason = "");
   // Ends the log with a tick that the sim is known not to survive, and so is not played.
   void finish_before_crash(std::span<const Action> actions);
 
-  const Driver& driver() const { return driver_; }
-
  private:
-  Driver driver_;
+  Header header_;
   LogWriter writer_;
   TickRecord tick_;
 };

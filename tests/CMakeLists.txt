@@ -4,15 +4,14 @@ if(CAIRN_LIBFUZZER)
   foreach(source IN LISTS fuzzers)
     cmake_path(GET source STEM name)
     add_executable(fuzz-${name} ${source})
-    target_link_libraries(fuzz-${name} PRIVATE cairn_kits cairn_recorder -fsanitize=fuzzer)
+    target_link_libraries(fuzz-${name} PRIVATE cairn_games cairn_remote -fsanitize=fuzzer)
     add_dependencies(fuzzers fuzz-${name})
   endforeach()
-  target_sources(fuzz-protocol_replies PRIVATE ${PROJECT_SOURCE_DIR}/harness/remote/replies.cpp)
   return()
 endif()
 
 cairn_library(cairn_test_support support/*.cpp)
-target_link_libraries(cairn_test_support PUBLIC cairn_harness)
+target_link_libraries(cairn_test_support PUBLIC cairn_harness cairn_games)
 target_compile_definitions(cairn_test_support PRIVATE
   CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAIRN_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
@@ -29,10 +28,10 @@ if(CAIRN_TESTS)
   include(GoogleTest)
 
   # cairn's command line for a game with faults that can be switched on.
-  add_executable(faulty faulty/faulty.cpp)
+  add_executable(faulty faulty/faulty.cpp faulty/market.cpp faulty/tower.cpp)
   target_link_libraries(faulty PRIVATE cairn_harness)
 
-  file(GLOB test_sources CONFIGURE_DEPENDS sim/*.cpp recorder/*.cpp harness/*.cpp cli/*.cpp)
+  file(GLOB test_sources CONFIGURE_DEPENDS sim/*.cpp recorder/*.cpp harness/*.cpp cli/*.cpp system/*.cpp)
   add_executable(cairn-tests ${test_sources})
   cairn_compile_by_folder(cairn-tests)
   target_compile_options(cairn-tests PRIVATE -O0)  # The tests' own code is not where the time goes.

@@ -3,8 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/games/built_in.hpp"
-#include "harness/games/kits.hpp"
+#include "games/kits.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "tests/support/shell.hpp"
@@ -42,6 +41,12 @@ inline std::string conformance_folder() {
              : "";
 }
 
+// For the faulty game. Its dig of depth 7 is in tick 20.
+constexpr std::string_view pit_script = R"({"tick":3,"player":1,"do":"dig","depth":2}
+{"tick":9,"player":1,"do":"dig","depth":12}
+{"tick":20,"player":1,"do":"dig","depth":7}
+{"tick":30,"player":1,"do":"dig","depth":1})";
+
 // For tests of whole commands.
 class CommandTest : public testing::Test, public Shell {
  protected:
@@ -56,12 +61,9 @@ class CommandTest : public testing::Test, public Shell {
     return run(command + " --json").json()["results"].list().at(0);
   }
 
-  // A log of the faulty game, recorded without a fault. Its dig of depth 7 is in tick 20.
+  // A log of that script, recorded without a fault.
   void record_pit() const {
-    write("pit.jsonl", R"({"tick":3,"player":1,"do":"dig","depth":2}
-{"tick":9,"player":1,"do":"dig","depth":12}
-{"tick":20,"player":1,"do":"dig","depth":7}
-{"tick":30,"player":1,"do":"dig","depth":1})");
+    write("pit.jsonl", pit_script);
     must("faulty record --seed 5 --script pit.jsonl -o pit.cairn");
   }
 };

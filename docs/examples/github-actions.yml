@@ -1,24 +1,45 @@
 # For a game's own repository, as .github/workflows/loot.yml. It assumes that the repository holds
-# replays/, cairn's Debian package in tools/, and a Go game that speaks cairn's protocol.
+# replays/, cairn's archive in tools/, and a Go game that speaks cairn's protocol.
 name: loot
-on: [push, pull_request]
+on: pull_request
 
 jobs:
-  replay-and-fuzz:
+  loot:
     runs-on: ubuntu-latest
-    container: debian:12
+    env:
+      BASE: ${{ github.event.pull_request.base.sha }}
+      FUZZ_SECONDS: 120
     steps:
       - uses: actions/checkout@v4
-      - name: Install cairn, and build the game
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+      - uses: actions/cache@v4
+        with:
+          path: kept
+          key: cairn-${{ github.run_id }}
+          restore-keys: cairn-
+      - name: Unpack cairn, and build the game and its base
         run: |
-          apt-get update
-          apt-get install -y ./tools/cairn_*.deb golang-go
-          go build -buildvcs=false -o game .
+          tar -xzf tools/cairn-*.tar.gz -C "$RUNNER_TEMP" --strip-components 1
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          go build -o game .
+          git worktree add --detach "$RUNNER_TEMP/base" "$BASE"
+          (cd "$RUNNER_TEMP/base" && go build -buildvcs=false -o "$OLDPWD/base-game" .)
       - name: Replay the corpus
-        run: cairn replay replays --exec ./game --require state,invariants --junit replay.xml
+        run: |
+          cairn replay replays --exec ./game --require loot,invariants --junit replay.xml
+      - name: Compare with the base branch
+        if: ${{ !cancelled() }}
+        run: |
+          trap 'cat against.md >> "$GITHUB_STEP_SUMMARY"' EXIT
+          cairn fuzz --exec ./game --against ./base-game --time "$FUZZ_SECONDS" --markdown against.md
       - name: Fuzz
         if: ${{ !cancelled() }}
-        run: cairn fuzz --exec ./game --time 120 --require situations --junit fuzz.xml
+        run: |
+          cairn fuzz --exec ./game --keep kept --time "$FUZZ_SECONDS" --junit fuzz.xml --html fuzz.html
       - name: Keep the reports and the failing logs
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
@@ -26,4 +47,5 @@ jobs:
           name: cairn
           path: |
             *.xml
+            fuzz.html
             findings/

@@ -1,28 +1,13 @@
 #include <future>
 
 #include "harness/cli/commands.hpp"
-#include "harness/parity/bot_client.hpp"
-#include "recorder/io/files.hpp"
-#include "recorder/live/view_writer.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/live/clients.hpp"
 #include "recorder/log/seed.hpp"
 #include "sim/core/error.hpp"
 
 namespace cairn::cli {
-namespace {
-
-Value run_one(const ClientOptions& options, const std::string& token, const Kits& kits, Seed seed) {
-  Client client(options.address, token);
-  std::optional<ViewWriter> view;
-  if (!options.views.empty()) view.emplace(client, options.views);
-  play_as_bot(client, extras_for(client, kits).client_bot(seed));
-  if (view) view->finish();
-  const Value& picture = client.picture();
-  return Object{{"player", client.welcome().player},
-                {"outcome", picture["over"].flag() ? picture["self"]["status"] : "disconnected"},
-                {"last_tick", to_value(client.last_tick())}};
-}
-
-}  // namespace
 
 Exit bot(Flags& flags, const Kits& kits) {
   int count = 1;
@@ -35,14 +20,13 @@ Exit bot(Flags& flags, const Kits& kits) {
   flags.parse();
 
   const Seed seed = given_or_random(given_seed, 64);
-  const std::string token = options.token();
-  if (!options.views.empty()) make_folder(options.views);
+  const ClientSetup setup = options.setup();
   const Interruption interruption;
   std::vector<std::future<Value>> bots;
   bots.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) {
     bots.push_back(std::async(std::launch::async, [&, i] {
-      return run_one(options, token, kits, derive_seed(seed, static_cast<std::uint64_t>(i)));
+      return play_as_bot(setup, kits, derive_seed(seed, static_cast<std::uint64_t>(i)));
     }));
   }
   Exit exit = Exit::ok;

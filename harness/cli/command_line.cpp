@@ -3,13 +3,14 @@
 #include "harness/cairn.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
+#include "harness/cli/terminal.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 namespace {
 
-struct Command {
+struct Subcommand {
   std::string name;
   Exit (*run)(Flags&, const Kits&);
   std::string summary;
@@ -17,7 +18,7 @@ struct Command {
   std::string heading{};  // Opens a group.
 };
 
-std::vector<Command> all_commands() {
+std::vector<Subcommand> all_commands() {
   return {
       {"record", cli::record, "Record a run that bots or a script play",
        "--seed 42 --bots 8 -o run.cairn", "Logs"},
@@ -36,6 +37,10 @@ std::vector<Command> all_commands() {
        "--seed 1 --time 60", "Finding bugs"},
       {"shrink", cli::shrink, "The smallest run that still fails, or still has an event",
        "run.cairn --where event=extract -o small.cairn"},
+      {"find", cli::find, "Find the run that has an item, tell its story and shrink it",
+       "logs/ --item 9f0c2e -o small.cairn"},
+      {"conform", cli::conform, "Does a game's adapter keep to the protocol?",
+       "--exec 'python3 game.py'"},
       {"merge", cli::merge, "Join the JSON reports of shards", "shard-0.json shard-1.json"},
       {"serve", cli::serve, "Host and record one live run", "-o live.cairn --listen 127.0.0.1:4777",
        "Live runs"},
@@ -44,19 +49,18 @@ std::vector<Command> all_commands() {
       {"play", cli::play, "Join a live run yourself", "--connect 127.0.0.1:4777"},
       {"parity", cli::parity, "Did each client see the server's loot?", "live.cairn views/"},
       {"check", cli::check, "Errors and warnings in a pack", "--data my-pack/", "Loot data"},
-      {"roll", cli::roll, "Drop loot tables with a seed",
-       "cave1_chest --seed 42 --level 5 --explain"},
-      {"odds", cli::odds, "Exact odds of a drop, and tests against them", "cave1_chest --level 5"},
+      {"roll", cli::roll, "Drop loot tables with a seed", "chest --seed 42 --level 5 --explain"},
+      {"odds", cli::odds, "Exact odds of a drop, and tests against them", "chest --level 5"},
       {"seeds", cli::seeds, "Find seeds whose roll has a certain item",
-       "cave1_chest --where rarity=unique --from 0 --count 10000"},
+       "chest --where rarity=unique --from 0 --count 10000"},
   };
 }
 
-std::string overview(const std::vector<Command>& commands) {
+std::string overview(const std::vector<Subcommand>& commands) {
   std::string text =
       "cairn holds a game to its promise: the same seed and actions give the same loot.\n\nUsage: "
       "cairn COMMAND [FLAGS]\n";
-  for (const Command& command : commands) {
+  for (const Subcommand& command : commands) {
     if (!command.heading.empty()) text += fmt::format("\n{}:\n", command.heading);
     text += fmt::format("  {:<9}{}\n", command.name, command.summary);
   }
@@ -67,8 +71,10 @@ std::string overview(const std::vector<Command>& commands) {
          "cairn replay run.cairn\n";
 }
 
+// Not CLI11's subcommands, which give no hint for a misspelt name, and need the flags of all
+// commands to be declared before one is chosen.
 Exit dispatch(std::vector<std::string> args, const Kits& kits) {
-  const std::vector<Command> commands = all_commands();
+  const std::vector<Subcommand> commands = all_commands();
   if (args.empty()) fail("no command was given.\n\n{}", trim(overview(commands)));
   if (args.size() == 2 && args[0] == "help") args = {args[1], "--help"};
   if (args[0] == "--help" || args[0] == "-h" || args[0] == "help") {
@@ -80,10 +86,10 @@ Exit dispatch(std::vector<std::string> args, const Kits& kits) {
                       join(names_in(kits, &Kit::name), ", ")));
     return Exit::ok;
   }
-  const Command* command = find_by(commands, &Command::name, args[0]);
+  const Subcommand* command = find_by(commands, &Subcommand::name, args[0]);
   if (command == nullptr)
     fail("{} See `cairn --help`.",
-         unknown_name("command", args[0], names_in(commands, &Command::name)));
+         unknown_name("command", args[0], names_in(commands, &Subcommand::name)));
   Flags flags("cairn " + command->name, command->summary,
               fmt::format("cairn {} {}", command->name, command->example),
               {args.begin() + 1, args.end()});
@@ -92,7 +98,7 @@ Exit dispatch(std::vector<std::string> args, const Kits& kits) {
 
 }  // namespace
 
-int run_command_line(int argc, char** argv, const Kits& kits) {
+int run_commands(int argc, char** argv, const Kits& kits) {
   std::ios::sync_with_stdio(false);
   open_terminal();
   install_signal_cleanup();

@@ -1,9 +1,9 @@
 // The commands. Each declares its flags, parses them, calls the library and prints.
 #pragma once
 
-#include "harness/cli/options.hpp"
-#include "harness/cli/terminal.hpp"
-#include "harness/exit_code.hpp"
+#include "harness/cli/flags.hpp"
+#include "harness/kit.hpp"
+#include "harness/report/exit_code.hpp"
 
 namespace cairn::cli {
 
@@ -16,6 +16,8 @@ Exit export_text(Flags& flags, const Kits& kits);
 Exit import_text(Flags& flags, const Kits& kits);
 Exit view(Flags& flags, const Kits& kits);
 
+Exit find(Flags& flags, const Kits& kits);
+Exit conform(Flags& flags, const Kits& kits);
 Exit fuzz(Flags& flags, const Kits& kits);
 Exit shrink(Flags& flags, const Kits& kits);
 Exit merge(Flags& flags, const Kits& kits);

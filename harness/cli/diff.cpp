@@ -1,7 +1,11 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/log_diff.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/logs/log_diff.hpp"
+#include "harness/report/describe.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/json.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -39,10 +43,14 @@ Exit diff(Flags& flags, const Kits& /*kits*/) {
   } else {
     print_part("header", found.header, info);
     print_part("actions", found.actions, info);
-    print_part("loot", found.loot, info);
-    found.state || found.state_skipped.empty()
-        ? print_part("state", found.state, info)
-        : print_line("state: skipped, as " + found.state_skipped);
+    for (const auto& [part, difference] : {std::pair("loot", found.loot),
+                                           {"rejections", found.rejections},
+                                           {"state", found.state}}) {
+      const CheckResult& check = *find_by(found.checks, &CheckResult::name, part);
+      check.status == CheckStatus::skipped
+          ? print_line(fmt::format("{}: skipped, as {} ({})", part, check.reason, check.remedy))
+          : print_part(part, difference, info);
+    }
   }
   const Exit first_ending = ending_of(first);
   return worse(found.same ? Exit::ok : Exit::finding, worse(first_ending, ending_of(second)));

@@ -2,7 +2,8 @@
 
 #include "harness/cli/flags.hpp"
 #include "harness/cli/terminal.hpp"
-#include "recorder/pulse.hpp"
+#include "recorder/heartbeat.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn::cli {
@@ -15,29 +16,34 @@ Exit ending_of(const LogReader& log) {
 }
 
 void mention_divergence(const Playback& playback) {
-  if (!playback.first_loot_change()) return;
+  const auto& change = playback.comparison().loot_change();
+  if (!change) return;
   message(fmt::format(
       "{}: diverged: from tick {} on, this is not the loot that was recorded; see `cairn replay`",
-      playback.log().name(), playback.loot_change_tick()));
+      playback.log().name(), change->tick));
 }
 
 Exit ending_of(const Playback& playback) {
   mention_divergence(playback);
-  return worse(ending_of(playback.log()), playback.first_loot_change() ? Exit::finding : Exit::ok);
+  return worse(ending_of(playback.log()),
+               playback.comparison().loot_change() ? Exit::finding : Exit::ok);
 }
 
-Exit supervised(const Crew& crew, const std::function<Exit()>& work) {
-  const JobEnd end = run_job(crew, [&](const Tell& tell) {
+Exit supervised(const WorkerOptions& workers, const std::function<Exit()>& work,
+                const std::function<void(const WorkerFailure&)>& after_failure) {
+  const JobResult end = run_job(workers, [&](const SendMessage& send) {
     try {
       const Exit exit = work();
       flush_output();
-      tell(exit);
+      send(exit);
     } catch (const Error&) {
-      tell(report_exception());
+      send(report_exception());
     }
   });
-  if (!end.death) return static_cast<Exit>(end.messages.at(0).integer());
-  message("cairn: " + to_text(*end.death));
+  end.throw_error();
+  if (!end.failure) return static_cast<Exit>(end.messages.at(0).integer());
+  message("cairn: " + to_text(*end.failure));
+  if (after_failure) after_failure(*end.failure);
   return Exit::finding;
 }
 
@@ -52,6 +58,9 @@ Exit report_exception() {
   } catch (const SimFailure& failure) {
     message(fmt::format("cairn: the sim crashed: {}", failure.what()));
     return Exit::finding;
+  } catch (const std::bad_alloc&) {
+    message("cairn: out of memory");
+    return Exit::cannot;
   } catch (const std::exception& error) {
     message(fmt::format("cairn: {}", error.what()));
     return Exit::cannot;

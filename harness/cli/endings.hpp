@@ -1,9 +1,10 @@
 // How commands that read a log or run a sim come to their exit code.
 #pragma once
 
-#include "harness/exit_code.hpp"
+#include "harness/process/workers.hpp"
 #include "harness/replay/playback.hpp"
-#include "harness/work/workers.hpp"
+#include "harness/report/exit_code.hpp"
+#include "recorder/log/reader.hpp"
 
 namespace cairn::cli {
 
@@ -15,7 +16,8 @@ Exit ending_of(const Playback& playback);
 void mention_divergence(const Playback& playback);
 
 // Does work that runs the sim in a worker. A crash or a hang is a finding.
-Exit supervised(const Crew& crew, const std::function<Exit()>& work);
+Exit supervised(const WorkerOptions& workers, const std::function<Exit()>& work,
+                const std::function<void(const WorkerFailure&)>& after_failure = {});
 
 // Reports what a command has thrown. Call it while the exception is being handled.
 Exit report_exception();

@@ -1,7 +1,9 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/where.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/report/describe.hpp"
+#include "harness/run/where.hpp"
 #include "recorder/log/text_writer.hpp"
 #include "sim/core/json.hpp"
 
@@ -20,21 +22,22 @@ Exit events(Flags& flags, const Kits& kits) {
 
   const Where where(conditions);
   LogReader log(options.path);
-  const Subject subject = options.subject_of(log);
-  return supervised(options.games().crew(), [&] {
-    Playback playback(log, subject, Detail::all);
+  const LoadedGame game = options.game_of(log);
+  return supervised(options.games().workers(), [&] {
+    Playback playback(log, game, Detail::all);
     playback.allow_working_ahead();
     bool any = false;
-    while (const TickRecord* tick = playback.next()) {
-      for (const Event& event : playback.driver().events().list()) {
-        if (!where.matches(tick->tick, event)) continue;
+    playback.watch([&](const Step& step) {
+      for (const Event& event : step.events.list()) {
+        if (!where.matches(step.tick, event)) continue;
         any = true;
-        as_text ? print_line(fmt::format("{:>6}  {}", tick->tick, describe(event)),
+        as_text ? print_line(fmt::format("{:>6}  {}", step.tick, describe(event)),
                              colour_of_rarity(event.fields["item"]["rarity"].text()))
-                : print_data(to_json(event_line(tick->tick, event)) + '\n');
+                : print_data(to_json(event_line(step.tick, event)) + '\n');
       }
       flush_output();  // The next tick may be the sim's last.
-    }
+    });
+    playback.play();
     if (!any && !where.empty())
       message("no event matches --where; keys and values are spelt as `cairn events` prints them");
     return ending_of(playback);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "harness/cli/terminal.hpp"
+#include "harness/report/lines.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -58,6 +59,13 @@ void Flags::many(const std::string& names, const std::string& value_name, const 
     option->expected(1, -1)->allow_extra_args();
 }
 
+void Flags::choice(const std::string& name, const std::vector<std::string>& words,
+                   const std::string& help, std::string& value) {
+  parser_->app.add_option(name, value, help)
+      ->type_name(join(words, "|"))
+      ->check(CLI::IsMember(words).description(""));
+}
+
 void Flags::require(const std::string& name) { parser_->app.get_option(name)->required(); }
 
 void Flags::exclude(const std::string& name, const std::vector<std::string>& others) {
@@ -77,6 +85,16 @@ void Flags::parse() {
       fail("not expected: {}\nSee `{} --help`.", join(extras, " "), parser_->app.get_name());
     fail("{}\nSee `{} --help`.", error.what(), parser_->app.get_name());
   }
+}
+
+std::string Flags::given(const std::vector<std::string>& names) const {
+  std::string words;
+  for (const std::string& name : names) {
+    const CLI::Option* option = parser_->app.get_option(name);
+    for (const std::string& value : option->results())
+      words += ' ' + name + (option->get_expected_max() > 0 ? ' ' + shell_word(value) : "");
+  }
+  return words;
 }
 
 std::int64_t Flags::read_whole(const std::string& name, const std::string& text, std::int64_t min,

@@ -1,6 +1,7 @@
 // One command's flags. A name without dashes is a positional argument.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -30,6 +31,9 @@ class Flags {
             std::string& value) {
     one(names, value_name, help, [&value](const std::string& given) { value = given; });
   }
+  // One of these words.
+  void choice(const std::string& name, const std::vector<std::string>& words,
+              const std::string& help, std::string& value);
   // `Number` may be optional.
   template <class Number>
   void whole(const std::string& name, const std::string& help, Number& value, std::int64_t min,
@@ -51,8 +55,11 @@ class Flags {
 
   // Throws Error, or HelpShown.
   void parse();
+  // Those of these that were given, for a command that is suggested to the user.
+  std::string given(const std::vector<std::string>& names) const;
 
  private:
+  // CLI11's own readers wrap -1 round, take 010 for octal, and let NaN through a range.
   static std::int64_t read_whole(const std::string& name, const std::string& text, std::int64_t min,
                                  std::int64_t max);
   static double read_real(const std::string& name, const std::string& text, double min);

@@ -1,11 +1,20 @@
 #include <filesystem>
 
+#include "harness/cli/against_options.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/junit.hpp"
-#include "harness/replay/report.hpp"
-#include "harness/work/merge.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/report_file.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/fuzz/campaign.hpp"
+#include "harness/fuzz/markdown.hpp"
+#include "harness/report/describe.hpp"
+#include "harness/report/junit.hpp"
+#include "harness/shards/merge.hpp"
+#include "harness/view/campaign_data.hpp"
+#include "harness/view/page.hpp"
+#include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn::cli {
@@ -13,57 +22,33 @@ namespace {
 
 constexpr double default_time_s = 45;
 
-std::string failure_text(const Failure& failure, const Games& games) {
-  Lines lines;
-  for (const std::string_view line : split(failure.detail, '\n'))
-    lines.push_back({lines.empty() ? "broken" : "stderr", std::string(line)});
-  if (failure.log.empty()) {
-    lines.push_back({"log", "none: the failure did not show itself again"});
-  } else {
-    lines.push_back(
-        {"log", fmt::format("{} ({}, shrunk from {})", failure.log,
-                            counted(failure.actions, "action"), failure.unshrunk_actions)});
-    lines.push_back(
-        {"next", fmt::format("cairn replay {}{}", shell_word(failure.log), games.flags())});
-  }
-  return to_text(lines);
-}
-
-void print_report(const FuzzReport& report, const std::string& origin, const Games& games) {
+void print_report(const FuzzReport& report, const Lines& overview, const Required& required,
+                  const std::string& origin, const SuggestedFlags& flags) {
   if (report.failures.empty()) {
     for (const auto& [situation, times] : report.reached) {
       print_line(fmt::format("{:>10}  {}", times > 0 ? std::to_string(times) : "never", situation),
                  times > 0 ? Colour::none : Colour::yellow);
     }
   }
-  for (const auto& [check, why] : report.skipped)
-    print_line(fmt::format("skipped {}: {}", check, why), Colour::yellow);
+  for (const SeenRate& rate :
+       std::span(report.rates).first(std::min<std::size_t>(report.rates.size(), 20)))
+    print_line(to_text(rate));
+  print_line("reached:");
+  print(to_text(overview));
+  print_line("checks:");
+  print(to_text(to_lines(report.checks, required)));
   for (const Failure& failure : report.failures) {
-    print_line(fmt::format("{}: failed in {}, first in run {}", failure.property,
-                           counted(failure.failing_runs, "run"), failure.run),
+    print_line(failure.log.empty()
+                   ? failure.property + ": failed"
+                   : fmt::format("{}{}: failed in {}, first in run {}", failure.property,
+                                 failure.property == against_property ? ", " + failure.cause : "",
+                                 counted(failure.failing_runs, "run"), failure.run),
                Colour::red);
-    print(failure_text(failure, games));
+    print(to_text(to_lines(failure, flags)));
   }
   print_line(fmt::format("{}{}, {}, {} ({})", report.interrupted ? "interrupted after " : "",
                          counted(report.runs, "run"), counted(report.ticks, "tick"),
                          counted(std::ssize(report.failures), "failure"), origin));
-}
-
-std::string junit_of(const FuzzReport& report, bool require_situations, const Games& games) {
-  std::vector<TestCase> cases;
-  for (const Failure& failure : report.failures) {
-    cases.push_back({failure.property, TestCase::Outcome::failure,
-                     std::string(split(failure.detail, '\n').front()),
-                     failure_text(failure, games)});
-  }
-  if (cases.empty()) cases.push_back({"no invariant is broken"});
-  for (const auto& [situation, times] : report.reached) {
-    if (require_situations)
-      cases.push_back({"reaches " + situation,
-                       times > 0 ? TestCase::Outcome::passed : TestCase::Outcome::error,
-                       "never reached"});
-  }
-  return to_junit("cairn fuzz", cases);
 }
 
 }  // namespace
@@ -72,8 +57,15 @@ Exit fuzz(Flags& flags, const Kits& kits) {
   RunChoice choice;
   Campaign campaign;
   std::string generator = "plans";
-  std::string required;
+  std::optional<Tick> ticks;
+  std::vector<std::string> from;
+  std::string keep;
+  bool no_bots = false;
+  bool no_own_checks = false;
+
   std::string junit;
+  std::string markdown;
+  std::string html;
   bool json = false;
   declare_seed(flags, choice.seed);
   flags.whole("--runs", "Play this many runs", campaign.runs, 1, std::int64_t{1} << 50);
@@ -83,66 +75,120 @@ Exit fuzz(Flags& flags, const Kits& kits) {
   flags.text("--out", "DIR", "Where failing logs go (default findings)", campaign.folder);
   flags.real("--shrink-time", "SECONDS", "At most, for each finding (default 20)",
              campaign.shrink_time_s, 0);
-  flags.text("--require", "situations", "Fail if a situation is never reached", required);
-  flags.text("--generator", "plans|uniform", "uniform is a baseline of random actions", generator);
+  flags.whole("--ticks", "Play planned runs for this long, and explore no further", ticks, 1,
+              10'000'000);
+  flags.many("--from", "PATH", "Explore from any tick of these logs, or folders of logs", from);
+  flags.text("--keep", "DIR",
+             "Go on from the runs in this folder, and add those that reach something new", keep);
+  flags.flag("--no-bots", no_bots, "Use neither the game's bots nor its planner");
+  declare_own_checks(flags, no_own_checks);
+  AgainstOptions against(flags);
+  RequireOptions require(flags, Command::fuzz);
+  flags.choice("--generator", {"plans", "uniform"}, "uniform is a baseline of random actions",
+               generator);
   declare_junit(flags, junit);
+  flags.text("--markdown", "FILE", "Also write a summary for a pull request", markdown);
+  flags.text("--html", "FILE", "Also write a page that shows the campaign and each finding", html);
   declare_pack(flags, choice);
-  SetupOptions setup(flags);
+  SetupOptions setup(flags, kits);
   GamesOptions options(flags, kits, /*parallel=*/true);
   declare_shard(flags, campaign.shard);
   declare_json(flags, json);
   flags.parse();
-  if (generator != "plans" && generator != "uniform")
-    fail("--generator: {}", unknown_name("generator", generator, {"plans", "uniform"}));
-  if (!required.empty() && required != "situations")
-    fail("--require: {}", unknown_name("check", required, {"situations"}));
+
   if (campaign.shard.count > 1 && !choice.seed)
     fail("--shard needs --seed, the same for every shard");
   if (!campaign.runs && !campaign.time_s)
     std::tie(campaign.time_s, campaign.stop_at_first) = std::pair(default_time_s, true);
 
   Games& games = options.games();
-  campaign.crew = games.crew();
-  const Subject subject = load_subject(games.kit(choice.game), choice.data);
-  mention_warnings(subject.kit(), subject.pack(), choice.data);
+  campaign.workers = games.workers();
+  const LoadedGame game = load_game(games.kit(choice.game), choice.data);
+  Required required = require.read({game.kit()});
+  campaign.against = against.beside(game, games, /*own_packs=*/choice.data.empty());
+  if (campaign.against != nullptr) required.emplace_back(against_property);
+  mention_warnings(game.kit(), game.pack(), choice.data);
   if (std::error_code ignored; std::filesystem::is_regular_file(campaign.folder, ignored))
     fail("--out {}: it is a file, not a folder", quote(campaign.folder));
-  std::optional<OutputFile> junit_file;
-  if (!junit.empty()) junit_file.emplace(junit, Overwrite::yes);
-  const PlannedRuns planned{subject,
-                            generator == "plans" ? planner_for(subject.kit()) : uniform_planner(),
-                            given_or_random(choice.seed, 64), setup.setup(),
-                            choice.data.empty() && !setup.has_assignments()};
+  ReportFile junit_file(junit);
+  ReportFile markdown_file(markdown);
+  ReportFile html_file(html);
+  campaign.explores = generator == "plans";
+  campaign.with_bots = !no_bots;
+  campaign.invariants = no_own_checks ? Invariants::of_goods : Invariants::all;
+  if (!campaign.explores && !(from.empty() && keep.empty()))
+    fail("--from and --keep are for the explorer, which --generator uniform leaves out");
+  PlannedRuns planned{game,
+                      campaign.explores ? planner_for(game, !no_bots) : uniform_planner(game),
+                      given_or_random(choice.seed, 64),
+                      setup.setup(),
+                      choice.data.empty(),
+                      ticks};
+  if (setup.has_assignments() && planned.has_worlds() &&
+      !planned.setup_fits_its_worlds(campaign.workers)) {
+    planned.make_worlds = false;
+    message(
+        "cairn: what --set gives does not fit generated worlds, so every run has the game's own "
+        "pack");
+  }
+  const KnownRuns known(game, from, keep);
   const Interruption interruption;
-  const FuzzReport report =
-      run_campaign(planned, campaign, [](const FuzzReport& so_far, double done) {
-        show_progress(done, fmt::format("{}, {}", counted(so_far.runs, "run"),
-                                        counted(std::ssize(so_far.failures), "failure")));
+  CampaignHistory history;
+  FuzzReport report =
+      run_campaign(planned, campaign, known, [&](const FuzzReport& so_far, double done) {
+        if (!html.empty()) history.hear(so_far);
+        show_progress(
+            done,
+            fmt::format("{}, {}/{} verbs, {}, last new in run {}, {}", counted(so_far.runs, "run"),
+                        so_far.events.accepted.size(), game.info().verbs.size(),
+                        counted(std::ssize(so_far.reach.kinds), "kind"), so_far.reach.last_new_run,
+                        counted(std::ssize(so_far.failures), "failure")));
       });
 
-  const std::string pack = fingerprint(subject.pack());
-  const Value origin =
-      Object{{"game", subject.info().game},
-             {"seed", to_value(planned.seed)},
-             {"pack", pack},
-             {"generated_packs", planned.make_worlds && !planned.planner.knob_limits().empty()},
-             {"setup", planned.setup},
-             {"generator", generator},
-             {"require_situations", !required.empty()}};
+  const std::string pack = fingerprint(game.pack());
+  const Value origin = Object{{"game", game.info().game},
+                              {"seed", to_value(planned.seed)},
+                              {"pack", pack},
+                              {"generated_packs", planned.has_worlds()},
+                              {"setup", planned.setup},
+                              {"generator", generator},
+                              {"require_situations", contains(required, "situations")},
+                              {"required", to_value(required)}};
   Value document = report_opening(
       "fuzz",
-      List{origin, to_value(campaign.runs), to_value(campaign.time_s), campaign.stop_at_first},
+      List{origin, to_value(campaign.runs), to_value(campaign.time_s), campaign.stop_at_first,
+           to_value(ticks), no_bots, no_own_checks, flags.given(against_flags)},
       campaign.shard);
   document.set_all(origin);
+  const SuggestedFlags suggested{
+      games.flags(),
+      fmt::format(" --seed {}{}", planned.seed,
+                  flags.given({"--game", "--data", "--set", "--generator", "--shard", "--ticks",
+                               "--no-bots", "--no-own-checks"})),
+      flags.given(against_flags) +
+          (campaign.against != nullptr && campaign.against->has_another_pack() ? " --current-pack"
+                                                                               : "")};
   const Exit exit = close_fuzz_report(document, report);
-  json
-      ? print_json(document)
-      : print_report(
-            report, describe_origin(subject.info().game, planned.seed, pack, planned.setup), games);
+  Lines overview = reach_lines(report, game.info());
+  if (campaign.against != nullptr) {
+    std::ranges::copy(lockstep_lines(report, *campaign.against), std::back_inserter(overview));
+    document.set("unlike", to_value(campaign.against->unlike()));
+  }
+  const std::string origin_text =
+      describe_origin(game.info().game, planned.seed, pack, planned.setup);
+  json ? print_json(document) : print_report(report, overview, required, origin_text, suggested);
   if (exit == Exit::cannot)
-    message("cairn: a situation was never reached, so some invariant was never at risk");
-  if (junit_file) junit_file->write(junit_of(report, !required.empty(), games));
-  if (junit_file) junit_file->commit();
+    message(
+        report.interrupted
+            ? "cairn: a signal cut the campaign short, so not all that was asked for was checked"
+            : "cairn: not all that was asked for could be checked");
+  junit_file.write([&] { return to_junit(report, required, suggested); });
+  markdown_file.write([&] { return to_markdown(report, overview, required, suggested); });
+  html_file.write([&] {
+    Value data = history.data(report, game, games, suggested);
+    data.set_all(Object{{"origin", origin_text}, {"is_complete", exit != Exit::cannot}});
+    return make_page(data);
+  });
   return exit;
 }
 

@@ -1,7 +1,9 @@
-#include "harness/replay/import.hpp"
+#include "harness/logs/import.hpp"
 
 #include "harness/cli/commands.hpp"
-#include "harness/replay/import_stream.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/logs/import_stream.hpp"
 #include "recorder/io/files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"

@@ -1,6 +1,7 @@
-#include "harness/work/merge.hpp"
+#include "harness/shards/merge.hpp"
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/terminal.hpp"
 
 namespace cairn::cli {
 

@@ -1,16 +1,20 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
 #include "harness/cli/odds_text.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
 #include "harness/odds/observed.hpp"
 #include "harness/odds/verify_odds.hpp"
 #include "recorder/io/files.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn::cli {
 namespace {
 
-Exit show_observed(const std::vector<std::string>& paths, const Kits& kits, bool json) {
+Exit show_observed(const std::vector<std::string>& paths, const Kits& kits,
+                   const Required& required, bool json) {
   ObservedDrops observed(kits);
   Exit exit = Exit::ok;
   for (const std::string& file : expand_folders(paths, ".cairn")) {
@@ -26,35 +30,51 @@ Exit show_observed(const std::vector<std::string>& paths, const Kits& kits, bool
     message(
         fmt::format("{} were past the limit of exact computation, and are tested for rarity only",
                     counted(observed.drops_too_large(), "drop")));
-  if (observed.drops_by_source().empty())
+  if (observed.repeated_seeds() > 0)
+    message(fmt::format("{} had the seed of an earlier one, and so its draws, which count once",
+                        counted(observed.repeated_seeds(), "log")));
+  const std::vector<SeenRate> rates = observed.rates();
+  if (observed.drops_by_source().empty() && rates.empty())
     fail("nothing to check: these logs hold no drop from a table");
   const Fit fit = observed.fit();
+  Checks checks = observed.checks();
+
+  complete(checks, Command::odds, required);
+  if (!unmet(checks, required).empty()) exit = worse(exit, Exit::cannot);
   if (json) {
     Value report = to_value(fit);
+    report.set("rates", to_value(rates));
+    report.set("checks", to_value(checks));
     report.set("drops", to_value(observed.drops_by_source()));
     print_json(report);
   } else {
     for (const auto& [source, drops] : observed.drops_by_source())
       print_line(fmt::format("{:>9}  drops from {}", drops, source));
-    print_fit(fit);
+    for (const SeenRate& rate : rates)
+      print_line(to_text(rate), rate.fits ? Colour::none : Colour::red);
+    if (fit.comparisons > 0) print_fit(fit);
+    print(to_text(to_lines(checks, required)));
   }
   return worse(exit, fit.fits ? Exit::ok : Exit::finding);
 }
 
 Exit show_changes(TablesOptions& options, const std::string& baseline, const std::string& table,
                   bool markdown, bool json) {
-  const auto after = options.load();
-  const Files old_pack = read_pack_folder(baseline, options.kit().pack_files);
-  OddsChanges changes = compare_odds(*load_tables(options.kit(), old_pack, baseline), *after,
-                                     options.conditions(), !options.level_given());
-  if (!table.empty()) after->model(options.conditions()).tables.require("table", table);
+  const ChosenTables chosen = options.load();
+  const auto& after = chosen.tables;
+  const Files old_pack = std::filesystem::is_regular_file(baseline)
+                             ? LogReader(baseline).header().pack
+                             : read_pack_folder(baseline, chosen.kit.pack_files);
+  OddsChanges changes = compare_odds(*load_tables(chosen.kit, old_pack, baseline), *after,
+                                     chosen.conditions, !options.level_given());
+  if (!table.empty()) after->model(chosen.conditions).tables.require("table", table);
   std::erase_if(changes.changes,
                 [&](const OddsChange& change) { return !table.empty() && change.table != table; });
-  Value report = options.origin();
+  Value report = chosen.origin();
   report.set("baseline_pack", fingerprint(old_pack));
   report.set_all(to_value(changes));
   if (!json && !markdown)
-    print_line(fmt::format("from pack {} to {}{}", fingerprint(old_pack), options.origin_text(),
+    print_line(fmt::format("from pack {} to {}{}", fingerprint(old_pack), chosen.origin_text(),
                            options.level_given() ? "" : ", and at every higher level"));
   json ? print_json(report) : print_changes(changes, markdown);
   return Exit::ok;
@@ -62,16 +82,17 @@ Exit show_changes(TablesOptions& options, const std::string& baseline, const std
 
 Exit show_table(TablesOptions& options, const std::string& table, std::optional<std::int64_t> drops,
                 std::optional<Seed> given_seed, bool json) {
-  const auto tables = options.load();
-  const TableOdds odds = table_odds(*tables, table, options.conditions());
-  Value report = options.origin();
+  const ChosenTables chosen = options.load();
+  const auto& tables = chosen.tables;
+  const TableOdds odds = table_odds(*tables, table, chosen.conditions);
+  Value report = chosen.origin();
   report.set_all(to_value(odds));
-  if (!json) print_line(fmt::format("{} ({})", table, options.origin_text()));
+  if (!json) print_line(fmt::format("{} ({})", table, chosen.origin_text()));
   if (!json) print_odds(odds);
   Fit fit;
   if (drops) {
     const Seed seed = given_or_random(given_seed, 64);
-    fit = verify_odds(*tables, table, options.conditions(), *drops, seed);
+    fit = verify_odds(*tables, table, chosen.conditions, *drops, seed);
     report.set_all(
         Object{{"seed", to_value(seed)}, {"verified_drops", *drops}, {"verify", to_value(fit)}});
     if (!json) print(fmt::format("\n{} from seed {}\n", counted(*drops, "real drop"), seed));
@@ -95,12 +116,11 @@ Exit odds(Flags& flags, const Kits& kits) {
   TablesOptions options(flags, kits);
   flags.whole("--verify", "Test this many real drops against the odds", drops, 1, 10'000'000'000);
   declare_seed(flags, seed);
-  flags.text("--baseline", "DIR", "Show the odds that differ between that pack and this one",
+  flags.text("--baseline", "DIR|LOG", "Show the odds that differ between that pack and this one",
              baseline);
   flags.flag("--markdown", markdown, "With --baseline: as a table for a pull request");
   flags.many("--observed", "PATH...", "Test the drops in these logs against their packs", observed);
-  std::string command;
-  flags.text("--exec", "'COMMAND'", "Allowed with --observed, which needs no game to run", command);
+  RequireOptions require(flags, Command::odds);
   declare_json(flags, json);
   flags.exclude("--baseline", {"--verify"});
   flags.exclude("--markdown", {"--json"});
@@ -108,9 +128,8 @@ Exit odds(Flags& flags, const Kits& kits) {
   flags.parse();
 
   if (markdown && baseline.empty()) fail("--markdown needs --baseline");
-  if (!observed.empty()) return show_observed(observed, kits, json);
-  if (!command.empty())
-    fail("--exec: only --observed works for an outside game; for its pack's odds, use --data");
+  if (!observed.empty()) return show_observed(observed, kits, require.read(kits), json);
+  if (!require.read(kits).empty()) fail("--require needs --observed");
   if (!baseline.empty()) return show_changes(options, baseline, table, markdown, json);
   if (table.empty()) fail("odds needs a TABLE, --baseline or --observed. See `cairn odds --help`.");
   return show_table(options, table, drops, seed, json);

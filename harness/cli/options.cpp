@@ -3,8 +3,7 @@
 #include <sched.h>
 
 #include "harness/cli/terminal.hpp"
-#include "harness/extras.hpp"
-#include "harness/replay/where.hpp"
+#include "harness/run/where.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/log/seed.hpp"
 #include "sim/core/game_info.hpp"
@@ -16,24 +15,23 @@ namespace cairn {
 namespace {
 
 constexpr int most_jobs = 256;
-constexpr std::size_t most_token_bytes = 1'024;
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? std::min(CPU_COUNT(&cores), most_jobs)
-                                                          : 1;
-}
 
 }  // namespace
 
 GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel) : kits_(kits) {
   flags.text("--exec", "'COMMAND'", "The game is this child process", command_);
   flags.real("--timeout", "SECONDS", "A sim that takes longer for one tick hangs (default 5)",
-             crew_.timeout_s, 0.01);
-  if (parallel) declare_jobs(flags, crew_);
+             workers_.timeout_s, 0.01);
+  flags.real("--start-timeout", "SECONDS",
+             "The same for starting its process or a run (default: ten times that)",
+             start_timeout_s_, 0.01);
+  if (parallel) declare_jobs(flags, workers_);
 }
 
-Games& GamesOptions::games() { return games_ ? *games_ : games_.emplace(kits_, command_, crew_); }
+Games& GamesOptions::games() {
+  workers_.start_timeout_s = start_timeout_s_.value_or(10 * workers_.timeout_s);
+  return games_ ? *games_ : games_.emplace(kits_, command_, workers_);
+}
 
 LogOptions::LogOptions(Flags& flags, const Kits& kits) : GamesOptions(flags, kits) {
   flags.text("LOG", "", "The log", path);
@@ -47,14 +45,15 @@ void LogOptions::check_game(const LogReader& log) const {
     fail("{}: it is a log of {}, not of {}", log.name(), quote(game), quote(game_));
 }
 
-Subject LogOptions::subject_of(const LogReader& log) {
+LoadedGame LogOptions::game_of(const LogReader& log) {
   check_game(log);
-  return games().subject_of(log.header(), log.name());
+  return games().game_of(log.header(), log.name());
 }
 
-void declare_jobs(Flags& flags, Crew& crew) {
-  crew.jobs = usable_cores();
-  flags.whole("--jobs", "Worker processes (default: one for each core)", crew.jobs, 1, most_jobs);
+void declare_jobs(Flags& flags, WorkerOptions& workers) {
+  workers.jobs = std::min(usable_cores(), most_jobs);
+  flags.whole("--jobs", "Worker processes (default: one for each core)", workers.jobs, 1,
+              most_jobs);
 }
 
 void declare_shard(Flags& flags, Shard& shard) {
@@ -114,21 +113,32 @@ Seed given_or_random(const std::optional<Seed>& seed, int bits) {
   return chosen;
 }
 
-SetupOptions::SetupOptions(Flags& flags) {
-  flags.text("--dialect", "design|go", "How the cave rolls loot (default design)", dialect_);
+SetupOptions::SetupOptions(Flags& flags, const Kits& kits) {
+  for (const Kit& kit : kits) {
+    for (const SetupFlag& flag : format_of(kit).flags) {
+      if (!by_flag_.contains(flag.key))
+        flags.text("--" + flag.key, flag.values, flag.help, by_flag_[flag.key]);
+    }
+  }
   flags.many("--set", "KEY=VALUE", "A value of the setup; may be repeated", assignments_);
 }
 
 Value SetupOptions::setup() const {
-  Value setup = Object{};
-  for (const std::string& assignment : assignments_) {
-    if (!is_utf8(assignment)) fail("--set: the value is not UTF-8 text");
-    const auto [key, text] = split_assignment(assignment, "--set");
-    Problems not_json;
-    setup.set(key, parse_json(text, "", not_json).value_or(text));
+  Value setup = parse_setup(assignments_);
+  for (const auto& [key, value] : by_flag_) {
+    if (!value.empty()) setup.set(key, value);
   }
-  if (!dialect_.empty()) setup.set("dialect", dialect_);
   return setup;
+}
+
+void declare_own_checks(Flags& flags, bool& left_out) {
+  flags.flag("--no-own-checks", left_out,
+             "Leave out the game's own invariants, but not cairn's of its goods");
+}
+
+RequireOptions::RequireOptions(Flags& flags, Command command) : command_(command) {
+  flags.many("--require", "CHECK,CHECK", "Exit with 2 if one of these checks must be skipped",
+             lists_);
 }
 
 OutputOptions::OutputOptions(Flags& flags, const std::string& what, bool required) {
@@ -141,14 +151,6 @@ TokenOptions::TokenOptions(Flags& flags) {
   flags.text("--token-file", "FILE", "Holds the join token (default: $CAIRN_TOKEN)", file_);
 }
 
-std::string TokenOptions::token() const {
-  const char* const from_environment = std::getenv("CAIRN_TOKEN");
-  if (file_.empty()) return from_environment != nullptr ? from_environment : "";
-  std::string token(trim(without_bom(read_text_file(file_, most_token_bytes))));
-  if (token.empty()) fail("{}: the token is empty", file_);
-  return token;
-}
-
 ClientOptions::ClientOptions(Flags& flags) : TokenOptions(flags) {
   flags.one("--connect", "HOST:PORT", "The server",
             [this](const std::string& text) { address = parse_address(text, "--connect"); });
@@ -156,41 +158,25 @@ ClientOptions::ClientOptions(Flags& flags) : TokenOptions(flags) {
   flags.text("--views", "DIR", "Record what was seen there, for `parity`", views);
 }
 
-TablesOptions::TablesOptions(Flags& flags, const Kits& kits) : kits_(kits), setup_(flags) {
+ClientSetup ClientOptions::setup() const {
+  if (!views.empty()) make_folder(views);
+  return {address, token(), views};
+}
+
+TablesOptions::TablesOptions(Flags& flags, const Kits& kits)
+    : games_(flags, kits), setup_(flags, kits) {
   declare_pack(flags, choice_);
   flags.whole("--level", "The source's level (default 1)", level_, 1, limits::pack_number);
   flags.whole("--boost", "The source's rarity boost (default 1)", boost_, 1, limits::pack_number);
 }
 
-const Kit& TablesOptions::kit() const { return Games(kits_).kit(choice_.game); }
-
-std::unique_ptr<LootTables> TablesOptions::load() {
-  const Files pack =
-      choice_.data.empty() ? kit().pack : read_pack_folder(choice_.data, kit().pack_files);
-  fingerprint_ = fingerprint(pack);
-  auto tables = load_tables(kit(), pack, choice_.data);
-  tables->roller({}, conditions());  // Refuses unsound conditions before any work is done.
-  mention_warnings(kit(), pack, choice_.data);
-  return tables;
-}
-
-Conditions TablesOptions::conditions() const {
-  return {level_.value_or(1), boost_, with_defaults(kit(), setup_.setup())};
-}
-
-Value TablesOptions::origin() const {
-  const Conditions given = conditions();
-  return Object{{"game", kit().name},   {"pack", fingerprint_}, {"dialect", given.setup["dialect"]},
-                {"setup", given.setup}, {"level", given.level}, {"boost", given.boost}};
-}
-
-std::string TablesOptions::origin_text() const {
-  const Conditions given = conditions();
-  std::string text = fmt::format("{}, pack {}, level {}, boost {}", kit().name, fingerprint_,
-                                 given.level, given.boost);
-  for (const Member& member : given.setup.members())
-    text += fmt::format(", {}={}", member.key, to_text(member.value));
-  return text;
+ChosenTables TablesOptions::load() {
+  ChosenTables chosen =
+      choose_tables(games_.games(), choice_, {level_.value_or(1), boost_, setup_.setup()});
+  if (!games_.command().empty())
+    message("cairn: the pack is the game's, but it is cairn's roller that draws from it");
+  mention_warnings(chosen.kit, chosen.pack, choice_.data);
+  return chosen;
 }
 
 }  // namespace cairn

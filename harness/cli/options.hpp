@@ -1,10 +1,12 @@
 // The groups of flags that several commands share. Each declares itself when it is made.
 #pragma once
 
+#include "harness/checks/registry.hpp"
 #include "harness/cli/flags.hpp"
-#include "harness/odds/loot_tables.hpp"
-#include "harness/replay/record.hpp"
-#include "harness/work/shard.hpp"
+#include "harness/live/clients.hpp"
+#include "harness/odds/chosen_tables.hpp"
+#include "harness/process/shard.hpp"
+#include "harness/remote/games.hpp"
 #include "recorder/io/output_file.hpp"
 #include "recorder/live/address.hpp"
 #include "recorder/log/reader.hpp"
@@ -22,7 +24,8 @@ class GamesOptions {
  private:
   const Kits& kits_;
   std::string command_;
-  Crew crew_;
+  WorkerOptions workers_;
+  std::optional<double> start_timeout_s_;
   std::optional<Games> games_;
 };
 
@@ -32,7 +35,7 @@ class LogOptions : public GamesOptions {
   LogOptions(Flags& flags, const Kits& kits);
 
   void check_game(const LogReader& log) const;
-  Subject subject_of(const LogReader& log);
+  LoadedGame game_of(const LogReader& log);
 
   std::string path;
 
@@ -40,7 +43,7 @@ class LogOptions : public GamesOptions {
   std::string game_;
 };
 
-void declare_jobs(Flags& flags, Crew& crew);
+void declare_jobs(Flags& flags, WorkerOptions& workers);
 void declare_shard(Flags& flags, Shard& shard);
 void declare_json(Flags& flags, bool& json);
 void declare_junit(Flags& flags, std::string& path);
@@ -55,17 +58,30 @@ void declare_seed(Flags& flags, std::optional<Seed>& seed, const std::string& na
 // The seed that was given, or else a random one, which is told at once.
 Seed given_or_random(const std::optional<Seed>& seed, int bits);
 
-// --dialect and --set.
+// --set, and the flags that the games' formats add for keys of the setup.
 class SetupOptions {
  public:
-  explicit SetupOptions(Flags& flags);
+  SetupOptions(Flags& flags, const Kits& kits);
 
   Value setup() const;
   bool has_assignments() const { return !assignments_.empty(); }
 
  private:
-  std::string dialect_;
+  std::map<std::string, std::string> by_flag_;
   std::vector<std::string> assignments_;
+};
+
+void declare_own_checks(Flags& flags, bool& left_out);
+
+class RequireOptions {
+ public:
+  RequireOptions(Flags& flags, Command command);
+
+  Required read(const Kits& kits) const { return read_required(lists_, command_, kits); }
+
+ private:
+  Command command_;
+  std::vector<std::string> lists_;
 };
 
 // -o and --force.
@@ -78,12 +94,11 @@ struct OutputOptions {
   bool force = false;
 };
 
-// --token-file, or else CAIRN_TOKEN. A token on the command line would show in `ps`.
 class TokenOptions {
  public:
   explicit TokenOptions(Flags& flags);
 
-  std::string token() const;
+  std::string token() const { return read_token(file_); }
 
  private:
   std::string file_;
@@ -92,6 +107,8 @@ class TokenOptions {
 // --connect, --views and the token.
 struct ClientOptions : TokenOptions {
   explicit ClientOptions(Flags& flags);
+
+  ClientSetup setup() const;
 
   Address address;
   std::string views;
@@ -102,22 +119,16 @@ class TablesOptions {
  public:
   TablesOptions(Flags& flags, const Kits& kits);
 
-  // The rest is for after parsing.
-  const Kit& kit() const;
-  std::unique_ptr<LootTables> load();
-  Conditions conditions() const;
+  // These are for after parsing.
+  ChosenTables load();
   bool level_given() const { return level_.has_value(); }
-  // The game, pack, dialect and conditions, as members for JSON and as words.
-  Value origin() const;
-  std::string origin_text() const;
 
  private:
-  const Kits& kits_;
+  GamesOptions games_;
   RunChoice choice_;
   SetupOptions setup_;
   std::optional<int> level_;
   int boost_ = 1;
-  std::string fingerprint_;
 };
 
 }  // namespace cairn

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
 #include "harness/cli/commands.hpp"
-#include "harness/parity/bot_client.hpp"
-#include "recorder/io/files.hpp"
-#include "recorder/live/view_writer.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/live/clients.hpp"
 #include "sim/core/error.hpp"
 
 namespace cairn::cli {
@@ -14,14 +14,8 @@ Exit play(Flags& flags, const Kits& kits) {
   if (isatty(STDIN_FILENO) != 1 || isatty(STDOUT_FILENO) != 1)
     fail("play needs a terminal; `cairn bot` needs none");
 
-  if (!options.views.empty()) make_folder(options.views);
   const Interruption interruption;
-  Client client(options.address, options.token());
-  std::optional<ViewWriter> view;
-  if (!options.views.empty()) view.emplace(client, options.views);
-  const std::string farewell = extras_for(client, kits).play_in_terminal(client);
-  if (view) view->finish();
-  print(farewell + '\n');
+  print(play_in_terminal(options.setup(), kits) + '\n');
   return Exit::ok;
 }
 

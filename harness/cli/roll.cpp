@@ -1,5 +1,9 @@
 #include "harness/cli/commands.hpp"
-#include "harness/replay/describe.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/kit/items.hpp"
+#include "harness/odds/drop_counts.hpp"
+#include "harness/report/describe.hpp"
 #include "sim/core/json.hpp"
 
 namespace cairn::cli {
@@ -27,30 +31,7 @@ void print_json_drops(const RunRoller& roller, Seed seed, const Value& opening, 
   print_data("\n]}\n");
 }
 
-struct Counts {
-  std::int64_t drops = 0;
-  std::int64_t nothing = 0;
-  std::map<std::string, std::int64_t> items;
-  std::map<std::string, std::int64_t> quantities;
-  std::map<std::string, std::int64_t> rarities;
-  CAIRN_FIELDS(drops, nothing, items, quantities, rarities)
-};
-
-Counts count_drops(const RunRoller& roller, Seed seed) {
-  Counts counts;
-  roller(seed, [&](const std::string& /*step*/, const List& items, const Draws& /*draws*/) {
-    ++counts.drops;
-    counts.nothing += items.empty() ? 1 : 0;
-    for (const Value& item : items) {
-      ++counts.items[item["def_id"].text()];
-      counts.quantities[item["def_id"].text()] += item["quantity"].integer();
-      if (!item["rarity"].is_null()) ++counts.rarities[item["rarity"].text()];
-    }
-  });
-  return counts;
-}
-
-void print_counts(const Counts& counts) {
+void print_counts(const DropCounts& counts) {
   print_line(fmt::format("{:>9}  drops", counts.drops));
   print_line(fmt::format("{:>9}  nothing", counts.nothing));
   for (const auto& [id, count] : counts.items) {
@@ -80,19 +61,20 @@ Exit roll(Flags& flags, const Kits& kits) {
   declare_json(flags, json);
   flags.parse();
 
-  const auto tables = options.load();
-  const RunRoller roller = tables->roller(plan, options.conditions());
+  const ChosenTables chosen = options.load();
+  const auto& tables = chosen.tables;
+  const RunRoller roller = tables->roller(plan, chosen.conditions);
   const Seed seed = given_or_random(given_seed, tables->seed_bits());
-  Value opening = options.origin();
+  Value opening = chosen.origin();
   opening.set("seed", to_value(seed));
-  if (!json) print_line(fmt::format("seed {} ({})", seed, options.origin_text()));
+  if (!json) print_line(fmt::format("seed {} ({})", seed, chosen.origin_text()));
   if (!summary) {
     json ? print_json_drops(roller, seed, opening, plan.explain) : roller(seed, print_drop);
   } else if (json) {
-    opening.set("summary", to_value(count_drops(roller, seed)));
+    opening.set("summary", to_value(count_drops(chosen, plan, seed)));
     print_json(opening);
   } else {
-    print_counts(count_drops(roller, seed));
+    print_counts(count_drops(chosen, plan, seed));
   }
   return Exit::ok;
 }

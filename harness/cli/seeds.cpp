@@ -1,6 +1,8 @@
 #include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
 #include "harness/odds/seed_search.hpp"
-#include "harness/work/merge.hpp"
+#include "harness/shards/merge.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn::cli {
@@ -10,7 +12,7 @@ Exit seeds(Flags& flags, const Kits& kits) {
   std::vector<std::string> conditions;
   std::optional<Seed> from;
   std::uint64_t count = 100'000;
-  Crew crew;
+  WorkerOptions workers;
   Shard shard;
   bool json = false;
   flags.many("TABLE", "", "Tables to drop in order, as `roll` does", plan.steps);
@@ -21,20 +23,20 @@ Exit seeds(Flags& flags, const Kits& kits) {
   flags.whole("--count", "How many seeds to try (default 100000)", count, 1, INT64_MAX);
   flags.whole("--times", "Go through the tables this many times", plan.times, 1, 1'000'000);
   TablesOptions options(flags, kits);
-  declare_jobs(flags, crew);
+  declare_jobs(flags, workers);
   declare_shard(flags, shard);
   declare_json(flags, json);
   flags.parse();
 
-  const auto tables = options.load();
-  const RunRoller roller = tables->roller(plan, options.conditions());
-  const Where where(conditions);
+  const ChosenTables chosen = options.load();
+  const auto& tables = chosen.tables;
+  const SeedTest test = seed_test(chosen, plan, conditions);
   const SeedRange range{given_or_random(from.value_or(0), tables->seed_bits()), count};
   const Seed last_seed = ~Seed{0} >> static_cast<unsigned>(64 - tables->seed_bits());
   if (count - 1 > last_seed - range.from)
     fail("--count {}: from {}, that goes past the last seed, {}", count, range.from, last_seed);
 
-  Value search = options.origin();
+  Value search = chosen.origin();
   search.set_all(Object{{"tables", to_value(plan.steps)},
                         {"times", plan.times},
                         {"where", to_value(conditions)},
@@ -44,7 +46,7 @@ Exit seeds(Flags& flags, const Kits& kits) {
   opening.set_all(search);
   if (json) print_json_opening(opening, "seeds");
   std::int64_t found = 0;
-  search_seeds(roller, where, range, shard, crew, [&](const std::vector<Seed>& more, double done) {
+  search_seeds(test, range, shard, workers, [&](const std::vector<Seed>& more, double done) {
     for (const Seed seed : more) {
       print_data(json ? fmt::format("{}\n\"{}\"", found > 0 ? "," : "", seed)
                       : fmt::format("{}\n", seed));
@@ -55,7 +57,7 @@ Exit seeds(Flags& flags, const Kits& kits) {
   json ? print_data("\n]}\n")
        : message(fmt::format("{} of {} match ({})", found,
                              counted(static_cast<std::int64_t>(shard.share_of(count)), "seed"),
-                             options.origin_text()));
+                             chosen.origin_text()));
   return Exit::ok;
 }
 

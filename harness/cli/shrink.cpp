@@ -1,10 +1,11 @@
-#include "harness/fuzz/shrink.hpp"
 
+#include "harness/cli/against_options.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/endings.hpp"
-#include "harness/fuzz/case_log.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/report.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/replay/playback.hpp"
+#include "harness/shrink/shrunk_log.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn::cli {
@@ -16,6 +17,8 @@ Exit shrink(Flags& flags, const Kits& kits) {
   LogOptions options(flags, kits);
   OutputOptions output(flags, "LOG");
   declare_where(flags, conditions);
+  AgainstOptions against(flags);
+  flags.exclude("--where", {"--against"});
   flags.real("--time", "SECONDS", "Then stop with the best so far (default 20)", time_s, 0);
   declare_json(flags, json);
   flags.parse();
@@ -23,13 +26,15 @@ Exit shrink(Flags& flags, const Kits& kits) {
   const Deadline deadline(time_s);
   const Where where(conditions);
   check_free(output.path, output.overwrite());
-  Games& games = options.games();
+  const WorkerOptions& workers = options.games().workers();
   LogReader log(options.path);
-  const Subject subject = options.subject_of(log);
-  const Script script = read_script(log, subject);
+  const LoadedGame game = options.game_of(log);
+  const TestCase original = read_test_case(log, game);
   ending_of(log);
-  const std::optional<Case> found =
-      examine(script, subject, log.header().start(), where, games.crew());
+  OtherBuild* const other = against.beside(game, options.games(), /*own_packs=*/false);
+  const std::optional<Counterexample> found = examine(game.kit(), original, where, workers, other);
+  if (!found && other != nullptr)
+    fail("{}: nothing to shrink: the other build agrees with this one", log.name());
   if (!found && !where.empty()) fail("{}: no event of this run matches --where", log.name());
   if (!found)
     fail(
@@ -37,38 +42,11 @@ Exit shrink(Flags& flags, const Kits& kits) {
         "instead, use --where",
         log.name());
 
-  const Interruption interruption;
-  const Case small = cairn::shrink(*found, where, games.crew(), deadline);
-  const bool cut_short = deadline.passed();
-  if (cut_short) message("stopped with the best so far; more --time may give a smaller run");
-  write_case(small, output.path, output.overwrite(), games.crew());
-  if (json) {
-    print_json(Object{{"file", output.path},
-                      {"seed", to_value(small.start.seed)},
-                      {"property", small.failure.property},
-                      {"detail", small.failure.detail},
-                      {"actions", small.script.cues.size()},
-                      {"ticks", small.script.ticks},
-                      {"original_actions", script.cues.size()},
-                      {"original_ticks", script.ticks},
-                      {"cut_short", cut_short}});
-  } else if (output.path != "-") {
-    print_line(fmt::format("{}: {} in {}, from {} in {}", output.path,
-                           counted(std::ssize(small.script.cues), "action"),
-                           counted(small.script.ticks, "tick"), script.cues.size(), script.ticks));
-    Report listing{output.path};
-    std::vector<std::string> actions;
-    for (const TracedCue& cue : small.script.cues)
-      actions.push_back(
-          fmt::format("tick {}: {}", cue.tick, describe(cue.action, subject.info().verbs)));
-    listing.add("action", actions);
-    const std::string what =
-        (where.empty() ? small.failure.property + ": " : "") + small.failure.detail;
-    const auto lines = split(what, '\n');
-    listing.add(where.empty() ? "broken" : "event",
-                std::vector<std::string>(lines.begin(), lines.end()));
-    print(to_text(listing.lines));
-  }
+  const ShrunkLog small = shrink_to_log(
+      game, original.script, *found, {where, output.path, output.overwrite(), workers, deadline});
+  if (small.cut_short) message("stopped with the best so far; more --time may give a smaller run");
+  if (json) print_json(to_value(small));
+  if (!json && output.path != "-") print(to_text(small));
   return Exit::ok;
 }
 

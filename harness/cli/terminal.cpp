@@ -1,12 +1,14 @@
 #include "harness/cli/terminal.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/color.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 
+#include <algorithm>
 #include "recorder/io/files.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
@@ -26,15 +28,22 @@ void write_message(std::string_view text) {
 }  // namespace
 
 void open_terminal() {
+  // The next file to be opened would take the place of a closed stream, and get what is printed.
+  // These stand-ins can be neither read nor written.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/", O_PATH);
+  }
   messages = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   const char* const no_colour = std::getenv("NO_COLOR");
   colourful = isatty(STDOUT_FILENO) == 1 && (no_colour == nullptr || *no_colour == '\0');
 }
 
 void print(std::string_view text, Colour colour) {
+  using Ink = fmt::terminal_color;
+  constexpr std::array inks{Ink::white, Ink::green, Ink::blue, Ink::magenta, Ink::yellow, Ink::red};
   const std::string safe = printable_lines(text);
   print_data(colourful && colour != Colour::none
-                 ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(colour), safe)
+                 ? fmt::format(fmt::fg(inks.at(static_cast<std::size_t>(colour))), "{}", safe)
                  : safe);
 }
 

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-enum class Colour { none, green = 32, blue = 34, magenta = 35, yellow = 33, red = 31 };
+enum class Colour { none, green, blue, magenta, yellow, red };
 
 // Call it first: messages then reach the user even from a worker, whose standard error is taken.
 void open_terminal();

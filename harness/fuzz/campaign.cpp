@@ -1,166 +1,229 @@
 #include "harness/fuzz/campaign.hpp"
-
+#include <deque>
 #include <filesystem>
-
-#include "harness/fuzz/case_log.hpp"
-#include "harness/fuzz/shrink.hpp"
+#include "harness/fuzz/batches.hpp"
+#include "harness/shrink/shrink.hpp"
 #include "recorder/io/files.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn {
+
 namespace {
 
-struct Span {
-  std::int64_t begin;
-  std::int64_t end;
-};
+constexpr double forever_s = 1e9;
+constexpr std::size_t most_failures = 20;
+// A failure that comes by chance may need this many tries to show itself again.
+constexpr int most_tries = 20;
+
+// A game's own planner knows where its bugs are, and odds are tested on planned runs alone.
+Schedule schedule_of(const PlannedRuns& planned, const Campaign& campaign) {
+  const bool has_own_planner = planned.planner.get() == planned.game.kit().planner;
+  if (!campaign.explores) return {1, 0, campaign.runs, campaign.shard};
+  if (has_own_planner) return {16, 48, campaign.runs, campaign.shard};
+  return {planned.game.info().odds.empty() ? 1 : 12, 2'048, campaign.runs, campaign.shard};
+}
+
+// A batch knows what was learned by those that came at least so many before it in its lane, however
+// many are played at once. Later on, more workers can so explore side by side.
+std::int64_t lag_at(std::int64_t place) {
+  return place < 4 ? 1 : std::min<std::int64_t>(2 + place / 32, 64);
+}
 
 std::string file_name_for(std::string_view property) {
   std::string name(property.substr(0, 60));
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; },
-      '_');
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return name;
 }
 
 class Fuzzer {
  public:
-  Fuzzer(const PlannedRuns& planned, const Campaign& campaign)
-      : campaign_(campaign), planned_(planned) {}
+  Fuzzer(const PlannedRuns& planned, const Campaign& campaign, const KnownRuns& known,
+         const Deadline& deadline)
+      : campaign_(campaign),
+        planned_(planned),
+        deadline_(deadline),
+        player_{planned, campaign, known, until(deadline_)},
+        schedule_(schedule_of(planned, campaign)) {}
 
-  FuzzReport run(const std::function<void(const FuzzReport&, double)>& on_progress) {
-    if (planned_.subject.info().loot_events.empty())
-      report_.skipped["loot"] = "the game declares no \"loot_events\"";
-    const Deadline deadline(campaign_.time_s.value_or(1e9));
-    const auto batches = campaign_.shard.share_of(
-        static_cast<std::uint64_t>((all_runs() + runs_per_batch - 1) / runs_per_batch));
+  // Nothing if it must begin again, with the other build's hashes left out.
+  std::optional<FuzzReport> run(const std::function<void(const FuzzReport&, double)>& on_progress) {
+    std::size_t count = SIZE_MAX;
+    if (campaign_.runs && *campaign_.runs < std::int64_t{1} << 30) {
+      count = 0;
+      for (Schedule copy = schedule_; copy.next();) ++count;
+    }
     run_jobs(
-        batches, campaign_.crew,
-        [&](std::size_t job, const Tell& tell) { play_runs(batch(job), tell); },
-        [&](std::size_t job, const JobEnd& end) {
-          collect(batch(job), end);
-          on_progress(report_, std::max(static_cast<double>(job + 1) / static_cast<double>(batches),
-                                        deadline.elapsed_s() / campaign_.time_s.value_or(1e9)));
-          return !deadline.passed() && !must_stop();
-        });
-    for (Failure& failure : report_.failures) shrink_finding(failure);
-    std::sort(report_.failures.begin(), report_.failures.end(),
-              [](const Failure& a, const Failure& b) { return a.property < b.property; });
+        count, until(Deadline(forever_s)),
+        [&](std::size_t /*job*/, const SendMessage& send) {
+          const Batch& batch = under_way_.back();
+          send(to_value(batch.explores ? player_.explore(batch, archive_)
+                                       : player_.play_planned(batch)));
+        },
+        [&](std::size_t /*job*/, const JobResult& result) {
+          const Batch batch = under_way_.front();
+          under_way_.pop_front();
+          collect(batch, result);
+          on_progress(report_,
+                      std::max(schedule_.share_done(batch),
+                               deadline_.elapsed_s() / campaign_.time_s.value_or(forever_s)));
+          return !must_begin_again_ && !deadline_.passed() && !has_found_enough();
+        },
+        [&](std::size_t /*job*/) { return prepare(); });
+    if (must_begin_again_) return std::nullopt;
+    for (std::size_t i = 0; i < found_.size(); ++i) shrink_finding(report_.failures[i], found_[i]);
+    report_.merge_failures();
     report_.interrupted = Interruption::asked();
     return report_;
   }
 
  private:
-  std::int64_t all_runs() const { return campaign_.runs.value_or(std::int64_t{1} << 50); }
+  struct Found {
+    Counterexample run;
+    Batch batch;
+  };
 
-  Span batch(std::size_t job) const {
-    const auto begin = static_cast<std::int64_t>(campaign_.shard.unit(job)) * runs_per_batch;
-    return {begin, std::min(begin + runs_per_batch, all_runs())};
+  WorkerOptions until(const Deadline& deadline) const {
+    WorkerOptions workers = campaign_.workers;
+    workers.deadline = deadline;
+    return workers;
   }
 
-  // Every further hang would cost the whole timeout again.
-  bool must_stop() const {
-    return cases_.contains("hang") || (campaign_.stop_at_first && !report_.failures.empty());
+  bool has_found_enough() const {
+    return campaign_.has_found_enough(report_) ||
+           (campaign_.stop_at_first &&
+            !fit_stated_odds(report_.events.tables, report_.odds,
+                             odds_false_alarm_rate / campaign_.shard.count));
   }
 
-  static bool is_deep(std::int64_t run) { return run % runs_per_batch == 0; }
-
-  void play_runs(Span runs, const Tell& tell) const {
-    const Subject subject = planned_.subject_in(planned_.world(runs.begin));
-    for (std::int64_t run = runs.begin; run < runs.end; ++run) {
-      const Plan plan = planned_.plan(run);
-      TrialResult result = play(planned_.trial(plan, subject, is_deep(run)), campaign_.crew);
-      if (run > runs.begin)
-        std::erase_if(result.reached, [](const auto& each) { return each.second == 0; });
-      tell(to_value(result));
+  // Brings the archive to where the next batch must find it, if it can yet.
+  bool prepare() {
+    if (!next_) next_ = schedule_.next();
+    const Batch batch = next_.value();
+    const auto must_be_known = [&](const Batch& other) {
+      return other.explores && other.lane == batch.lane &&
+             other.place <= batch.place - lag_at(batch.place);
+    };
+    if (batch.explores) {
+      if (std::ranges::any_of(under_way_, must_be_known)) return false;
+      if (batch.place == 0) archive_ = {};
+      for (; !unlearned_.empty() && (unlearned_.front().first.lane != batch.lane ||
+                                     must_be_known(unlearned_.front().first));
+           unlearned_.pop_front()) {
+        if (unlearned_.front().first.lane == batch.lane)
+          archive_.learn(std::move(unlearned_.front().second));
+      }
+      archive_.trim();
     }
+    under_way_.push_back(batch);
+    next_.reset();
+    return true;
   }
 
-  // When a run kills its worker, a new one plays the rest of the batch.
-  void collect(Span runs, const JobEnd& end) {
-    end.throw_error();
-    std::int64_t run = runs.begin;
-    for (const Value& message : end.messages)
-      count({runs.begin, run++}, from_value<TrialResult>(message, "a worker's message"));
-    if (!end.death || run == runs.end) return;
-    count({runs.begin, run}, {as_failure(*end.death), false, end.death->tick + 1});
-    const Span rest{run + 1, runs.end};
-    if (rest.begin == rest.end || must_stop() || Interruption::asked()) return;
-    collect(rest, run_job(campaign_.crew, [&](const Tell& tell) { play_runs(rest, tell); }));
-  }
-
-  // The run is the one after `earlier`, which had its process before it.
-  void count(Span earlier, const TrialResult& result) {
-    ++report_.runs;
-    report_.ticks += result.ticks;
-    for (const auto& [situation, times] : result.reached) report_.reached[situation] += times;
-    if (result.restore_skipped) report_.skipped["restore"] = "the game cannot save and load";
-    if (!result.has_invariants) report_.skipped["invariants"] = "the game has none";
-    if (!result.failure) return;
-    Failure* failure = find_by(report_.failures, &Failure::property, result.failure->property);
-    if (failure == nullptr)
-      failure = &report_.failures.emplace_back(
-          Failure{result.failure->property, "", "", result.failure->detail, earlier.end});
-    ++failure->failing_runs;
-    if (failure->log.empty()) save_unshrunk(*failure, earlier);
-  }
-
-  void save_unshrunk(Failure& failure, Span earlier) {
-    const std::int64_t run = earlier.end;
-    const Plan plan = planned_.plan(run);
-    const Subject subject = planned_.subject_in(planned_.world(run));
-    Trial trial = planned_.trial(plan, subject, is_deep(run));
-    trial.sought = failure.property;
-    for (int tries = 0; tries < most_captures && failure.log.empty(); ++tries) {
-      // What earlier runs left in the process may be the cause, which the determinism checks show.
-      const auto warm_up = [&] {
-        play_runs({earlier.begin, tries == 0 ? earlier.begin : run},
-                  [](const Value& /*result*/) {});
-      };
-      auto found = capture(trial, campaign_.crew, warm_up);
-      if (!found || found->failure.property != failure.property) continue;
-      found->deep = found->deep || tries > 0;
-      failure.run = run;
-      failure.unshrunk_log = save(*found, failure, "-unshrunk");
+  void collect(const Batch& batch, const JobResult& result) {
+    result.throw_error();
+    if (result.failure) fail("a worker failed: {}", result.failure->cause);
+    if (result.messages.empty()) return;
+    auto played = from_value<BatchResult>(result.messages.front(), "a worker's message");
+    must_begin_again_ =
+        campaign_.against != nullptr &&
+        std::ranges::any_of(played.failed, [&](const FailedRun& run) {
+          return campaign_.against->gives_up_on_state(*run.result.failure, run.result.cause);
+        });
+    if (must_begin_again_) return;
+    report_.add(played.report);
+    if (batch.explores) unlearned_.emplace_back(batch, std::move(played.lessons));
+    for (const auto& [pack, head, failed] : played.failed) {
+      Failure& failure = *report_.find_failure(failed.failure->property, failed.cause);
+      if (!failure.log.empty()) continue;
+      found_.push_back(
+          {Counterexample::of(pack, {head.seed, head.setup, head.rules}, failed, campaign_.goal()),
+           batch});
+      failure.unshrunk_log = save(found_.back().run, failure, "-unshrunk");
       failure.unshrunk_actions = failure.actions;
-      cases_.emplace(failure.property, *found);
     }
   }
 
-  void shrink_finding(Failure& failure) const {
-    const auto unshrunk = cases_.find(failure.property);
-    const Deadline deadline(campaign_.shrink_time_s);
-    if (unshrunk == cases_.end() || deadline.passed()) return;
-    Plan plan = planned_.plan(failure.run);
-    plan.world = planned_.world(failure.run);
-    const auto planned = planned_.shrink_plan(plan, unshrunk->second, campaign_.crew,
-                                              Deadline(campaign_.shrink_time_s / 2));
-    save(shrink(planned.value_or(unshrunk->second), {}, campaign_.crew, deadline), failure, "");
+  // What earlier runs left in the process may be the cause, which the determinism checks show.
+  std::optional<Counterexample> reproduce(const Counterexample& found,
+                                          const Deadline& deadline) const {
+    const LoadedGame game(planned_.game.kit(), found.test.pack);
+    const auto attempt = [&](const Goal& goal) {
+      return run_test(scripted_test(game, found.test.start, found.test.script, goal),
+                      until(deadline));
+    };
+    for (int tries = 0; tries < most_tries && found.failure.property != "hang"; ++tries) {
+      Goal goal = found.goal();
+      if (tries == 1 && !found.deep) goal.deep.emplace();
+      const auto result = attempt(goal);
+      if (!result) return found;
+      if (result->failure)
+        return Counterexample::of(found.test.pack, found.test.start, *result, goal);
+    }
+    return found.failure.property == "hang" ? std::optional(found) : std::nullopt;
   }
 
-  std::string save(const Case& found, Failure& failure, std::string_view suffix) const {
+  void shrink_finding(Failure& failure, const Found& found) const {
+    const Deadline deadline(campaign_.shrink_time_s);
+    failure.cut_short = deadline.passed();
+    if (failure.cut_short) return;
+    const auto again = reproduce(found.run, deadline);
+    failure.reproduced = again.has_value();
+    if (!again) return;
+    const Simplify plan = [&](Counterexample& best, const TryTest& try_test) {
+      if (!found.batch.explores)
+        planned_.simplify(failure.run, found.batch.first_run, best, try_test);
+    };
+    const Counterexample small =
+        shrink(planned_.game.kit(), *again, {}, campaign_.workers, deadline, plan);
+    failure.cut_short = deadline.passed();
+    save(small, failure, "");
+  }
+
+  std::string save(const Counterexample& found, Failure& failure, std::string_view suffix) const {
     make_folder(campaign_.folder);
     const std::string name = fmt::format("{}-{}-{}{}.cairn", file_name_for(failure.property),
                                          planned_.seed, failure.run, suffix);
     failure.log = (std::filesystem::path(campaign_.folder) / name).string();
-    write_case(found, failure.log, Overwrite::yes, campaign_.crew);
+    write_log(planned_.game.kit(), found, failure.log, Overwrite::yes, campaign_.workers);
     failure.detail = found.failure.detail;
-    failure.seed = found.start.seed;
-    failure.actions = std::ssize(found.script.cues);
+    if (found.against != nullptr) failure.cause = found.cause;
+    failure.lines = to_lines(found, planned_.game.info());
+    failure.seed = found.test.start.seed;
+    failure.actions = std::ssize(found.test.script.actions);
     return failure.log;
   }
 
   const Campaign& campaign_;
   const PlannedRuns& planned_;
+  Deadline deadline_;
+  BatchPlayer player_;
+  Schedule schedule_;
+  std::optional<Batch> next_;
+  std::deque<Batch> under_way_;
+  Archive archive_;
+  std::deque<std::pair<Batch, Lessons>> unlearned_;
   FuzzReport report_;
-  std::map<std::string, Case> cases_;  // By property.
+  std::vector<Found> found_;  // One for each of the report's failures.
+  bool must_begin_again_ = false;
 };
 
 }  // namespace
 
+// Every further hang would cost the whole timeout again.
+bool Campaign::has_found_enough(const FuzzReport& report) const {
+  return find_by(report.failures, &Failure::property, "hang") != nullptr ||
+         find_by(report.failures, &Failure::cause, unlike_hashes) != nullptr ||
+         report.failures.size() >= (stop_at_first ? 1 : most_failures);
+}
+
 FuzzReport run_campaign(const PlannedRuns& planned, const Campaign& campaign,
+                        const KnownRuns& known,
                         const std::function<void(const FuzzReport&, double)>& on_progress) {
-  return Fuzzer(planned, campaign).run(on_progress);
+  const Deadline deadline(campaign.time_s.value_or(forever_s));
+  for (;;) {
+    if (auto report = Fuzzer(planned, campaign, known, deadline).run(on_progress)) return *report;
+  }
 }
 
 }  // namespace cairn

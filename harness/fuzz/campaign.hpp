@@ -1,34 +1,14 @@
-// `cairn fuzz`: plays planned runs in workers, and saves and shrinks the first of each failure.
+// `cairn fuzz`: has workers play batches of runs, and saves and shrinks the first of each failure.
 #pragma once
 
+#include <functional>
+#include "harness/fuzz/fuzz_report.hpp"
+#include "harness/fuzz/known_runs.hpp"
 #include "harness/fuzz/planned_runs.hpp"
-#include "harness/work/shard.hpp"
+#include "harness/process/shard.hpp"
+#include "harness/process/workers.hpp"
 
 namespace cairn {
-
-struct Failure {
-  std::string property;
-  std::string log{};
-  std::string unshrunk_log{};
-  std::string detail{};
-  std::int64_t run = 0;  // The first that failed so.
-  std::int64_t failing_runs = 0;
-  Seed seed = 0;
-  std::int64_t actions = 0;
-  std::int64_t unshrunk_actions = 0;
-  CAIRN_FIELDS(property, log, unshrunk_log, detail, run, failing_runs, seed, actions,
-               unshrunk_actions)
-};
-
-struct FuzzReport {
-  std::int64_t runs = 0;
-  Tick ticks = 0;
-  std::vector<Failure> failures;  // By property.
-  Situations reached;
-  std::map<std::string, std::string> skipped;  // Check -> why.
-  bool interrupted = false;
-  CAIRN_FIELDS(runs, ticks, failures, reached, skipped, interrupted)
-};
 
 struct Campaign {
   std::optional<std::int64_t> runs{};
@@ -37,11 +17,19 @@ struct Campaign {
   double shrink_time_s = 20;
   std::string folder = "findings";
   Shard shard{};
-  Crew crew{};
+  WorkerOptions workers{};
+  bool explores = true;
+  bool with_bots = true;
+  Invariants invariants = Invariants::all;
+  OtherBuild* against = nullptr;
+
+  Goal goal() const { return {.invariants = invariants, .against = against}; }
+  bool has_found_enough(const FuzzReport& report) const;
 };
 
 // `on_progress` gets the report so far, and the share that is done.
 FuzzReport run_campaign(const PlannedRuns& planned, const Campaign& campaign,
+                        const KnownRuns& known,
                         const std::function<void(const FuzzReport&, double)>& on_progress);
 
 }  // namespace cairn

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rapidcheck.h>
-
-#include "harness/fuzz/plan.hpp"
+#include "harness/kit/planner.hpp"
+#include "sim/core/game.hpp"
 
 namespace cairn {
 

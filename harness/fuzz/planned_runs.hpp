@@ -1,32 +1,48 @@
-// The runs of a campaign. Each follows from the campaign's seed and its own number, and from
-// nothing else, so any worker on any machine can play any of them.
+// The planned runs of a campaign. Each follows from the campaign's seed and its own number, and
+// from nothing else, so any worker on any machine can play any of them.
 #pragma once
 
-#include "harness/fuzz/plan.hpp"
-#include "harness/fuzz/reduce.hpp"
-#include "harness/fuzz/trial.hpp"
+#include "harness/checks/run_tests.hpp"
+#include "harness/shrink/counterexample.hpp"
 
 namespace cairn {
 
-// The runs of a batch share a world and a process, and its first gets the determinism checks.
-constexpr std::int64_t runs_per_batch = 16;
+// The game's own, or else one that mixes its bots with raw actions. Without bots, only the game's
+// worlds are used.
+std::shared_ptr<const Planner> planner_for(const LoadedGame& game, bool with_bots);
+// The baseline for comparison: uniformly random actions.
+std::shared_ptr<const Planner> uniform_planner(const LoadedGame& game);
+
+// From RapidCheck's generators, with these seeds.
+WorldPlan generate_world(const Planner& planner, Seed seed);
+Plan generate_plan(const Planner& planner, const GameInfo& info, Seed seed);
 
 struct PlannedRuns {
-  const Subject& subject;
-  const Planner& planner;
+  const LoadedGame& game;
+  std::shared_ptr<const Planner> planner;
   Seed seed = 0;
-  Value setup = Object{};  // Overrides what the planner chooses.
+  Value setup = Object{};  // Overrides what a world or the planner chooses.
   bool make_worlds = true;
+  std::optional<Tick> ticks{};  // Of every run.
 
+  bool has_worlds() const;
+  // False if `setup` names something that only the game's own pack has.
+  bool setup_fits_its_worlds(const WorkerOptions& workers) const;
+  // That of the batch which begins with this run. It may call the game, so it is for a worker.
+  World world(std::int64_t run) const;
+  LoadedGame game_in(const World& world) const;
+  Test test(std::int64_t run, const LoadedGame& in_world, const Value& world_setup,
+            Goal goal) const;
+  Test test(const Plan& plan, const LoadedGame& in_world, const Value& world_setup,
+            Goal goal) const;
+
+  // Tries that run with fewer intents, in a plainer world.
+  void simplify(std::int64_t run, std::int64_t first_of_batch, Counterexample& found,
+                const TryTest& try_test) const;
+
+ private:
   Plan plan(std::int64_t run) const;
-  std::optional<WorldPlan> world(std::int64_t run) const;
-  Subject subject_in(const std::optional<WorldPlan>& world) const;
-  // Both arguments must outlive the trial.
-  Trial trial(const Plan& plan, const Subject& in_world, bool deep) const;
-
-  // Fewer intents and a plainer world that fail in the same way; nothing if the plan does not.
-  std::optional<Case> shrink_plan(Plan plan, const Case& found, const Crew& crew,
-                                  const Deadline& deadline) const;
+  std::optional<WorldPlan> world_plan(std::int64_t run) const;
 };
 
 }  // namespace cairn

@@ -1,7 +1,7 @@
 // What an edit of a pack does to the exact odds.
 #pragma once
 
-#include "harness/odds/loot_tables.hpp"
+#include "harness/kit/loot_tables.hpp"
 
 namespace cairn {
 

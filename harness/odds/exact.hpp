@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "harness/odds/loot_tables.hpp"
+#include "harness/kit/loot_tables.hpp"
 
 namespace cairn {
 

@@ -1,6 +1,6 @@
 #include "harness/odds/observed.hpp"
 
-#include "harness/extras.hpp"
+#include "harness/odds/chosen_tables.hpp"
 #include "harness/odds/odds.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
@@ -20,28 +20,38 @@ int at_least_one(const Value& number) {
 }
 
 // An outside game's pack may have the format of a built-in game's.
-const Kit& kit_that_reads(const Kits& kits, const Header& header) {
-  if (const Kit* own = find_by(kits, &Kit::name, header.info.game);
-      own != nullptr && extras_of(*own).tables)
-    return *own;
+const Kit* kit_that_reads(const Kits& kits, const Header& header) {
+  if (const Kit* own = find_by(kits, &Kit::name, header.info.game); own != nullptr && own->tables)
+    return own;
   for (const Kit& kit : kits) {
     const auto present = [&](const std::string& name) { return header.pack.contains(name); };
-    if (extras_of(kit).tables && std::any_of(kit.pack_files.begin(), kit.pack_files.end(), present))
-      return kit;
+    if (kit.tables && std::any_of(kit.pack_files.begin(), kit.pack_files.end(), present))
+      return &kit;
   }
-  fail("it holds no pack in a format that cairn knows");
+  return nullptr;
 }
 
 }  // namespace
 
 void ObservedDrops::read(LogReader& log) try {
-  use_pack(log.header());
+  const GameInfo& info = log.header().info;
+  seed_is_new_ = seeds_.emplace(info.game, log.header().seed).second;
+  repeated_seeds_ += seed_is_new_ ? 0 : 1;
+  const bool has_ledger = contains(info.loot_events, goods_event::table_drop);
+  const bool has_tables = !has_ledger || (contains(info.loot_events, "drop") &&
+                                          kit_that_reads(kits_, log.header()) != nullptr);
+  if (has_tables) use_pack(log.header());
   Uniques gone;
   while (const TickRecord* tick = log.next()) {
+    for (const Event& event : tick->loot) {
+      if (seed_is_new_ && event.kind == goods_event::table_drop)
+        cairn::count_drop(ledger_tables_[{info.game, info.odds}], event);
+    }
+    if (!has_tables) continue;
     for (auto first = tick->loot.begin(); first != tick->loot.end();) {
       const auto end = std::find_if_not(first + 1, tick->loot.end(),
                                         [&](const Event& next) { return same_drop(*first, next); });
-      if (first->kind == "drop" && first->fields["from"].text() != "starter_kit")
+      if (first->kind == "drop" && !tables_->is_gift(first->fields["from"].text()))
         count_drop({first, end}, log.header().setup, gone);
       first = end;
     }
@@ -52,7 +62,9 @@ void ObservedDrops::read(LogReader& log) try {
 
 void ObservedDrops::use_pack(const Header& header) {
   if (tables_ && header.pack == pack_) return;
-  tables_ = load_tables(kit_that_reads(kits_, header), header.pack, "its pack");
+  const Kit* kit = kit_that_reads(kits_, header);
+  if (kit == nullptr) fail("it holds no pack in a format that cairn knows, and no ledger");
+  tables_ = load_tables(*kit, header.pack, "its pack");
   pack_ = header.pack;
   models_.clear();
   expectations_.clear();
@@ -63,8 +75,15 @@ void ObservedDrops::count_drop(std::span<const Event> events, const Value& setup
   const std::string& table = first["from"].text();
   const std::string source =
       first["source"].is_null() ? table : fmt::format("{} ({})", to_text(first["source"]), table);
-  const int boost =
-      tables_->boost_of(first["source"].text()).value_or(at_least_one(first["boost"]));
+  const std::optional<int> own_boost = tables_->boost_of(first["source"].text());
+  if (own_boost) record_pass(checks_, "own_boost");
+  if (!own_boost && tables_->has_boosts())
+    record_skip(checks_,
+                {"own_boost",
+                 "the pack does not give the boost of each source, so some drops were tested "
+                 "against the boost that they claim",
+                 "describe the sources in the pack, and name them in each drop's `source`"});
+  const int boost = own_boost.value_or(at_least_one(first["boost"]));
   const auto& [model, odds] =
       expectation(table, {at_least_one(first["item"]["item_level"]), boost, setup}, gone);
 
@@ -77,16 +96,25 @@ void ObservedDrops::count_drop(std::span<const Event> events, const Value& setup
     for (std::size_t rarity = 0; rarity < model->rarities.size(); ++rarity) {
       const double share = rarity_share(model->items[place], rarity);
       const bool hit = item["rarity"].text() == model->rarities[rarity];
-      if (share > 0 && share < 1)
+      if (seed_is_new_ && share > 0 && share < 1)
         trials_[fmt::format("{}: gear that is {}", source, model->rarities[rarity])].add(
             1, hit ? 1 : 0, share);
     }
   }
-  if (!odds) return static_cast<void>(++too_large_);
-  ++drops_[source];
+  if (!odds) {
+    ++too_large_;
+    return record_skip(
+        checks_,
+        {"odds",
+         "some drops are past the limit of exact computation, and are tested for rarity only",
+         "use tables with fewer uniques or rolls"});
+  }
+  if (seed_is_new_) ++drops_[source];
   for (const auto& [item, each] : odds->items) {
+    const bool fell = seen.erase(item) > 0;
+    if (!seed_is_new_) continue;
     trials_[fmt::format("{}: drops with {}", source, model->items[item].id)].add(
-        1, std::int64_t{seen.erase(item) > 0}, each.chance.value / odds->anything.value);
+        1, fell ? 1 : 0, each.chance.value / odds->anything.value);
   }
   for (const std::size_t item : seen)
     trials_[fmt::format("{}: drops with {} where it cannot drop", source, model->items[item].id)]
@@ -108,7 +136,40 @@ const ObservedDrops::Expectation& ObservedDrops::expectation(const std::string& 
 Fit ObservedDrops::fit() const {
   std::vector<CountTest> tests;
   for (const auto& [what, trials] : trials_) tests.push_back(trials.test(what));
-  return judge(tests);
+  Fit fit = judge(tests, trials_.empty() || ledger_tables_.empty() ? odds_false_alarm_rate
+                                                                   : odds_false_alarm_rate / 2);
+  fit.false_alarm_rate = odds_false_alarm_rate;
+  for (const SeenRate& rate : rates()) {
+    fit.comparisons += rate.stated ? 1 : 0;
+    if (rate.fits) continue;
+    fit.fits = false;
+    fit.mismatches.push_back(
+        test_count(fmt::format("stated_odds: {} gives {}", rate.table, rate.kind), rate.hits,
+                   rate.draws, *rate.stated));
+  }
+  return fit;
+}
+
+std::vector<SeenRate> ObservedDrops::rates() const {
+  std::vector<SeenRate> all;
+  const double shares = static_cast<double>(ledger_tables_.size()) * (trials_.empty() ? 1 : 2);
+  for (const auto& [game, counts] : ledger_tables_)
+    std::ranges::move(seen_rates(counts, game.second, odds_false_alarm_rate / shares),
+                      std::back_inserter(all));
+  return all;
+}
+
+Checks ObservedDrops::checks() const {
+  Checks checks = checks_;
+  if (!trials_.empty()) record_pass(checks, "odds");
+  for (const auto& [game, counts] : ledger_tables_) {
+    const auto untested = untested_odds(counts, game.second);
+    untested ? record_skip(checks, *untested) : record_pass(checks, "stated_odds");
+  }
+  for (const CountTest& test : fit().mismatches)
+    record_failure(checks, test.what.starts_with("stated_odds: ") ? "stated_odds" : "odds",
+                   "the drops do not fit");
+  return checks;
 }
 
 }  // namespace cairn

@@ -1,6 +1,8 @@
 // Do the drops in a corpus fit the packs in its logs? It runs no sim.
 #pragma once
 
+#include "harness/checks/registry.hpp"
+#include "harness/goods/stated_odds.hpp"
 #include "harness/odds/exact.hpp"
 #include "harness/odds/statistics.hpp"
 #include "recorder/log/reader.hpp"
@@ -18,6 +20,10 @@ class ObservedDrops {
   const std::map<std::string, std::int64_t>& drops_by_source() const { return drops_; }
   std::int64_t drops_too_large() const { return too_large_; }
   Fit fit() const;
+  // Of the ledger's tables, for each game's stated odds in turn.
+  std::vector<SeenRate> rates() const;
+  std::int64_t repeated_seeds() const { return repeated_seeds_; }
+  Checks checks() const;
 
  private:
   struct Expectation {
@@ -38,6 +44,12 @@ class ObservedDrops {
   std::map<std::string, std::int64_t> drops_;
   std::int64_t too_large_ = 0;
   std::map<std::string, Trials> trials_;
+  Checks checks_;
+  std::map<std::pair<std::string, StatedOdds>, TableCounts> ledger_tables_;  // By game and odds.
+  // Logs of one seed share their draws. So of all but the first, only the impossible counts.
+  std::set<std::pair<std::string, Seed>> seeds_;
+  bool seed_is_new_ = true;
+  std::int64_t repeated_seeds_ = 0;
 };
 
 }  // namespace cairn

@@ -1,7 +1,7 @@
 // What a designer asks of one table.
 #pragma once
 
-#include "harness/odds/loot_tables.hpp"
+#include "harness/kit/loot_tables.hpp"
 
 namespace cairn {
 

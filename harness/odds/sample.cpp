@@ -21,7 +21,7 @@ std::vector<ItemCounts> sample_drops(const LootTables& tables, std::size_t table
       const std::int64_t quantity = std::exchange(in_this_drop[made.item], 0);
       counts[made.item].drops += quantity > 0 ? 1 : 0;
       counts[made.item].quantity += quantity;
-      counts[made.item].squared_quantities += static_cast<double>(quantity * quantity);
+      if (quantity > 0) ++counts[made.item].drops_by_quantity[quantity];
     }
   }
   return counts;

@@ -1,14 +1,14 @@
 // Counts of what many real drops gave, each in a fresh run.
 #pragma once
 
-#include "harness/odds/loot_tables.hpp"
+#include "harness/kit/loot_tables.hpp"
 
 namespace cairn {
 
 struct ItemCounts {
   std::int64_t drops = 0;  // With at least one.
   std::int64_t quantity = 0;
-  double squared_quantities = 0;  // Of each drop.
+  std::map<std::int64_t, std::int64_t> drops_by_quantity;
   // Rarity -> number of affixes -> items.
   std::map<std::size_t, std::map<std::size_t, std::int64_t>> made;
 };

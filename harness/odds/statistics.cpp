@@ -1,6 +1,8 @@
 #include "harness/odds/statistics.hpp"
 
+#include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
+#include <cmath>
 
 namespace cairn {
 namespace {
@@ -19,18 +21,35 @@ CountTest test_count(std::string what, std::int64_t observed, std::int64_t trial
           std::min(1.0, 2 * std::min(at_most, at_least))};
 }
 
-CountTest test_sum(std::string what, std::int64_t sum, double sum_of_squares, std::int64_t trials,
-                   double mean) {
-  const auto total = static_cast<double>(sum);
-  const double expected = mean * static_cast<double>(trials);
-  const double variance =
-      std::max(sum_of_squares - total * total / static_cast<double>(trials), 1.0);
-  return {std::move(what), trials, sum, expected,
-          std::erfc(std::abs(total - expected) / std::sqrt(2 * variance))};
+// Bets on each amount being above the mean, or below, with stakes of many sizes that can never lose
+// all. If the mean is true each bet is fair, so their average wealth reaches 1/p with a chance of
+// at most p (Markov).
+CountTest test_mean(std::string what, const std::map<std::int64_t, std::int64_t>& amounts,
+                    double mean, double most) {
+  constexpr int stake_sizes = 24;
+  CountTest test{std::move(what)};
+  for (const auto& [amount, trials] : amounts) {
+    test.trials += trials;
+    test.observed += amount * trials;
+  }
+  test.expected = mean * static_cast<double>(test.trials);
+  double wealth = 0;
+  for (const double boldest : {1 / mean, -1 / std::max(most - mean, 1.0)}) {
+    for (int halvings = 1; halvings <= stake_sizes; ++halvings) {
+      double growth = 0;
+      for (const auto& [amount, trials] : amounts)
+        growth += static_cast<double>(trials) *
+                  std::log1p(std::ldexp(boldest, -halvings) * (static_cast<double>(amount) - mean));
+      wealth += std::exp(growth) / (2 * stake_sizes);
+    }
+  }
+  test.p_value = std::min(1.0, 1 / wealth);
+  return test;
 }
 
-Fit judge(const std::vector<CountTest>& tests) {
+Fit judge(const std::vector<CountTest>& tests, double false_alarm_rate) {
   Fit fit;
+  fit.false_alarm_rate = false_alarm_rate;
   fit.comparisons = std::ssize(tests);
   for (const CountTest& test : tests) {
     if (test.p_value * static_cast<double>(tests.size()) < fit.false_alarm_rate)

@@ -16,9 +16,9 @@ struct CountTest {
 
 // Two-sided and exact. For trials of unequal chances, give their mean: the test is then cautious.
 CountTest test_count(std::string what, std::int64_t observed, std::int64_t trials, double chance);
-// Of a sum over many trials, by the normal approximation.
-CountTest test_sum(std::string what, std::int64_t sum, double sum_of_squares, std::int64_t trials,
-                   double mean);
+// Of the mean of amounts from 0 to `most`, however lopsided. `amounts` counts the trials by amount.
+CountTest test_mean(std::string what, const std::map<std::int64_t, std::int64_t>& amounts,
+                    double mean, double most);
 
 // Trials that each had their own chance, and how many came off.
 struct Trials {
@@ -44,7 +44,7 @@ struct Fit {
   CAIRN_FIELDS(fits, false_alarm_rate, comparisons, mismatches)
 };
 
-Fit judge(const std::vector<CountTest>& tests);
+Fit judge(const std::vector<CountTest>& tests, double false_alarm_rate = 0.001);
 
 // The 95% interval of a chance (Clopper and Pearson).
 std::vector<double> chance_interval(std::int64_t observed, std::int64_t trials);

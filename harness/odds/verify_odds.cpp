@@ -1,5 +1,6 @@
 #include "harness/odds/verify_odds.hpp"
 
+#include <algorithm>
 #include "harness/odds/exact.hpp"
 #include "harness/odds/odds.hpp"
 #include "harness/odds/sample.hpp"
@@ -7,7 +8,17 @@
 namespace cairn {
 namespace {
 
-constexpr std::int64_t drops_for_normal_approximation = 5'000;
+// No drop of the table gives more of the item.
+double most_of(std::size_t item, std::size_t table, const Model& model,
+               std::map<std::size_t, double>& known) {
+  if (known.contains(table)) return known.at(table);
+  double most = 0;
+  for (const Model::Row& row : model.tables[table].rows) {
+    if (row.item == item) most = std::max<double>(most, row.quantity.max);
+    if (row.table) most = std::max(most, most_of(item, *row.table, model, known));
+  }
+  return known[table] = most * model.tables[table].rolls.max;
+}
 
 std::int64_t sum_of(const std::map<std::size_t, std::int64_t>& counts) {
   std::int64_t sum = 0;
@@ -81,10 +92,12 @@ Fit verify_odds(const LootTables& tables, std::string_view table, const Conditio
     const ExactItem& odds = exact->items[item];
     tests.push_back(
         test_count("drops with " + model.items[item].id, counts.drops, drops, odds.chance.value));
-    if (counts.drops >= drops_for_normal_approximation &&
-        odds.expected.fraction != odds.chance.fraction) {
-      tests.push_back(test_sum("quantity of " + model.items[item].id, counts.quantity,
-                               counts.squared_quantities, drops, odds.expected.value));
+    if (odds.expected.fraction != odds.chance.fraction) {
+      std::map<std::int64_t, std::int64_t> quantities = counts.drops_by_quantity;
+      quantities[0] = drops - counts.drops;
+      std::map<std::size_t, double> known;
+      tests.push_back(test_mean("quantity of " + model.items[item].id, quantities,
+                                odds.expected.value, most_of(item, place, model, known)));
     }
     pools.add(item, counts);
   }

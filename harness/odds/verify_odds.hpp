@@ -1,7 +1,7 @@
 // The real roller against the exact odds: a wrong weight replays perfectly, and shows only here.
 #pragma once
 
-#include "harness/odds/loot_tables.hpp"
+#include "harness/kit/loot_tables.hpp"
 #include "harness/odds/statistics.hpp"
 
 namespace cairn {

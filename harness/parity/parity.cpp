@@ -2,174 +2,179 @@
 
 #include <list>
 
-#include "harness/parity/view_reader.hpp"
-#include "harness/replay/describe.hpp"
-#include "sim/core/difference.hpp"
+#include <set>
+#include "harness/parity/follower.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 namespace {
 
-bool is_item(const Value& value) { return value.find("def_id") != nullptr; }
-
-void keep_only_fields(Value& tree, const std::vector<std::string>& fields) {
-  if (auto* list = tree.get<List>()) {
-    for (Value& element : *list) keep_only_fields(element, fields);
-  } else if (auto* object = tree.get<Object>(); object != nullptr && is_item(tree)) {
-    std::erase_if(*object, [&](const Member& member) { return !contains(fields, member.key); });
-  } else if (object != nullptr) {
-    for (Member& member : *object) keep_only_fields(member.value, fields);
-  }
-}
-
-// The item in which a path such as `bag[2].affixes[0].value` ends, or that it passes through.
-const Value* item_on_path(const Value& tree, std::string_view path) {
-  if (is_item(tree)) return &tree;
-  if (path.empty()) {  // A whole pile, perhaps.
-    const List& inner = tree["items"].list();
-    return inner.empty() ? nullptr : &inner.front();
-  }
-  const std::size_t end = std::min(path.find_first_of(".[", 1), path.size());
-  const std::string_view step = path.substr(0, end);
-  if (!step.starts_with('['))
-    return item_on_path(tree[step.substr(step.starts_with('.') ? 1 : 0)], path.substr(end));
-  const auto index = parse_integer<std::size_t>(step.substr(1, step.size() - 2));
-  return index && *index < tree.list().size() ? item_on_path(tree.list()[*index], path.substr(end))
-                                              : nullptr;
-}
-
 class ViewCheck {
  public:
-  ViewCheck(const std::string& path, const Header& log, const GameInfo& info)
-      : result{path}, info_(info) {
-    guarded([&] { open(log); });
+  ViewCheck(const std::string& path, Playback& playback, const GameInfo& info,
+            const ViewTiming& timing)
+      : result{path} {
+    guarded([&] { open(playback, info, timing); });
   }
 
-  void check_tick(const Playback& playback) {
-    if (view_) guarded([&] { compare(playback); });
+  void check_tick(const Step& step) {
+    if (find_by(step.actions, &Action::player, result.player) != nullptr) last_action_ = step.tick;
+    if (follower_) guarded([&] { compare(step.tick); });
+    // Had it left, its player could not have acted.
+    if (last_lapse_ && last_action_ >= last_lapse_->unshown_since)
+      mismatch(*std::exchange(last_lapse_, {}), step.tick);
   }
 
   void finish(const LogReader& log) {
-    if (!view_) return;
+    if (subject_) result.compared = subject_->fields.compared();
     // What a torn log has lost cannot be held against a client.
-    if (!log.ending().sound() || log.ending().reason == stop::salvaged) return;
-    if (!joined_) return mismatch("it is from another run: its player is not in this one");
-    if (view_->next_tick()) {
-      mismatch(fmt::format("it is from another run: it has tick {}, and the log ends before that",
-                           *view_->next_tick()));
-    }
+    if (!follower_ || !log.ending().sound() || log.ending().reason == stop::salvaged) return;
+    if (!last_action_ && !has_been_there_)
+      return mismatch({"it is from another run: its player is not in this one", {}});
+    if (view_->next() && view_->next()->tick)
+      return mismatch(
+          {fmt::format("it is from another run: it has tick {}, and the log ends before that",
+                       *view_->next()->tick),
+           {}});
+    if (const auto lapse = follower_->leftover()) mismatch(*lapse);
+  }
+
+  void add_checks(Checks& checks) {
+    if (result.verdict == Agreement::agrees)
+      guarded([&] { subject_->fields.refuse_unknown(result.file); });
+    if (result.verdict == Agreement::unreadable)
+      return record_skip(checks, {"views", "one cannot be read", "mend what is reported of it"});
+    if (result.verdict == Agreement::mismatch)
+      return record_failure(checks, "views", "one is not what the server had");
+    record_pass(checks, "views");
+    if (subject_->fields.has_met_no_item())
+      record_skip(checks, {"views", "one names fields of items, and its player had no item",
+                           "give the view of a player who had one"});
+    if (last_lapse_)
+      record_skip(
+          checks,
+          {"views", "one ends before its player's last change, which came after their last action",
+           "none is needed if the client had left by then"});
+    named_ ? record_pass(checks, "same_run")
+           : record_skip(
+                 checks,
+                 {"same_run",
+                  "a view or the log has no name of its run, so the view may be of another run",
+                  R"(give both the same "run")"});
   }
 
   ViewResult result;
 
  private:
-  void open(const Header& log) {
-    const ViewHeader& header = view_.emplace(result.file).header();
+  void open(Playback& playback, const GameInfo& info, const ViewTiming& timing) {
+    const Header& log = playback.log().header();
+    const ViewHeader& header = view_.emplace(result.file, timing).header();
     result.player = header.player;
-    parts_ = header.parts.empty() ? info_.view : header.parts;
-    for (const std::string& part : parts_) {
-      if (!contains(info_.view, part))
-        fail("{}: {}", result.file,
-             unknown_name("part", part, {info_.view.begin(), info_.view.end()}));
-    }
-    // A live server's random ids are not those of its replay.
-    ignored_ = info_.ignored;
-    ignored_.insert(ignored_.end(), info_.opaque.begin(), info_.opaque.end());
+    named_ = !header.run.empty() && !log.run.empty();
     const auto differ = [](const std::string& a, const std::string& b) {
       return !a.empty() && !b.empty() && a != b;
     };
     if (differ(header.game, log.info.game) || differ(header.run, log.run))
-      return mismatch("it is from another run");
-    if (!view_->next_tick()) mismatch("the view has nothing in it");
+      return mismatch({"it is from another run", {}});
+    if (!view_->next()) return mismatch({"the view has nothing in it", {}});
+    subject_ = subject_of(*view_, playback, info);
+    follower_.emplace(*view_, *subject_);
+    if (!subject_->is_there_from_the_start()) return;
+    compare(-1);
+    result.ticks = 0;
   }
 
-  void compare(const Playback& playback) {
-    const Tick tick = playback.step().tick;
-    const auto actions = playback.actions();
-    joined_ = joined_ || find_by(actions, &Action::player, result.player) != nullptr;
-    if (!view_->advance_to(tick))
-      return result.ticks > 0 ? view_.reset() : mismatch("the view has nothing in it");
-    if (!joined_) {
-      if (!view_->picture().is_null())
-        mismatch("it is from another run: it shows loot before its player joined", tick);
+  void compare(Tick tick) {
+    Follower& follower = *follower_;
+    follower.advance_to(tick);
+    const bool is_of_holdings = subject_->is_there_from_the_start();
+    // A client that observes says when it last heard the server. One of holdings need not.
+    if (!is_of_holdings && follower.has_ticks() && follower.has_ended_before(tick))
+      return result.ticks > 0 ? follower_.reset() : mismatch({"the view has nothing in it", {}});
+    if (!last_action_) follower.excuse(tick);
+    if (!last_action_ && !is_of_holdings) {
+      if (follower.shows_anything_at(tick))
+        mismatch({"it is from another run: it shows loot before its player joined", {}}, tick);
       return;
     }
-    const Value observed = playback.driver().observe(result.player);
-    if (observed.is_null()) fail("{}: the game does not observe its runs", result.file);
-    const Value due = parts_of(observed);
-    const Value shown = parts_of(view_->picture());
-    const auto found = differences(declared_of(due), declared_of(shown), {false, ignored_, 8});
+    const bool is_there = subject_->look();
+    has_been_there_ = has_been_there_ || is_there;
+    const std::optional<Lapse> lapse = follower.compare(tick);
     ++result.ticks;
-    if (!found.empty()) explain(found, due, shown, tick);
+    if (!lapse || tick < 0) return;
+    if (!lapse->unshown_since || !follower.has_ended_before(tick)) return mismatch(*lapse, tick);
+    if (is_there) last_lapse_ = lapse;
+    follower_.reset();
   }
 
-  void explain(const std::vector<Difference>& found, const Value& due, const Value& shown,
-               Tick tick) {
-    const Value* on_server = item_on_path(due, found.front().path);
-    const Value* item = on_server != nullptr ? on_server : item_on_path(shown, found.front().path);
-    if (item != nullptr) result.item = describe_item(*item);
-    result.fields = to_text(found);
-    if (view_->picture_tick() < tick) return mismatch("an update never came", tick);
-    mismatch(on_server == nullptr && !found.front().left
-                 ? "it shows what it should not"
-                 : "it shows other loot than the server has",
-             tick);
-  }
-
-  Value parts_of(const Value& picture) const {
-    Object parts;
-    for (const std::string& part : parts_) parts.push_back({part, picture[part]});
-    return parts;
-  }
-
-  Value declared_of(Value parts) const {
-    if (!view_->header().fields.empty()) keep_only_fields(parts, view_->header().fields);
-    return parts;
-  }
-
-  void mismatch(std::string problem, std::optional<Tick> tick = {}) {
+  void mismatch(const Lapse& lapse, std::optional<Tick> tick = {}) {
     result.verdict = Agreement::mismatch;
-    result.problem = std::move(problem);
-    result.first_tick = tick;
-    view_.reset();
+    result.problem = lapse.problem;
+    std::tie(result.item, result.fields) = std::tie(lapse.unlike.item, lapse.unlike.fields);
+    result.first_tick = lapse.unshown_since ? lapse.unshown_since : tick;
+    follower_.reset();
   }
 
   void guarded(const std::function<void()>& work) {
     try {
       work();
     } catch (const Error& error) {
-      mismatch(error.what());
+      const std::string_view problem = error.what();
+      mismatch({problem.starts_with(result.file) ? std::string(problem)
+                                                 : fmt::format("{}: {}", result.file, problem),
+                {}});
       result.verdict = Agreement::unreadable;
     }
   }
 
-  const GameInfo& info_;
-  std::optional<ViewReader> view_;  // Until there is a verdict, or it ends.
-  std::vector<std::string> parts_;
-  std::vector<std::string> ignored_;
-  bool joined_ = false;
+  std::optional<ViewReader> view_;
+  std::unique_ptr<Subject> subject_;
+  std::optional<Follower> follower_;  // Until there is a verdict, or the view ends.
+  std::optional<Lapse> last_lapse_;   // After its last line.
+  std::optional<Tick> last_action_;
+  bool has_been_there_ = false;
+  bool named_ = false;
 };
 
 }  // namespace
 
-std::vector<ViewResult> check_parity(Playback& playback, const GameInfo& info,
-                                     const std::vector<std::string>& view_paths) {
-  if (info.view.empty())
-    fail("the game {} cannot observe a run for one player, so parity cannot be checked",
-         quote(info.game));
+ParityReport check_parity(Playback& playback, const GameInfo& info,
+                          const std::vector<std::string>& view_paths, const ViewTiming& timing) {
+  if (info.view.empty() && playback.session().keep_stock() == nullptr)
+    fail(
+        "the game {} cannot observe a run for one player, and gives no holdings, so parity cannot "
+        "be checked",
+        quote(info.game));
   std::list<ViewCheck> checks;
-  for (const std::string& path : view_paths)
-    checks.emplace_back(path, playback.log().header(), info);
-  while (playback.next() != nullptr) {
-    for (ViewCheck& check : checks) check.check_tick(playback);
-  }
-  std::vector<ViewResult> results;
+  for (const std::string& path : view_paths) checks.emplace_back(path, playback, info, timing);
+  std::set<std::uint32_t> without_view;
+  playback.watch([&](const Step& step) {
+    for (const Action& action : step.actions) without_view.insert(action.player);
+    for (ViewCheck& check : checks) check.check_tick(step);
+  });
+  playback.play();
+
+  ParityReport report;
+  without_view.erase(0);
   for (ViewCheck& check : checks) {
     check.finish(playback.log());
-    results.push_back(check.result);
+    check.add_checks(report.checks);
+    report.results.push_back(check.result);
+    without_view.erase(check.result.player);
   }
-  return results;
+  record(report.checks, playback.log().ending());
+  record(report.checks, playback.comparison());
+  std::erase_if(report.checks, [](const CheckResult& check) {
+    return check.name == "state" || check.name == "rejections";
+  });
+  without_view.empty()
+      ? record_pass(report.checks, "every_player")
+      : record_skip(report.checks, {"every_player",
+                                    fmt::format("there is no view of {}",
+                                                counted(std::ssize(without_view), "player")),
+                                    "give a view of each"});
+  return report;
 }
 
 }  // namespace cairn

@@ -2,6 +2,8 @@
 // player. It uses neither the server's encoder nor the client's decoder, whose bugs could cancel.
 #pragma once
 
+#include "harness/checks/registry.hpp"
+#include "harness/parity/view_reader.hpp"
 #include "harness/replay/playback.hpp"
 
 namespace cairn {
@@ -19,12 +21,19 @@ struct ViewResult {
   std::optional<Tick> first_tick{};
   std::string problem{};
   std::string item{};
-  std::vector<std::string> fields{};  // "bag[2].quantity: 3 != 4", the server's first.
-  CAIRN_FIELDS(file, verdict, player, ticks, first_tick, problem, item, fields)
+  std::vector<std::string> fields{};    // "bag[2].quantity: 3 != 4", the server's first.
+  std::vector<std::string> compared{};  // The fields of items that were.
+  CAIRN_FIELDS(file, verdict, player, ticks, first_tick, problem, item, fields, compared)
+};
+
+struct ParityReport {
+  std::vector<ViewResult> results;
+  Checks checks;
+  CAIRN_FIELDS(results, checks)
 };
 
 // Plays the log to its end. Throws Error if the game has no views.
-std::vector<ViewResult> check_parity(Playback& playback, const GameInfo& info,
-                                     const std::vector<std::string>& view_paths);
+ParityReport check_parity(Playback& playback, const GameInfo& info,
+                          const std::vector<std::string>& view_paths, const ViewTiming& timing);
 
 }  // namespace cairn

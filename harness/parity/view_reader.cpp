@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-ViewReader::ViewReader(const std::string& path)
+ViewReader::ViewReader(const std::string& path, const ViewTiming& timing)
     : input_(open_input(path)), lines_(*input_, input_name(path)) {
   if (!lines_.next()) return;
   const Value line = lines_.json();
@@ -18,33 +18,39 @@ ViewReader::ViewReader(const std::string& path)
     node.error("too new: this cairn reads views of version 1");
   read_into(header_, node, Absent::keeps_default);
   read_into(header_.player, node["player"]);
-  read_next();
+  if (node["lag"].present()) node["lag"].integer(0, most_lag);
+  if (node["tick_offset"].present()) node["tick_offset"].integer(-INT64_MAX / 2, INT64_MAX / 2);
+  header_.lag = timing.lag.value_or(header_.lag);
+  header_.tick_offset = timing.tick_offset.value_or(header_.tick_offset);
+  read_next({});
 }
 
-bool ViewReader::advance_to(Tick tick) {
-  for (; next_tick_ && *next_tick_ <= tick; read_next()) {
-    last_heard_ = *next_tick_;
-    if (next_.members().size() == 1) continue;
-    picture_ = std::move(next_);
-    picture_tick_ = last_heard_;
-  }
-  return next_tick_ || last_heard_ >= tick;
+ViewLine ViewReader::take() {
+  std::optional<ViewLine> line = std::exchange(next_, {});
+  read_next(line);
+  return std::move(line).value();
 }
 
-void ViewReader::read_next() {
-  next_tick_.reset();
+void ViewReader::read_next(const std::optional<ViewLine>& last) {
   if (!lines_.next()) return;
+  ViewLine line{{}, {}, lines_.place()};
   try {
-    next_ = lines_.json();
+    line.picture = lines_.json();
   } catch (const Error&) {
     if (lines_.is_cut_short()) return;  // The client died as it wrote.
     throw;
   }
-  const Node node(next_, lines_.place());
-  next_tick_ = node["tick"].integer(0, limits::ticks_per_log);
-  if (*next_tick_ < last_heard_)
-    node.error(fmt::format("tick {} comes after tick {}: lines must be in tick order", *next_tick_,
-                           last_heard_));
+  const Node node(line.picture, line.place);
+  node.expect_object();
+  if (last && last->tick.has_value() != node["tick"].present())
+    node.error(R"(either every line has a "tick", or none has)");
+  if (node["tick"].present())
+    line.tick = node["tick"].integer(0, INT64_MAX / 2) + header_.tick_offset;
+  if (last && line.tick < last->tick)
+    node.error(fmt::format("tick {} comes after tick {}: lines must be in tick order",
+                           *line.tick - header_.tick_offset, *last->tick - header_.tick_offset));
+  if (line.tick && line.picture.members().size() == 1) line.picture = {};
+  next_ = std::move(line);
 }
 
 }  // namespace cairn

@@ -1,10 +1,14 @@
-// Reads a client's view, in step with a replay.
+// Reads a client's view, line by line.
 #pragma once
+
+#include <memory>
 
 #include "recorder/io/line_reader.hpp"
 #include "sim/core/game.hpp"
 
 namespace cairn {
+
+constexpr Tick most_lag = 10'000;
 
 struct ViewHeader {
   std::uint32_t player = 0;
@@ -12,34 +16,41 @@ struct ViewHeader {
   std::string run;
   std::vector<std::string> parts;   // Those that it shows; by default, all.
   std::vector<std::string> fields;  // The same, of each item.
-  CAIRN_FIELDS(player, game, run, parts, fields)
+  Tick lag = 0;
+  Tick tick_offset = 0;  // Added to its ticks, it gives the log's.
+
+  CAIRN_FIELDS(player, game, run, parts, fields, lag, tick_offset)
+};
+
+// What the command line says of every view. It overrides their headers.
+struct ViewTiming {
+  std::optional<Tick> lag;
+  std::optional<Tick> tick_offset;
+};
+
+struct ViewLine {
+  std::optional<Tick> tick;  // The log's.
+  Value picture;             // Null in a line that has only a tick.
+  std::string place;
 };
 
 // Throws Error for what is not a view, or a bad line.
 class ViewReader {
  public:
-  explicit ViewReader(const std::string& path);
+  ViewReader(const std::string& path, const ViewTiming& timing);
   ViewReader(const ViewReader&) = delete;
 
   const ViewHeader& header() const { return header_; }
-
-  // Takes in the lines up to this tick. False if the client never heard of it.
-  bool advance_to(Tick tick);
-  const Value& picture() const { return picture_; }  // Null before the first.
-  Tick picture_tick() const { return picture_tick_; }
-  std::optional<Tick> next_tick() const { return next_tick_; }
+  const std::optional<ViewLine>& next() const { return next_; }
+  ViewLine take();
 
  private:
-  void read_next();
+  void read_next(const std::optional<ViewLine>& last);
 
   std::unique_ptr<std::istream> input_;
   LineReader lines_;
   ViewHeader header_;
-  Value next_;
-  std::optional<Tick> next_tick_;
-  Tick last_heard_ = -1;
-  Value picture_;
-  Tick picture_tick_ = -1;
+  std::optional<ViewLine> next_;
 };
 
 }  // namespace cairn

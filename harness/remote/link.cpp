@@ -2,43 +2,84 @@
 
 #include <unistd.h>
 
-#include "harness/remote/child.hpp"
-#include "recorder/pulse.hpp"
+#include "harness/child/child.hpp"
+#include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 
+namespace {
+
+std::string why_not_json(const std::string& line, const Problems& problems) {
+  if (!trim(line).starts_with('{') || problems.errors().empty())
+    return quote(line) + " is no JSON object; its own messages belong on standard error";
+  const Problem& problem = problems.errors().front();
+  const auto mentions = [&](std::string_view text) {
+    return problem.cause.find(text) != std::string::npos;
+  };
+  const bool not_finite = mentions("invalid ") && (line.find("Infinity") != std::string::npos ||
+                                                   line.find("NaN") != std::string::npos);
+  return fmt::format("{}: {}{}", quote(line), to_text(problem),
+                     mentions("surrogate")
+                         ? "; a string holds half of a UTF-16 pair, so it is not Unicode text"
+                     : not_finite ? "; JSON has no Infinity or NaN, so send them as strings"
+                                  : "");
+}
+
+}  // namespace
+
 const Value& Link::greet() {
   disown_if_inherited();
   if (child_) return greeting_;
+  const Busy busy(Activity::starting);
   child_ = std::make_unique<ChildProcess>(command_);
   owner_ = getpid();
   open_requests_ = 0;
+  has_run_ = false;
   Value hello = Object{{"op", "hello"}, {"protocol", protocol_version}};
   if (!game_.empty()) hello.set("game", game_);
   greeting_ = ask(hello);
   return greeting_;
 }
 
+void Link::begin_run(bool fresh) {
+  disown_if_inherited();
+  try {
+    for (; child_ && open_requests_ > 0; --open_requests_) child_->receive();
+  } catch (const SimFailure&) {
+    child_.reset();  // In a tick that was sent ahead, and was no part of the last run.
+  }
+  if (child_ && ((fresh && has_run_) || child_->has_died())) child_.reset();
+  greet();
+  has_run_ = true;
+}
+
 void Link::send(const Value& request) {
-  child_->send(to_json(request));
+  const std::string line = to_json(request);
+  if (listener_) listener_(line, /*is_reply=*/false);
+  child_->send(line);
+  is_starting_ = request["op"].text() == "hello" || request["op"].text() == "start";
   ++open_requests_;
 }
 
 Value Link::receive() {
-  const std::string line = child_->receive();
+  // In a worker, it is the supervisor that keeps the time.
+  const double timeout_s = is_starting_ ? workers_.start_timeout_s : workers_.timeout_s;
+  const std::string line =
+      child_->receive(current_heartbeat == nullptr ? std::optional(timeout_s) : std::nullopt);
+  if (listener_) listener_(line, /*is_reply=*/true);
   --open_requests_;
+  const Busy busy(Activity::own_work);
   Problems problems;
   Value reply = parse_json(line, "", problems).value_or(Value());
   if (reply.get<Object>() == nullptr || !problems.errors().empty()) {
-    throw SimFailure(
-        fmt::format("the child answered nonsense: {} is no JSON object; its own messages belong on "
-                    "standard error",
-                    quote(line)));
+    throw SimFailure("the child answered nonsense: " + why_not_json(line, problems));
   }
-  if (!reply["error"].is_null()) fail("the game says: {}", to_text(reply["error"]));
+  // Go writes an empty string where there is no error.
+  if (!reply["error"].is_null() && reply["error"] != Value(""))
+    fail("the game says: {}", to_text(reply["error"]));
   return reply;
 }
 

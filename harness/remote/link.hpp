@@ -1,20 +1,29 @@
 // The conversation with a game's child process. Each process of ours starts a child of its own.
 #pragma once
 
-#include "harness/remote/child_process.hpp"
+#include "harness/process/child_process.hpp"
+#include "harness/process/workers.hpp"
 #include "sim/core/game.hpp"
 
 namespace cairn {
 
 class Link {
  public:
-  Link(std::string command, std::string game)
-      : command_(std::move(command)), game_(std::move(game)) {}
+  // It is shown each line that is sent or received.
+  using Listener = std::function<void(std::string_view line, bool is_reply)>;
+
+  Link(std::string command, std::string game, const WorkerOptions& workers, Listener listener = {})
+      : command_(std::move(command)),
+        game_(std::move(game)),
+        workers_(workers),
+        listener_(std::move(listener)) {}
   Link(const Link&) = delete;
   ~Link() { disown_if_inherited(); }
 
   // Starts the child if need be, and gives its reply to hello.
   const Value& greet();
+  // The same, but a child that has died is replaced, and with `fresh` one that has had a run.
+  void begin_run(bool fresh);
   void send(const Value& request);
   // The reply to the oldest open request. Throws Error if it is a refusal, SimFailure if nonsense.
   Value receive();
@@ -26,10 +35,14 @@ class Link {
 
   std::string command_;
   std::string game_;
+  WorkerOptions workers_;
+  Listener listener_;
   std::unique_ptr<ChildProcess> child_;
   pid_t owner_ = 0;
   Value greeting_;
   std::size_t open_requests_ = 0;
+  bool has_run_ = false;
+  bool is_starting_ = false;
 };
 
 }  // namespace cairn

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "harness/kit.hpp"
-#include "harness/work/workers.hpp"
+#include "harness/remote/link.hpp"
 
 namespace cairn {
 
 // Greets the child once to learn what it is. An empty `game` takes any. Throws Error.
-Kit remote_kit(const std::string& command, const std::string& game, const Crew& crew);
+Kit remote_kit(const std::string& command, const std::string& game, const WorkerOptions& workers,
+               const Link::Listener& listener = {});
 
 }  // namespace cairn

@@ -1,7 +1,10 @@
 #include "harness/remote/remote_run.hpp"
 
-#include "recorder/pulse.hpp"
+#include "harness/kit/drawing_json.hpp"
+#include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/goods_json.hpp"
 
 namespace cairn {
 namespace {
@@ -18,13 +21,35 @@ auto or_nonsense(const Read& read) {
 }  // namespace
 
 RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, const Start& start)
-    : link_(link), greeting_(greeting), ids_(greeting.info) {
-  link.greet();
-  link.ask(Object{{"op", "start"},
-                  {"seed", to_value(start.seed)},
-                  {"setup", start.setup},
-                  {"rules", start.rules},
-                  {"pack", to_value(pack)}});
+    : link_(link),
+      greeting_(greeting),
+      ids_(greeting.info),
+      skips_hash_(!start.needs_hashes && greeting.is_able_to("skip_hash")),
+      traced_(start.trace && greeting.is_able_to("trace")) {
+  link.begin_run(greeting.fresh_process);
+  Value request = Object{{"op", "start"},
+                         {"seed", to_value(start.seed)},
+                         {"setup", start.setup},
+                         {"rules", start.rules},
+                         {"pack", to_value(pack)}};
+  if (traced_) request.set("trace", true);
+  const Value reply = link.ask(request);
+  draws_at_start_ = reply["draws"];
+  take_whole_holdings(reply, "start");
+}
+
+void RemoteRun::take_whole_holdings(const Value& reply, std::string_view op) try {
+  last_ = {};
+  if (greeting_.bookkeeping.holdings && reply.find("holdings") == nullptr)
+    throw MalformedGoods(R"(it has no "holdings"; give {} if nobody holds anything)");
+  Events unused;
+  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, unused);
+} catch (const MalformedGoods& error) {
+  fail("the reply to {}: {}", op, error.what());
+}
+
+std::optional<Holdings> RemoteRun::changed_holdings() {
+  return last_.whole_holdings ? std::nullopt : std::optional(std::move(last_.holdings));
 }
 
 void RemoteRun::step(std::span<const Action> actions, Events& events) {
@@ -36,8 +61,12 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
     link_.send(request);
   }
   const Value reply = link_.receive();
+  const Busy busy(Activity::own_work);
+  if (events.detail() == Detail::loot) events.listen_for(Detail::all);  // They have come anyway.
+  if (traced_) pass_on_draws(std::exchange(draws_at_start_, {}), events);
   last_ =
       or_nonsense([&] { return read_step_reply(reply, actions, greeting_.info, ids_, events); });
+  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, events);
 }
 
 bool RemoteRun::foresee(std::span<const Action> actions) {
@@ -55,12 +84,19 @@ std::optional<Value> RemoteRun::step_request(std::span<const Action> actions,
     list.push_back(action_to_value(action, greeting_.info.verbs));
     if (!ids_.reveal_arguments(list.back()) && needs_all_ids) return std::nullopt;
   }
-  return Object{{"op", "step"}, {"actions", std::move(list)}};
+  Object request(2);
+  request[0] = {"op", "step"};
+  request[1] = {"actions", std::move(list)};
+  if (traced_) request.push_back({"trace", true});
+  if (skips_hash_) request.push_back({"skip_hash", true});
+  return request;
 }
 
 Value RemoteRun::save() const {
   if (!greeting_.is_able_to("save") || foreseen_ > 0) return {};
-  Value state = link_.ask(Object{{"op", "save"}})["state"];
+  Value reply = link_.ask(Object{{"op", "save"}});
+  Member* const member = find_by(*reply.get<Object>(), &Member::key, "state");
+  Value state = member != nullptr ? std::move(member->value) : Value();
   if (greeting_.info.opaque.empty() || state.is_null()) return state;
   return Object{{"state", std::move(state)}, {"opaque_ids", ids_.ids()}};
 }
@@ -68,9 +104,10 @@ Value RemoteRun::save() const {
 void RemoteRun::load(const Value& state) {
   if (!greeting_.is_able_to("save")) fail("the game cannot load a state");
   ids_.restore(state["opaque_ids"].list());
-  link_.ask(
-      Object{{"op", "load"}, {"state", greeting_.info.opaque.empty() ? state : state["state"]}});
-  last_ = {};
+  take_whole_holdings(
+      link_.ask(Object{{"op", "load"},
+                       {"state", greeting_.info.opaque.empty() ? state : state["state"]}}),
+      "load");
 }
 
 Value RemoteRun::observe(std::uint32_t player) const {
@@ -80,10 +117,16 @@ Value RemoteRun::observe(std::uint32_t player) const {
   return view;
 }
 
-std::vector<std::vector<Action>> RemoteRun::suggest(Seed random, int players) const {
+Drawing RemoteRun::draw() const {
+  const Value reply = link_.ask(Object{{"op", "draw"}});
+  return read_drawing(Node(reply, "the reply to draw")["drawing"]);
+}
+
+std::vector<std::vector<Action>> RemoteRun::suggest(const char* op, Seed random,
+                                                    int players) const {
   return or_nonsense([&] {
     return read_suggestion(
-        link_.ask(Object{{"op", "suggest"}, {"random", to_value(random)}, {"players", players}}),
+        link_.ask(Object{{"op", op}, {"random", to_value(random)}, {"players", players}}),
         greeting_.info, ids_);
   });
 }

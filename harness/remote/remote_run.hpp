@@ -1,8 +1,10 @@
 // A run in a child process, behind the game interface. A child holds one run at a time.
 #pragma once
 
+#include "harness/kit/drawing.hpp"
 #include "harness/remote/link.hpp"
 #include "harness/remote/replies.hpp"
+#include "sim/core/goods.hpp"
 
 namespace cairn {
 
@@ -16,21 +18,32 @@ class RemoteRun final : public Run {
   Value save() const override;
   void load(const Value& state) override;
   Value observe(std::uint32_t player) const override;
+  Holdings holdings() const override {
+    return last_.holdings;
+  }  // Only where the last reply had all.
+  std::optional<Holdings> changed_holdings() override;
   bool foresee(std::span<const Action> actions) override;
 
   // The actions of some coming ticks; none, if the game has no more to suggest.
-  std::vector<std::vector<Action>> suggest(Seed random, int players) const;
+  std::vector<std::vector<Action>> suggest(const char* op, Seed random, int players) const;
+  // Throws Error if the child refuses, or its drawing is malformed.
+  Drawing draw() const;
   const StepReply& last_step() const { return last_; }
 
  private:
   // Nothing if `needs_all_ids` and one of them has not appeared yet.
   std::optional<Value> step_request(std::span<const Action> actions, bool needs_all_ids) const;
 
+  void take_whole_holdings(const Value& reply, std::string_view op);
+
   Link& link_;
   const Greeting& greeting_;
   OpaqueIds ids_;
   StepReply last_;
   std::size_t foreseen_ = 0;
+  bool skips_hash_;
+  bool traced_;
+  Value draws_at_start_;
 };
 
 }  // namespace cairn

@@ -1,9 +1,11 @@
 #include "harness/remote/replies.hpp"
 
-#include "harness/remote/child.hpp"
+#include "harness/child/child.hpp"
+#include "recorder/stock.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/goods_json.hpp"
 #include "sim/core/hash.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
@@ -47,12 +49,20 @@ Greeting read_greeting(const Value& reply) {
     node.error(fmt::format("too new: the child speaks protocol {}, and this cairn up to {}",
                            version, protocol_version));
   }
-  Greeting greeting{read_game_info(node), {}, {}, {}};
+  Greeting greeting{read_game_info(node), {}, {}, {}, {}};
   check_game_info(greeting.info, node.file());
   read_into(greeting.can, node["can"], Absent::keeps_default);
   read_into(greeting.situations, node["situations"], Absent::keeps_default);
+  read_into(greeting.checks, node["checks"], Absent::keeps_default);
   read_into(greeting.pack, node["pack"], Absent::keeps_default);
   check_pack_size(greeting.pack, node.file());
+  Bookkeeping& books = greeting.bookkeeping;
+  books = {greeting.is_able_to("holdings"), greeting.is_able_to("ledger")};
+  if (books.ledger && !books.holdings) node["can"].error(R"("ledger" needs "holdings" too)");
+  read_into(books.events_tell_holdings, node["events_tell_holdings"], Absent::keeps_default);
+  read_into(books.conservation_name, node["conservation_name"], Absent::keeps_default);
+  read_into(greeting.checks_need_whole_run, node["checks_need_whole_run"], Absent::keeps_default);
+  read_into(greeting.fresh_process, node["fresh_process"], Absent::keeps_default);
   return greeting;
 }
 
@@ -60,7 +70,8 @@ StepReply read_step_reply(const Value& reply, std::span<const Action> actions, c
                           OpaqueIds& ids, Events& events) {
   const Node node(reply, "the reply to step");
   if (reply.find("events") == nullptr) node["events"].expected("a list");
-  for (const Node& event : list_or_none(node["events"])) {
+  for (const Node& event :
+       reply["events"] == Value(List{}) ? std::vector<Node>() : list_or_none(node["events"])) {
     event.value()["event"].text() == "reject" ? pass_on_reject(event, actions, events)
                                               : pass_on(event, info, ids, events);
   }
@@ -69,12 +80,35 @@ StepReply read_step_reply(const Value& reply, std::span<const Action> actions, c
     const std::string text = node["hash"].text();
     step.hash = parse_integer<std::uint64_t>(text, 16).value_or(hash_bytes(text));
   }
-  read_into(step.finished, node["finished"], Absent::keeps_default);
-  read_into(step.reached, node["reached"], Absent::keeps_default);
-  for (const Node& broken : list_or_none(node["broken"])) {
+  step.finished = !reply["finished"].is_null() && node["finished"].flag();
+  if (!reply["reached"].is_null()) read_into(step.reached, node["reached"]);
+  if (!reply["progress"].is_null() && node["progress"].expect_object())
+    events.note(progress_event, [&] { return reply["progress"]; });
+  pass_on_draws(reply["draws"], events);
+  if (reply["broken"].is_null()) return step;
+  for (const Node& broken : node["broken"].list()) {
     if (!step.broken) step.broken = {broken["property"].name(), broken.value()["detail"].text()};
   }
   return step;
+}
+
+void pass_on_draws(const Value& draws, Events& events) {
+  for (const Value& draw : draws.list())
+    events.note(traced_draw_event, [&] {
+      return Object{{"at", draw["at"]}, {"value", draw["value"]}};
+    });
+}
+
+void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
+                      StepReply& step, Events& events) {
+  if (!bookkeeping.holdings) return;
+  step.whole_holdings = !reply["holdings"].is_null();
+  if (step.whole_holdings && !reply["holdings_changed"].is_null())
+    throw MalformedGoods(R"(a reply has both "holdings" and "holdings_changed")");
+  step.holdings = read_holdings(reply[step.whole_holdings ? "holdings" : "holdings_changed"]);
+  std::vector<LedgerEntry> ledger = read_ledger(reply["ledger"]);
+  ids.number(step.holdings, ledger);
+  for (LedgerEntry& entry : ledger) events.enter(std::move(entry));
 }
 
 std::vector<std::vector<Action>> read_suggestion(const Value& reply, const GameInfo& info,

@@ -1,8 +1,9 @@
 // What a child answers, read strictly. All of these throw Error for nonsense.
 #pragma once
 
-#include "harness/invariants/checker.hpp"
+#include "harness/kit/checker.hpp"
 #include "recorder/log/opaque_ids.hpp"
+#include "sim/core/goods.hpp"
 
 namespace cairn {
 
@@ -10,7 +11,11 @@ struct Greeting {
   GameInfo info;
   std::vector<std::string> can;
   std::vector<std::string> situations;
+  std::vector<std::string> checks;
   Files pack;
+  Bookkeeping bookkeeping{};
+  bool checks_need_whole_run = false;
+  bool fresh_process = false;  // It needs one for each run.
 
   bool is_able_to(std::string_view ability) const;
 };
@@ -22,11 +27,20 @@ struct StepReply {
   bool finished = false;
   std::optional<Violation> broken;
   std::vector<std::string> reached;
+  Holdings holdings;
+  bool whole_holdings = false;
 };
 
 // Passes its events on, with their opaque ids numbered.
 StepReply read_step_reply(const Value& reply, std::span<const Action> actions, const GameInfo& info,
                           OpaqueIds& ids, Events& events);
+
+// Adds the goods of a reply to start, load or step, with their opaque ids numbered. Throws
+// MalformedGoods.
+void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
+                      StepReply& step, Events& events);
+
+void pass_on_draws(const Value& draws, Events& events);
 
 std::vector<std::vector<Action>> read_suggestion(const Value& reply, const GameInfo& info,
                                                  const OpaqueIds& ids);

@@ -1,11 +1,12 @@
-#include "harness/replay/explain.hpp"
-
-#include "harness/replay/describe.hpp"
 #include "harness/replay/playback.hpp"
+#include "harness/replay/verify.hpp"
+#include "harness/report/describe.hpp"
+#include "harness/report/suggestions.hpp"
 #include "recorder/io/files.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
+
 namespace {
 
 void add_actions(Report& report, std::span<const Action> actions, const GameInfo& info) {
@@ -17,49 +18,58 @@ void add_actions(Report& report, std::span<const Action> actions, const GameInfo
 
 }  // namespace
 
-void explain_tick(Report& report, const std::string& path, const Subject& subject) {
-  if (!can_reread(path)) return;
-  LogReader log(path);
-  Playback playback(log, subject, Detail::all);
-  while (playback.driver().ticks() <= report.first_tick) {
-    if (playback.next() == nullptr) return;
-  }
-  add_actions(report, playback.actions(), subject.info());
-  std::vector<std::string> events;
-  for (const Event& event : playback.driver().events().list()) {
-    if (!event.loot ||
-        (report.verdict == Verdict::violated && (*report.first_tick > 0 || event.kind != "drop")))
-      events.push_back(describe(event));
-  }
-  report.add("event", events);
+void explain_tick(Report& report, const LoadedGame& game) {
+  if (!can_reread(report.file)) return;
+  LogReader log(report.file);
+  Playback playback(log, game, Detail::all, Compared::loot,
+                    /*traced=*/report.verdict == Verdict::diverged);
+  playback.play(*report.first_tick);
+  playback.watch([&](const Step& step) {
+    add_actions(report, step.actions, game.info());
+    std::vector<std::string> events;
+    for (const Event& event : step.events.list()) {
+      // A run's first tick may fill a whole world with loot.
+      if (!event.loot || (report.verdict == Verdict::violated && step.tick > 0))
+        events.push_back(describe(event));
+    }
+    report.add("event", events);
+  });
+  playback.play(*report.first_tick + 1);
 }
 
-void explain_death(Report& report, const Death& death, const Games& games) {
-  report.fatal_tick = death.tick;
-  const bool first_finding = !is_finding(report.verdict);
+void explain_failure(Report& report, const WorkerFailure& failure, const Games& games) {
+  report.fatal_tick = failure.tick;
+  record_failure(report.checks, "survival", "the sim crashed or hung");
   const auto conclude = [&](const GameInfo& info) {
-    if (!first_finding)
-      return report.add(
-          "then", fmt::format("a {} at tick {}: {}", death.property(), death.tick, death.cause));
-    report.conclude(death.hung ? Verdict::hung : Verdict::crashed, death.tick, info, death.cause);
-    report.property = death.property();
+    const std::string_view cause = split(failure.cause, '\n').front();
+    if (is_finding(report.verdict)) {
+      report.add("then",
+                 fmt::format("a {} at tick {}: {}", failure.property(), failure.tick, cause));
+    } else {
+      report.conclude(failure.hung ? Verdict::hung : Verdict::crashed, failure.tick, info, cause);
+      report.property = failure.property();
+    }
+    add_paragraph(report.lines, "stack", "stack",
+                  std::string_view(failure.cause).substr(cause.size()));
   };
   if (can_reread(report.file)) {
     LogReader log(report.file);
     report.name_origin(log.header());
     conclude(log.header().info);
     while (const TickRecord* tick = log.next()) {
-      if (tick->tick == death.tick) add_actions(report, tick->actions, log.header().info);
+      if (tick->tick == failure.tick) add_actions(report, tick->actions, log.header().info);
     }
     report.ticks = log.ticks_read();
   } else {
     conclude({});
   }
-  for (const std::string_view line : split(death.errors, '\n')) {
-    if (!line.empty()) report.add("stderr", std::string(line));
-  }
-  report.add("next", fmt::format("cairn shrink {}{} -o small.cairn", shell_word(report.file),
-                                 games.flags()));
+  add_paragraph(report.lines, "stderr", "stderr", failure.errors);
+  if (can_reread(report.file)) report.add("next", shrink_command(report.file, games));
+}
+
+std::string shrink_command(const std::string& path, const Games& games) {
+  return fmt::format("cairn shrink {}{} -o {}", shell_path(path), games.flags(),
+                     free_name("small", ".cairn"));
 }
 
 }  // namespace cairn

@@ -1,45 +1,90 @@
 #include "harness/replay/playback.hpp"
-
-#include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
+
 namespace {
 
-Driver start_run(const LogReader& log, const Subject& subject, Detail detail) {
+Session start_run(const LogReader& log, const LoadedGame& game, Detail detail, bool traced) {
+  Start start = log.header().start();
+  start.trace = traced;
   try {
-    return {subject.game(), log.header().start(), detail};
+    return {game.rules(), start, detail};
   } catch (const Error& error) {
     fail("{}: {}", log.name(), error.what());
   }
 }
 
+Leniency comparing(Compared compared, Leniency leniency) {
+  if (compared == Compared::loot)
+    leniency.skipped.push_back(
+        {"state", "only loot was asked for", "compare it with a plain `cairn replay`"});
+  return leniency;
+}
+
 }  // namespace
 
-Playback::Playback(LogReader& log, const Subject& subject, Detail detail)
-    : log_(log),
-      translation_(log.header().info.verbs, subject.info().verbs),
-      driver_(start_run(log, subject, detail)) {}
+LogActor::LogActor(LogReader& log, const GameInfo& today)
+    : log_(log), translation_(log.header().info.verbs, today.verbs) {}
 
-const TickRecord* Playback::next() {
-  const TickRecord* tick = log_.next();
-  if (tick == nullptr) return nullptr;
+bool LogActor::act(Tick /*tick*/, const Run& /*run*/, const Events& /*last*/,
+                   std::vector<Action>& actions) {
+  return next(actions);
+}
+
+bool LogActor::next(std::vector<Action>& actions) {
+  record_ = log_.next();
+  if (record_ == nullptr) return false;
   try {
-    if (works_ahead_)
-      log_.look_ahead(
-          [&](std::vector<Action>& coming) { return driver_.foresee(translation_.apply(coming)); });
-    actions_ = translation_.apply(tick->actions);
+    if (ahead_ != nullptr)
+      log_.look_ahead([&](std::vector<Action>& coming) {
+        translation_.apply(coming);
+        return ahead_->driver().foresee(coming);
+      });
+    actions = record_->actions;
+    translation_.apply(actions);
   } catch (const Error& error) {
-    fail("{}: from tick {}: {}", log_.name(), tick->tick, error.what());
+    fail("{}: from tick {}: {}", log_.name(), record_->tick, error.what());
   }
-  driver_.step(actions_);
-  const std::vector<Event>& events = driver_.events().list();
-  if (!loot_change_ && tick->answered && !(tick->loot.empty() && events.empty())) {
-    loot_change_ = find_loot_change(tick->loot, events, log_.header().info);
-    loot_change_tick_ = tick->tick;
+  return true;
+}
+
+TestCase read_test_case(LogReader& log, const LoadedGame& game) {
+  TestCase test{game.pack(), log.header().start(), {}};
+  LogActor source(log, game.info());
+  for (std::vector<Action> actions; source.next(actions); ++test.script.ticks) {
+    for (Action& action : actions)
+      test.script.actions.push_back({test.script.ticks, std::move(action)});
   }
-  return tick;
+  return test;
+}
+
+Playback::Playback(LogReader& log, const LoadedGame& game, Detail detail, Compared compared,
+                   bool traced)
+    : log_(log),
+      actions_(log, game.info()),
+      session_(start_run(log, game, detail, traced)),
+      comparison_(comparing(compared, leniency_for(log.header(), game))),
+      mixed_checks_(has_mixed_checks(log.header().info)) {
+  watch([this](const Step& /*step*/) { compare(); });
+}
+
+void Playback::compare() {
+  const TickRecord& recorded = actions_.record();
+  if (!recorded.answered) return;
+  TickOutcome replayed{driver().events().rejected(), driver().events().list()};
+  if (comparison_.compares_state() && (recorded.check || recorded.hash))
+    replayed.hash = driver().hash();
+  if (replayed.hash) replayed.check = check_byte(*replayed.hash, mixed_checks_);
+  const std::string keyframe =
+      !recorded.keyframe.empty() && comparison_.wants_keyframes() ? driver().keyframe() : "";
+  replayed.keyframe = keyframe;
+  try {
+    comparison_.compare_ticks(recorded.tick, outcome_of(recorded), replayed);
+  } catch (const Error& error) {
+    fail("{}: {}", log_.name(), error.what());
+  }
 }
 
 void Playback::seek(Tick keyframe_tick) {
@@ -47,8 +92,8 @@ void Playback::seek(Tick keyframe_tick) {
   while (tick != nullptr && tick->tick < keyframe_tick) tick = log_.next();
   try {
     if (tick == nullptr) fail("the log has changed while it was read");
-    driver_.restore(parse_json(tick->keyframe, "snapshot"), keyframe_tick + 1);
-    if (driver_.hash() && tick->hash != driver_.hash())
+    session_.restore(parse_json(tick->keyframe, "snapshot"), keyframe_tick + 1);
+    if (driver().hash() && tick->hash != driver().hash())
       fail("it does not have the hash that was recorded with it");
   } catch (const Error& error) {
     fail("{}: the keyframe of tick {}: {}", log_.name(), keyframe_tick, error.what());
@@ -56,31 +101,23 @@ void Playback::seek(Tick keyframe_tick) {
 }
 
 Value Playback::state_after(Tick tick) {
-  while (driver_.ticks() <= tick) {
-    if (next() != nullptr) continue;
+  play(tick + 1);
+  if (driver().ticks() <= tick)
     fail("{}: there is no tick {}: it holds {}, counted from 0", log_.name(), tick,
          counted(log_.ticks_read(), "tick"));
-  }
-  return driver_.save();
+  return driver().save();
 }
 
-std::string why_state_is_foreign(const Header& header, const Subject& subject) {
-  if (header.pack != subject.pack()) return "the pack is not the recorded one";
-  if (header.info.state_schema != subject.info().state_schema)
-    return "the state's fields have changed since the recording";
-  if (header.info.hash_scheme != subject.info().hash_scheme)
-    return "the hash scheme has changed since the recording";
-  return "";
-}
-
-std::optional<Tick> last_keyframe(const std::string& path, Tick latest) {
-  std::optional<Tick> found;
-  LogReader log(path);
-  for (const TickRecord* tick = log.next(); tick != nullptr && tick->tick <= latest;
-       tick = log.next()) {
-    if (!tick->keyframe.empty() && tick->hash) found = tick->tick;
-  }
-  return found;
+Leniency leniency_for(const Header& header, const LoadedGame& game) {
+  Leniency leniency = leniency_between(header.info, game.info(), /*left_is_older=*/true);
+  leniency.rolled_fields = format_of(game.kit()).rolled_fields;
+  leniency.rolled_fields.emplace_back("rolls");
+  leniency.may_omit_rejections = {header.build.empty(), false};
+  leniency.shape_may_change = game.kit().is_child;
+  if (header.pack != game.pack())
+    leniency.skipped.push_back(
+        {"state", "the pack is not the recorded one", "`--update state` accepts today's hashes"});
+  return leniency;
 }
 
 }  // namespace cairn

@@ -1,49 +1,72 @@
-// A log played through the sim, tick by tick, with its loot compared on the way.
+// A log played through the sim, and compared with what it recorded on the way.
 #pragma once
 
-#include "harness/replay/loot_change.hpp"
-#include "harness/replay/translation.hpp"
-#include "harness/subject.hpp"
-#include "recorder/driver.hpp"
-#include "recorder/log/reader.hpp"
+#include "harness/checks/registry.hpp"
+#include "harness/run/loaded_game.hpp"
+#include "harness/run/session.hpp"
+#include "harness/run/test_case.hpp"
+#include "harness/run/translation.hpp"
 
 namespace cairn {
 
-class Playback {
+// A log's actions, as today's game takes them.
+class LogActor final : public Actor {
  public:
-  Playback(LogReader& log, const Subject& subject, Detail detail = Detail::loot);
+  LogActor(LogReader& log, const GameInfo& today);
 
   // Lets a game in another process work ahead. It can then be saved only at the log's keyframes.
-  void allow_working_ahead() { works_ahead_ = true; }
-  // Reads the next tick and plays it. Null at the end of the log.
-  const TickRecord* next();
+  void work_ahead_in(Session& session) { ahead_ = &session; }
+  // Throws Error for a verb or an argument that is gone.
+  bool act(Tick tick, const Run& run, const Events& last, std::vector<Action>& actions) override;
+  bool next(std::vector<Action>& actions);
+  const TickRecord& record() const { return *record_; }  // Of the tick that it last gave.
+
+ private:
+  LogReader& log_;
+  Translation translation_;
+  Session* ahead_ = nullptr;
+  const TickRecord* record_ = nullptr;
+};
+
+// The rest of a log.
+TestCase read_test_case(LogReader& log, const LoadedGame& game);
+
+enum class Compared { loot, state_too };
+
+class Playback {
+ public:
+  Playback(LogReader& log, const LoadedGame& game, Detail detail = Detail::loot,
+           Compared compared = Compared::loot, bool traced = false);
+
+  void allow_working_ahead() { actions_.work_ahead_in(session_); }
+  // It is shown each tick once that has been compared.
+  void watch(Session::Observer observer) { session_.watch(std::move(observer)); }
+  // To the end of the log, or until the run is this many ticks long.
+  void play(Tick until = Session::no_limit) { session_.play(actions_, until); }
+  void stop() { session_.stop(); }
   // Skips the ticks up to a keyframe, and goes on from that.
   void seek(Tick keyframe_tick);
   // Plays on through that tick.
   Value state_after(Tick tick);
 
-  std::span<const Action> actions() const { return actions_; }  // With today's verbs.
-  const Driver& driver() const { return driver_; }
-  Step step() const { return {driver_.ticks() - 1, actions_, driver_.events(), driver_.run()}; }
+  Session& session() { return session_; }
+  const Driver& driver() const { return session_.driver(); }
   const LogReader& log() const { return log_; }
-
-  const std::optional<LootChange>& first_loot_change() const { return loot_change_; }
-  Tick loot_change_tick() const { return loot_change_tick_; }
+  const TickRecord& record() const { return actions_.record(); }  // Of the last tick played.
+  // The log is on the left.
+  const Comparison& comparison() const { return comparison_; }
 
  private:
+  void compare();
+
   LogReader& log_;
-  Translation translation_;
-  Driver driver_;
-  bool works_ahead_ = false;
-  std::span<const Action> actions_;
-  std::optional<LootChange> loot_change_;
-  Tick loot_change_tick_ = 0;
+  LogActor actions_;
+  Session session_;
+  Comparison comparison_;
+  bool mixed_checks_;
 };
 
-// Why a log's hashes and keyframes say nothing about this game's state, or empty if they do.
-std::string why_state_is_foreign(const Header& header, const Subject& subject);
-
-// The last one up to that tick with a hash to vouch for it.
-std::optional<Tick> last_keyframe(const std::string& path, Tick latest);
+// What may differ between a log and today's game.
+Leniency leniency_for(const Header& header, const LoadedGame& game);
 
 }  // namespace cairn

@@ -1,6 +1,5 @@
 #include "harness/replay/record.hpp"
 
-#include "harness/extras.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/log/text_parser.hpp"
 #include "sim/core/error.hpp"
@@ -8,31 +7,28 @@
 
 namespace cairn {
 
-Value with_defaults(const Kit& kit, Value setup) {
-  for (const Member& usual : extras_of(kit).setup.members()) {
-    if (setup.find(usual.key) == nullptr) setup.set(usual.key, usual.value);
-  }
-  return setup;
+Header new_header(const LoadedGame& game, Seed seed, const Value& setup) {
+  return make_header(game.info(), game.pack(), seed, with_defaults(game.kit(), setup));
 }
 
-Header new_header(const Subject& subject, Seed seed, const Value& setup) {
-  return make_header(subject.info(), subject.pack(), seed, with_defaults(subject.kit(), setup));
+RecordedSession::RecordedSession(const LoadedGame& game, const Header& header, ByteSink sink)
+    : Session(game.rules(), header.start()), recording_(header, std::move(sink)) {
+  watch([this](const Step& step) { recording_.add(step.actions, driver()); });
 }
 
-void record_actor(Recording& recording, Actor& actor, std::optional<Tick> most_ticks) {
-  const Driver& driver = recording.driver();
+void RecordedSession::play_to_crash(Actor& source, Tick fatal_tick) {
+  play(source, fatal_tick);
   std::vector<Action> actions;
-  while (driver.ticks() < most_ticks.value_or(limits::ticks_per_log) && !driver.run().finished()) {
-    actions.clear();
-    if (!actor.act(driver.ticks(), driver.run(), driver.events(), actions)) return;
-    recording.step(actions);
-  }
+  source.act(ticks(), driver().run(), driver().events(), actions);
+  recording_.finish_before_crash(actions);
 }
 
-ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& choice)
+ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& choice,
+                       std::optional<Tick> ticks)
     : input_(open_input(path)),
       lines_(*input_, input_name(path)),
       has_line_(lines_.next()),
+      ticks_(ticks),
       seed_(choice.seed) {
   if (!has_line_) fail("{}: it is empty", input_name(path));
   Header header;
@@ -46,40 +42,46 @@ ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& c
   const Kit& kit = choice.game.empty() ? games.kit_named_in(header_place_, header.info.game)
                                        : games.kit(choice.game);
   const bool own_pack = choice.data.empty() && !header.pack.empty();
-  subject_ = own_pack ? Subject(kit, header.pack, input_name(path) + ": its pack")
-                      : load_subject(kit, choice.data);
+  game_ = own_pack ? LoadedGame(kit, header.pack, input_name(path) + ": its pack")
+                   : load_game(kit, choice.data);
   setup_ = header.setup;
   setup_.set_all(choice.setup);
+  parser_.emplace(game_->info(), Node(header_line_, header_place_), [this](const TickRecord& tick) {
+    if (!tick.actions.empty() && tick.tick < ticks_.value_or(Session::no_limit))
+      coming_.push_back(tick);
+  });
 }
 
 Header ScriptFile::header(Seed seed) const {
-  Header header = new_header(*subject_, seed, setup_);
+  Header header = new_header(*game_, seed, setup_);
   read_into(header.info.rules, Node(header_line_, header_place_)["rules"], Absent::keeps_default);
   header.note = header_line_["note"].text();
   return header;
 }
 
-Recording ScriptFile::start(const Header& header, ByteSink sink) const {
+RecordedSession ScriptFile::start(const Header& header, ByteSink sink) const {
   try {
-    return {subject_->game(), header, std::move(sink)};
+    return {*game_, header, std::move(sink)};
   } catch (const Error& error) {
     if (header_line_.is_null()) throw;
     fail("{}: {}", header_place_, error.what());
   }
 }
 
-void ScriptFile::play(Recording& recording, std::optional<Tick> ticks) {
-  const auto idle_until = [&](Tick tick) {
-    while (recording.driver().ticks() < tick) recording.step({});
-  };
-  TextParser parser(subject_->info(), header_line_["numbered"].flag(), [&](const TickRecord& tick) {
-    if (tick.actions.empty() || (ticks && tick.tick >= *ticks)) return;
-    idle_until(tick.tick);
-    recording.step(tick.actions);
-  });
-  for (; has_line_; has_line_ = lines_.next()) parser.read(lines_.json(), lines_.place());
-  parser.finish();
-  idle_until(ticks.value_or(0));
+bool ScriptFile::act(Tick tick, const Run& /*run*/, const Events& /*last*/,
+                     std::vector<Action>& actions) {
+  while (coming_.empty() && has_line_) read_line();
+  if (coming_.empty()) return tick < ticks_.value_or(0);
+  if (coming_.front().tick > tick) return true;
+  actions = std::move(coming_.front().actions);
+  coming_.pop_front();
+  return true;
+}
+
+void ScriptFile::read_line() {
+  parser_->read(lines_.json(), lines_.place());
+  has_line_ = lines_.next();
+  if (!has_line_) parser_->finish();
 }
 
 }  // namespace cairn

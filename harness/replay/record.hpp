@@ -1,48 +1,60 @@
 // Records a run that bots play, or that a text form spells out.
 #pragma once
 
-#include "harness/games.hpp"
+#include "harness/remote/games.hpp"
+#include "harness/run/session.hpp"
 #include "recorder/io/line_reader.hpp"
+#include "recorder/log/text_parser.hpp"
+#include "recorder/log/writer.hpp"
 #include "recorder/recording.hpp"
 
 namespace cairn {
 
-// What the command line says of a run. It overrides a text form's header.
-struct RunChoice {
-  std::string game{};
-  std::string data{};
-  std::optional<Seed> seed{};
-  Value setup = Object{};
-};
-
-Value with_defaults(const Kit& kit, Value setup);
 // A header for a new run, with the game's defaults spelt out in its setup.
-Header new_header(const Subject& subject, Seed seed, const Value& setup);
+Header new_header(const LoadedGame& game, Seed seed, const Value& setup);
 
-// Until the run is finished, the actor stops or `most_ticks` have passed.
-void record_actor(Recording& recording, Actor& actor, std::optional<Tick> most_ticks);
-
-class ScriptFile {
+// A session whose ticks go into a log.
+class RecordedSession : public Session {
  public:
-  // Reads the header, if there is one.
-  ScriptFile(const std::string& path, Games& games, const RunChoice& choice);
+  RecordedSession(const LoadedGame& game, const Header& header, ByteSink sink);
 
-  const Subject& subject() const { return *subject_; }
-  std::optional<Seed> seed() const { return seed_; }
-  Header header(Seed seed) const;
-  Recording start(const Header& header, ByteSink sink) const;
-  // For `ticks`, or else through the last action.
-  void play(Recording& recording, std::optional<Tick> ticks);
+  // With no reason, it is whether the run has finished.
+  void finish(std::string reason = "") { recording_.finish(driver(), std::move(reason)); }
+
+  // Plays up to a tick that the sim does not survive, and ends the log with that tick's actions.
+  void play_to_crash(Actor& source, Tick fatal_tick);
 
  private:
+  Recording recording_;
+};
+
+class ScriptFile final : public Actor {
+ public:
+  // Reads the header, if there is one. It plays for `ticks`, or else through the last action.
+  ScriptFile(const std::string& path, Games& games, const RunChoice& choice,
+             std::optional<Tick> ticks);
+
+  const LoadedGame& game() const { return *game_; }
+  std::optional<Seed> seed() const { return seed_; }
+  Header header(Seed seed) const;
+  // Errors in the setup name the header's line.
+  RecordedSession start(const Header& header, ByteSink sink) const;
+  bool act(Tick tick, const Run& run, const Events& last, std::vector<Action>& actions) override;
+
+ private:
+  void read_line();
+
   std::unique_ptr<std::istream> input_;
   LineReader lines_;
   bool has_line_;
-  std::optional<Subject> subject_;
+  std::optional<Tick> ticks_;
+  std::optional<LoadedGame> game_;
   std::optional<Seed> seed_;
   Value setup_ = Object{};
   Value header_line_;
   std::string header_place_;
+  std::optional<TextParser> parser_;
+  std::deque<TickRecord> coming_;  // Those with actions.
 };
 
 }  // namespace cairn

@@ -1,8 +1,7 @@
 // Each item's story: where it was made, the draws behind it, and everyone who held it.
 #pragma once
 
-#include "sim/core/draws.hpp"
-#include "sim/core/game.hpp"
+#include "harness/run/loaded_game.hpp"
 
 namespace cairn {
 
@@ -20,26 +19,34 @@ struct Story {
   CAIRN_FIELDS(item, chapters)
 };
 
-// Its instance id or, in a game without those, its definition.
-std::string story_key(const Value& item);
+// The fields of events that the game declares to hold ids.
+std::vector<std::string> id_fields_of(const GameInfo& info);
+bool has_id_in(const Event& event, const std::vector<std::string>& id_fields, std::string_view id);
 
 class Stories {
  public:
-  // With `only`, keeps just the items that have this instance id or definition.
-  explicit Stories(std::string only = "") : only_(std::move(only)) {}
+  // With `only`, keeps just the items that have this id or kind.
+  explicit Stories(const LoadedGame& game, std::string only = "");
 
   // For the events of each tick, heard with Detail::draws.
   void hear(Tick tick, const Events& events);
 
-  const std::map<std::string, Story>& by_key() const { return stories_; }
+  // If no item is the one asked for, the events that have its id in a field that the game declares.
+  const std::map<std::string, Story>& by_key() const {
+    return stories_.empty() ? by_declared_id_ : stories_;
+  }
 
  private:
-  void tell(Tick tick, const Event& event, const Value& item);
-  void tell_stacks(Tick tick, const Event& pickup);
+  Telling telling_of(const Event& event, const Events& events) const;
+  void tell(Tick tick, const Event& event, const std::string& text, const Value& item);
+  void look_for_declared_id(Tick tick, const Event& event);
 
+  const LootFormat& format_;
+  std::vector<std::string> id_fields_;
   std::string only_;
   std::map<std::string, Story> stories_;
-  Story* just_dropped_ = nullptr;
+  std::map<std::string, Story> by_declared_id_;
+  Story* just_told_ = nullptr;
 };
 
 }  // namespace cairn

@@ -1,11 +1,12 @@
-#include "harness/replay/update.hpp"
+#include "harness/replay/verify.hpp"
 
 #include <filesystem>
 
-#include "harness/replay/translation.hpp"
+#include "harness/replay/playback.hpp"
+#include "harness/replay/record.hpp"
 #include "recorder/io/output_file.hpp"
-#include "recorder/recording.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
 
 namespace cairn {
 namespace {
@@ -16,9 +17,8 @@ bool is_frozen(const std::string& path) {
       std::filesystem::canonical(path, ignored).parent_path() / ".frozen", ignored);
 }
 
-std::string objection(const Report& report, const Verification& how, bool violated,
-                      const Ending& ending) {
-  if (violated) return "an invariant is broken; fix that first";
+std::string objection(const Report& report, const Verification& how, const Ending& ending) {
+  if (!report.property.empty()) return "an invariant is broken; fix that first";
   if (!ending.sound()) return "the log is not whole; `cairn export` and `cairn import` salvage it";
   if (report.loot_changed && how.update == Update::state)
     return "loot changed, which only --update loot accepts";
@@ -28,18 +28,18 @@ std::string objection(const Report& report, const Verification& how, bool violat
 }
 
 // False if the game gave no hashes.
-bool record_again(const std::string& path, const Subject& subject) {
+bool record_again(const std::string& path, const LoadedGame& game) {
   LogReader log(path);
   const Header& old = log.header();
-  Header header = make_header(subject.info(), subject.pack(), old.seed, old.setup);
+  Header header = make_header(game.info(), game.pack(), old.seed, old.setup);
   header.info.rules = old.info.rules;
   header.note = old.note;
   header.deep = old.deep;
   header.run = old.run;
   OutputFile file(path, Overwrite::yes);
-  Recording recording(subject.game(), header, [&](std::string_view frame) { file.write(frame); });
-  Translation translation(old.info.verbs, subject.info().verbs);
-  while (const TickRecord* tick = log.next()) recording.step(translation.apply(tick->actions));
+  RecordedSession recording(game, header, [&](std::string_view frame) { file.write(frame); });
+  LogActor actions(log, game.info());
+  recording.play(actions);
   if (!log.ending().sound()) fail("{}: changed while it was read", path);
   const std::string& reason = log.ending().reason;
   recording.finish(reason == stop::crashed || reason == stop::finished ? "" : reason);
@@ -49,24 +49,35 @@ bool record_again(const std::string& path, const Subject& subject) {
 
 }  // namespace
 
-void update_log(Report& report, const std::string& path, const Subject& subject,
-                const Verification& how, bool violated, const Ending& ending) {
+void update_log(Report& report, const LoadedGame& game, const Verification& how,
+                const Ending& ending) {
+  const std::string& path = report.file;
   const bool crash_is_gone = ending.sound() && ending.reason == stop::crashed;
-  const bool loot_is_due = how.update == Update::loot && report.skipped.contains("loot") &&
-                           !subject.info().loot_events.empty();
-  if (report.verdict == Verdict::match && !report.skipped.contains("state") && !loot_is_due &&
+  const bool loot_is_due =
+      how.update == Update::loot && report.was_skipped("loot") && !game.info().loot_events.empty();
+  if (report.verdict == Verdict::match && !report.was_skipped("state") && !loot_is_due &&
       !crash_is_gone)
     return;
   if (is_frozen(path)) return report.add("kept", "its folder holds a file called .frozen");
   std::erase_if(report.lines, [](const Line& line) { return line.label == "next"; });
-  if (std::string why = objection(report, how, violated, ending); !why.empty()) {
+  if (std::string why = objection(report, how, ending); !why.empty()) {
     report.refused = report.verdict != Verdict::torn && report.verdict != Verdict::damaged;
     return report.add("refused", std::move(why));
   }
-  if (record_again(path, subject)) report.skipped.erase("state");
-  if (!subject.info().loot_events.empty()) report.skipped.erase("loot");
+  const auto accept = [&](const char* name) {
+    if (CheckResult* check = find_by(report.checks, &CheckResult::name, name)) *check = {name};
+  };
+  try {
+    if (record_again(path, game)) accept("state");
+  } catch (const Error& error) {
+    report.verdict = Verdict::unreadable;
+    report.summary = fmt::format("{}; it is not updated", error.what());
+    return;
+  }
+  if (!game.info().loot_events.empty()) accept("loot");
+  accept("rejections");
   report.summary = fmt::format(
-      "updated its {}; before, {}", report.loot_changed ? "loot and state" : "state",
+      "updated its {}; before, {}", report.loot_changed || loot_is_due ? "loot and state" : "state",
       report.verdict == Verdict::match ? "not all of it could be checked" : "it " + report.summary);
   report.verdict = Verdict::match;
   report.updated = true;

@@ -1,17 +1,18 @@
 #include "harness/replay/verify.hpp"
-
-#include "harness/replay/comparison.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/determinism.hpp"
-#include "harness/replay/explain.hpp"
-#include "harness/replay/lockstep.hpp"
-#include "harness/replay/pack_changes.hpp"
-#include "harness/replay/update.hpp"
-#include "sim/core/error.hpp"
+#include "harness/checks/run_tests.hpp"
+#include "harness/checks/test_run.hpp"
+#include "harness/compare/pack_changes.hpp"
+#include "harness/kit/items.hpp"
+#include "harness/replay/playback.hpp"
+#include "harness/report/describe.hpp"
+#include "harness/report/suggestions.hpp"
+#include "recorder/io/files.hpp"
+#include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
+
 namespace {
 
 class Verifier {
@@ -21,74 +22,96 @@ class Verifier {
         games_(games),
         how_(how),
         log_(path),
-        uses_other_data_(how.other_data != nullptr &&
-                         how.other_data->info().game == log_.header().info.game),
-        subject_(uses_other_data_ ? *how.other_data : games.subject_of(log_.header(), log_.name())),
-        elsewhere_(start_deep_checks()),
+        uses_other_data_(
+            how.terms.own_packs ||
+            (how.other_data != nullptr && how.other_data->info().game == log_.header().info.game)),
+        game_(how.terms.own_packs ? load_game(games.kit_named_in(path, log_.header().info.game), "")
+              : uses_other_data_  ? *how.other_data
+                                  : games.game_of(log_.header(), log_.name())),
+        deep_(check_deeply()),
         // Reasons for rejections cost time, and matter where those are the question.
-        playback_(log_, subject_,
-                  uses_other_data_ || how.update != Update::none ? Detail::all : Detail::loot),
-        comparison_(playback_, subject_),
-        referee_(how.invariants ? Referee(subject_, playback_.driver().run()) : Referee()) {}
+        playback_(log_, game_,
+                  uses_other_data_ || how.update != Update::none ? Detail::all : Detail::loot,
+                  how.terms.loot_only ? Compared::loot : Compared::state_too),
+        checks_(game_, playback_.session(), how.invariants) {}
 
-  void run(const Tell& tell) {
+  void run(const SendMessage& send) {
     playback_.allow_working_ahead();
     bool told = false;
-    while (const TickRecord* tick = playback_.next()) {
-      comparison_.compare(*tick);
-      referee_.check(playback_.step());
-      if (told || (!comparison_.first_tick() && !violation())) continue;
+    playback_.watch([&](const Step& step) {
+      checks_.check(step);
+      note_rejection_changes(step);
+      if (told || (!comparison().first_tick() && !checks_.findings().violation)) return;
       told = true;
-      tell(to_value(conclude()));
-    }
-    if (elsewhere_ && !violation()) check_deeply();
+      send(to_value(conclude()));
+    });
+    playback_.play();
+    std::set<std::string> luck;
+    if (can_reread(path_)) checks_.finish([this] { return test_case(); }, luck);
     Report report = conclude();
-    if (!is_finding(report.verdict)) conclude_from_ending(report);
     if (is_finding(report.verdict)) {
-      tell(to_value(report));
-      explain_tick(report, path_, subject_);
+      send(to_value(report));
+      explain_tick(report, game_);
+    } else {
+      conclude_from_ending(report);
     }
     add_details(report);
-    if (how_.against != nullptr) compare_in_lockstep(report, path_, subject_, *how_.against);
-    if (how_.update != Update::none)
-      update_log(report, path_, subject_, how_, violation().has_value(), log_.ending());
-    tell(to_value(report));
+    add_checks(report.checks);
+    if (how_.against != nullptr) compare_in_lockstep(report, game_, how_);
+    if (how_.update != Update::none) update_log(report, game_, how_, log_.ending());
+    send(to_value(report));
   }
 
  private:
-  std::optional<Violation>& violation() { return referee_.findings().violation; }
+  const Comparison& comparison() const { return playback_.comparison(); }
 
-  Script script() const {
+  std::optional<Violation> violation() const {
+    return checks_.findings().violation || !deep_ || !deep_->deep ? checks_.findings().violation
+                                                                  : deep_->failure;
+  }
+
+  TestCase test_case() const {
     LogReader log(path_);
-    return read_script(log, subject_);
+    return read_test_case(log, game_);
   }
 
-  std::optional<JobEnd> start_deep_checks() const {
-    if (!how_.deep && !(log_.header().deep && how_.invariants)) return std::nullopt;
-    return play_elsewhere(
-        subject_, log_.header().start(), [this] { return script(); }, games_.crew());
+  std::optional<TestResult> check_deeply() const {
+    if (!how_.deep && !(log_.header().deep && how_.invariants != Invariants::none))
+      return std::nullopt;
+    const TestCase test = test_case();
+    constexpr std::string_view clock = "same_at_another_time";
+    const DeterminismOptions options{.may_pause = contains(how_.required, clock) ||
+                                                  log_.header().note.starts_with(clock)};
+    return run_test(scripted_test(game_, test.start, test.script, {options, Invariants::none}),
+                    games_.workers());
   }
 
-  void check_deeply() {
-    const auto result = check_determinism(subject_, log_.header().start(), script(), *elsewhere_);
-    violation() = result.violation;
-    restore_skipped_ = result.restore_skipped;
+  void note_rejection_changes(const Step& step) {
+    for (const RejectionChange& change : comparison().rejection_changes()) {
+      if (change.tick != step.tick) continue;
+      rejection_changes_.push_back(
+          fmt::format("tick {}: {}: now {}{}", step.tick,
+                      describe(step.actions[change.place], game_.info().verbs),
+                      change.rejected_by == Side::right ? "rejected" : "accepted",
+                      change.reason.empty() ? "" : ", as " + change.reason));
+    }
   }
 
-  Report conclude() {
+  Report conclude() const {
     Report report{path_};
     report.name_origin(log_.header());
-    report.pack = fingerprint(subject_.pack());
+    report.pack = fingerprint(game_.pack());
     report.ticks = log_.ticks_read();
-    report.loot_changed = playback_.first_loot_change().has_value();
-    report.newly_rejected = comparison_.newly_rejected;
-    const GameInfo& info = subject_.info();
-    const std::optional<Tick> diverged = comparison_.first_tick();
-    if (violation()) report.property = violation()->property;
-    if (violation() && (!diverged || violation()->tick < *diverged)) {
-      report.conclude(Verdict::violated, violation()->tick, info, report.property);
+    report.loot_changed = comparison().loot_change().has_value();
+    if (!comparison().rejection_changes().empty())
+      report.newly_rejected = comparison().rejected_only_by(Side::right);
+    const std::optional<Tick> diverged = comparison().first_tick();
+    const std::optional<Violation> broken = violation();
+    if (broken) report.property = broken->property;
+    if (broken && (!diverged || broken->tick < *diverged)) {
+      report.conclude(Verdict::violated, broken->tick, game_.info(), report.property);
     } else if (diverged) {
-      report.conclude(Verdict::diverged, *diverged, info, what_changed(*diverged));
+      report.conclude(Verdict::diverged, *diverged, game_.info(), what_changed(*diverged));
     }
     return report;
   }
@@ -107,71 +130,89 @@ class Verifier {
   }
 
   std::string what_changed(Tick first_tick) const {
-    if (!playback_.first_loot_change()) return "only state changed, loot is the same";
-    if (playback_.loot_change_tick() == first_tick) return "loot changed";
-    return fmt::format("state changed, and then loot at tick {}", playback_.loot_change_tick());
+    const auto& loot = comparison().loot_change();
+    if (loot && loot->tick == first_tick) return "loot changed";
+    const bool state_first = comparison().state_change() == first_tick;
+    const std::string what = state_first ? "state changed"
+                             : comparison().rejection_changes().front().rejected_by == Side::right
+                                 ? "an action is newly rejected"
+                                 : "an action is newly accepted";
+    return loot ? fmt::format("{}, and then loot changed at tick {}", what, loot->tick)
+                : fmt::format("{}{}, loot is the same", state_first ? "only " : "", what);
   }
 
-  void add_details(Report& report) {
-    const auto& loot_change = playback_.first_loot_change();
-    const bool loot_first = loot_change && playback_.loot_change_tick() == comparison_.first_tick();
-    if (const auto& keyframe = comparison_.keyframe_change; keyframe && !loot_first) {
+  void add_details(Report& report) const {
+    const auto& loot_change = comparison().loot_change();
+    const bool loot_first = loot_change && loot_change->tick == comparison().first_tick();
+    if (const auto& keyframe = comparison().keyframe_change(); keyframe && !loot_first) {
       report.add("keyframe", fmt::format("tick {}, recorded != replayed", keyframe->tick));
       report.add("differs", keyframe->fields);
     }
-    if (loot_change) report.add(*loot_change, "recorded", "replayed");
-    if (violation())
-      report.add("broken", fmt::format("{} at tick {}: {}", violation()->property,
-                                       violation()->tick, violation()->detail));
-    if (report.newly_rejected > 0 &&
-        (is_finding(report.verdict) || comparison_.state_is_foreign())) {
-      report.add("rejected", fmt::format("{} that the recorded run accepted",
-                                         counted(report.newly_rejected, "action")));
-      report.add("", comparison_.first_newly_rejected);
+    // A check that has failed is listed as failed, though some of it may have been left out too.
+    for (const Skip& skip : comparison().skipped()) {
+      if (loot_change && skip.check == "loot")
+        report.add("skipped", "loot, in part: " + skip.reason);
     }
-    if (uses_other_data_) report.add("changed", pack_changes(log_.header().pack, subject_.pack()));
-    if (uses_other_data_ && loot_change) {
+    if (loot_change) add_lines(report.lines, *loot_change, "recorded", "replayed");
+    if (const auto broken = violation())
+      add_lines(report.lines, *broken,
+                fmt::format("{} at tick {}: ", broken->property, broken->tick));
+    if (!comparison().rejection_changes().empty()) {
+      report.add("rejected",
+                 fmt::format("{} that the recorded run accepted; {} the other way round",
+                             counted(report.newly_rejected, "action"),
+                             comparison().rejected_only_by(Side::left)));
+      report.add("", rejection_changes_);
+    }
+    if (uses_other_data_) report.add("changed", pack_changes(log_.header().pack, game_.pack()));
+    if (uses_other_data_ && loot_change)
       report.add("note",
                  "after the first change the rest of a run is reshuffled; for rates, use `cairn "
                  "odds --baseline`");
-    }
-    if (is_finding(report.verdict) && !log_.ending().sound()) {
+    if (game_.kit().is_child && comparison().state_change() && !loot_change &&
+        comparison().rejection_changes().empty())
+      report.add("note", "if only the state's shape has changed, --loot-only judges without it");
+    if (!is_finding(report.verdict)) return;
+    if (!log_.ending().sound())
       report.add(std::string(name_of(log_.ending().condition)), log_.ending().reason);
-    }
-    note_skipped(report);
-    if (is_finding(report.verdict)) report.add("next", next_command(report));
+    if (can_reread(path_)) report.add("next", next_command(report));
   }
 
-  void note_skipped(Report& report) {
-    if (std::string why = why_loot_goes_uncompared(log_.header().info, subject_.info());
-        !why.empty())
-      report.skipped["loot"] = std::move(why);
-    if (std::string why = comparison_.why_state_was_skipped(); !why.empty())
-      report.skipped["state"] = std::move(why);
+  void add_checks(Checks& checks) const {
+    record_pass(checks, "survival");
+    record(checks, log_.ending());
+    record(checks, comparison());
+    record_misspelt_loot(checks, checks_.tally.loot_events, checks_.tally.undeclared_events);
+    checks_.add_to(checks);
+    if (!can_reread(path_) && checks_.memory.exchanges.made().size() > 1)
+      record_skip(checks,
+                  {"no_gain_loop", "a pipe cannot be read again", "give the log as a file"});
+    if (uses_other_data_) record_pass(checks, "data");
     if (how_.other_data != nullptr && !uses_other_data_)
-      report.skipped["data"] = "the pack is for another game, so the log's own was used";
-    if (restore_skipped_) report.skipped["restore"] = "the game cannot save and load";
-    if (!how_.invariants) return;
-    if (!referee_.has_checkers()) report.skipped["invariants"] = "the game has none";
-    if (!subject_.item_rules_error().empty()) {
-      report.skipped["invariants"] =
-          "those about items cannot read the pack: " + abridge(subject_.item_rules_error(), 200);
+      record_skip(checks, {"data", "the pack is for another game, so the log's own was used",
+                           "give a pack for this game"});
+    for (const CheckResult& check : deep_ ? deep_->checks : Checks()) {
+      if (is_determinism_check(check.name) || check.status == CheckStatus::failed)
+        record(checks, check);
     }
   }
 
   std::string next_command(const Report& report) const {
-    const std::string log = shell_word(path_) + games_.flags();
-    if (report.verdict == Verdict::violated)
-      return fmt::format("cairn shrink {} -o small.cairn", log);
+    const std::string log = shell_path(path_) + games_.flags();
+    const Tick tick = report.first_tick.value_or(0);
+    std::string events = fmt::format("cairn events {} --where tick={}", log, tick);
+    if (uses_other_data_ && !game_.kit().tables) return events;
     if (uses_other_data_)
-      return fmt::format("cairn odds --game {} --baseline OLD_PACK --data {}",
-                         shell_word(report.game), shell_word(how_.data_folder));
-    const auto& change = playback_.first_loot_change();
-    if (change && change->after && change->after->fields["item"]["instance_id"].whole()) {
+      return fmt::format("cairn odds --game {} --baseline {}{}", shell_word(report.game),
+                         shell_path(path_),
+                         how_.data_folder.empty() ? "" : " --data " + shell_path(how_.data_folder));
+    if (report.verdict == Verdict::violated) return shrink_command(path_, games_);
+    const auto& change = comparison().loot_change();
+    if (change && change->right && !item_id(change->right->fields["item"]).is_null())
       return fmt::format("cairn inspect {} --item {}", log,
-                         change->after->fields["item"]["instance_id"].integer());
-    }
-    return fmt::format("cairn inspect {} --at {}", log, report.first_tick.value_or(0));
+                         shell_word(item_key(change->right->fields["item"])));
+    return playback_.driver().save().is_null() ? events
+                                               : fmt::format("cairn inspect {} --at {}", log, tick);
   }
 
   const std::string& path_;
@@ -179,46 +220,57 @@ class Verifier {
   const Verification& how_;
   LogReader log_;
   bool uses_other_data_;
-  Subject subject_;
-  std::optional<JobEnd> elsewhere_;  // Before the playback, which starts the sim.
+  LoadedGame game_;
+  std::optional<TestResult> deep_;  // Before the playback, which starts a sim in this process.
   Playback playback_;
-  RecordComparison comparison_;
-  Referee referee_;
-  bool restore_skipped_ = false;
+  RunChecks checks_;
+  std::vector<std::string> rejection_changes_;
 };
 
-}  // namespace
-
-void verify(const std::string& path, Games& games, const Verification& how, const Tell& tell) {
-  try {
-    Verifier(path, games, how).run(tell);
-  } catch (const HeaderDamage& damage) {
-    Report report{path, damage.torn ? Verdict::torn : Verdict::damaged};
-    report.summary = damage.what();
-    tell(to_value(report));
-  }
-}
-
-Report report_from(const std::string& path, const JobEnd& end, const Games& games) {
-  Report report = end.messages.empty()
-                      ? Report{path}
-                      : from_value<Report>(end.messages.back(), "a worker's message");
-  if (end.death) explain_death(report, *end.death, games);
-  if (!end.error) return report;
-  const std::vector<std::string_view> lines = split(*end.error, '\n');
+void add_error(Report& report, const std::string& error) {
+  const std::vector<std::string_view> lines = split(error, '\n');
   const bool found = is_finding(report.verdict);
   if (!found) {
     report.verdict = Verdict::unreadable;
     report.summary = lines.front();
   }
   report.add("error", std::vector<std::string>(lines.begin() + (found ? 0 : 1), lines.end()));
+}
+
+}  // namespace
+
+void verify(const std::string& path, Games& games, const Verification& how,
+            const SendMessage& send) {
+  try {
+    Verifier(path, games, how).run(send);
+  } catch (const HeaderDamage& damage) {
+    Report report{path, damage.torn ? Verdict::torn : Verdict::damaged};
+    report.summary = damage.what();
+    send(to_value(report));
+  }
+}
+
+Report report_from(const std::string& path, const JobResult& job, const Games& games,
+                   const Verification& how) {
+  Report report = job.messages.empty()
+                      ? Report{path}
+                      : from_value<Report>(job.messages.back(), "a worker's message");
+  const bool was_played = !report.checks.empty();
+  if (job.failure) explain_failure(report, *job.failure, games);
+  if (job.error) add_error(report, *job.error);
+  complete(report.checks, Command::replay, how.required,
+           was_played
+               ? Skip()
+               : Skip{"", "the log was not played to its end", "mend what is reported above"});
+  report.skipped = skipped_by_name(report.checks);
   return report;
 }
 
 Report verify_in_worker(const std::string& path, Games& games, const Verification& how) {
   return report_from(
-      path, run_job(games.crew(), [&](const Tell& tell) { verify(path, games, how, tell); }),
-      games);
+      path,
+      run_job(games.workers(), [&](const SendMessage& send) { verify(path, games, how, send); }),
+      games, how);
 }
 
 }  // namespace cairn

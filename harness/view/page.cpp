@@ -1,92 +1,57 @@
 #include "harness/view/page.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <filesystem>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <boost/beast/zlib/deflate_stream.hpp>
 
-#include "harness/extras.hpp"
-#include "harness/replay/describe.hpp"
-#include "harness/replay/playback.hpp"
-#include "harness/replay/stories.hpp"
-#include "harness/view/reel.hpp"
 #include "sim/core/json.hpp"
 
 namespace cairn {
 namespace {
 
-// Of a game without a stage, whose state can only be shown whole.
-constexpr Tick most_states = 1'000;
-
-Value timeline_entry(Tick tick, const Event& event) {
-  List keys;
-  if (event.fields["item"].get<Object>() != nullptr)
-    keys.emplace_back(story_key(event.fields["item"]));
-  for (const Value& item : event.fields["items"].list()) keys.emplace_back(story_key(item));
-  const Value& source = event.fields[event.fields["source"].is_null() ? "from" : "source"];
-  const Value& player = event.fields["player"];
-  const std::string who = !player.is_null()  ? "player " + to_text(player)
-                          : source.is_null() ? ""
-                                             : to_text(source);
-  return Object{{"tick", tick},
-                {"kind", event.kind},
-                {"who", who},
-                {"items", keys},
-                {"quantity", event.fields["item"]["quantity"]},
-                {"text", keys.empty() && event.fields["items"].is_null() ? describe(event) : ""}};
+// Browsers can undo this, and not yet zstd.
+std::string deflated(std::string_view text) {
+  namespace zlib = boost::beast::zlib;
+  zlib::deflate_stream stream;
+  std::string bytes(stream.upper_bound(text.size()), '\0');
+  zlib::z_params buffers{text.data(), text.size(), 0, bytes.data(), bytes.size()};
+  boost::beast::error_code end;
+  stream.write(buffers, zlib::Flush::finish, end);
+  assert(end == zlib::error::end_of_stream);
+  bytes.resize(buffers.total_out);
+  return bytes;
 }
 
-Value film(const Subject& subject, const Report& report) {
-  LogReader log(report.file);
-  Playback playback(log, subject, Detail::draws);
-  const auto& make_stage = extras_of(subject.kit()).stage;
-  const std::unique_ptr<Stage> stage = make_stage ? make_stage(playback.driver().run()) : nullptr;
-  const Tick ticks = report.fatal_tick.value_or(report.ticks);
-  const Tick stride = ticks / most_states + 1;
-  Reel reel;
-  Stories stories;
-  List timeline;
-  for (Tick tick = 0; tick < ticks && playback.next() != nullptr; ++tick) {
-    reel.advance_to(tick);
-    stories.hear(tick, playback.driver().events());
-    for (const Event& event : playback.driver().events().list()) {
-      if (event.loot) timeline.push_back(timeline_entry(tick, event));
-    }
-    if (stage) {
-      stage->film(reel);
-    } else if (tick % stride == 0 || tick + 1 == ticks || tick == report.first_tick) {
-      const Value saved = playback.driver().save();
-      const Value& state = subject.info().opaque.empty() ? saved : saved["state"];
-      for (const Member& part : state.members()) reel.note(part.key, part.value);
-    }
+std::string in_base64(std::string_view bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  return std::string(Digits(bytes.begin()), Digits(bytes.end())) +
+         std::string((3 - bytes.size() % 3) % 3, '=');
+}
+
+// A module with a data: URL has no folder, so the modules find each other by bare names.
+std::string import_map(const Files& files) {
+  Object imports;
+  for (const auto& [name, source] : files) {
+    if (name.ends_with(".js"))
+      imports.push_back({"page/" + name, "data:text/javascript;base64," +
+                                             in_base64(boost::replace_all_copy(source, "from \"./",
+                                                                               "from \"page/"))});
   }
-  return Object{{"title", std::filesystem::path(report.file).filename().string()},
-                {"origin", describe_origin(report.game, report.seed, report.pack, report.setup)},
-                {"ticks", report.ticks},
-                {"tick_ns", subject.info().tick_ns},
-                {"state_stride", stride},
-                {"verdict", report.verdict},
-                {"first_tick", to_value(report.first_tick)},
-                {"report", to_text(report)},
-                {"scenery", stage ? stage->scenery() : Value()},
-                {"paths", reel.paths()},
-                {"tracks", reel.tracks()},
-                {"timeline", timeline},
-                {"stories", to_value(stories.by_key())}};
+  return to_json(Object{{"imports", imports}});
 }
 
 }  // namespace
 
-std::string make_page(const Subject& subject, const Report& report) {
+std::string packed(const Value& data) { return in_base64(deflated(to_json(data))); }
+
+std::string make_page(const Value& data) {
   const Files files = page_files();
-  std::string script;
-  for (const char* name :
-       {"run.js", "elements.js", "map.js", "timeline.js", "panels.js", "player.js"})
-    script += files.at(name);
   std::string page = files.at("page.html");
   boost::replace_first(page, "/* style */", files.at("page.css"));
-  boost::replace_first(page, "/* script */", script);
-  // With no `<` in it, nothing in the data can close its element.
-  boost::replace_first(page, "/* data */",
-                       boost::replace_all_copy(to_json(film(subject, report)), "<", "\\u003c"));
+  boost::replace_first(page, "/* modules */", import_map(files));
+  boost::replace_first(page, "/* data */", packed(data));
   return page;
 }
 

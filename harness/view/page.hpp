@@ -1,13 +1,13 @@
-// One HTML file that plays a run back, and needs no server or network.
+// One HTML file that shows a run or a campaign, and needs no server or network.
 #pragma once
 
-#include "harness/replay/report.hpp"
-#include "harness/subject.hpp"
+#include "sim/core/game.hpp"
 
 namespace cairn {
 
-// Plays the report's log, up to but not into a tick that the sim does not survive.
-std::string make_page(const Subject& subject, const Report& report);
+// As JSON, deflated and in base 64. Nothing in that can be taken for markup.
+std::string packed(const Value& data);
+std::string make_page(const Value& data);
 
 // Made from harness/view/page/ by the build.
 Files page_files();

@@ -9,6 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include <chrono>
+#include "recorder/io/orphans.hpp"
 #include "sim/core/error.hpp"
 
 namespace cairn {
@@ -29,9 +31,14 @@ std::array<struct sigaction, interrupting_signals.size()> actions_before_interru
 std::atomic<bool> interruptible = false;
 std::atomic<bool> interrupted = false;
 
-void note_interruption(int /*signal*/) {
-  interrupted = true;
+std::atomic<std::chrono::steady_clock::time_point> interrupted_at;
+
+void note_interruption(int signal) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!interrupted.exchange(true)) interrupted_at = now;
+  if (now - interrupted_at.load() < std::chrono::seconds(1)) return;
   Interruption::end();
+  raise(signal);
 }
 
 std::size_t claim(const std::string& path, pid_t process) {
@@ -74,6 +81,7 @@ void SignalCleanup::do_all() {
       while (waitpid(slot.process, nullptr, 0) > 0) continue;
     }
   }
+  kill_orphans();
 }
 
 SignalCleanup::SignalCleanup(SignalCleanup&& other) noexcept
@@ -85,6 +93,7 @@ SignalCleanup::~SignalCleanup() {
 
 void install_signal_cleanup() {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then a write error, like a full disk.
+  std::signal(SIGCHLD, SIG_DFL);  // While it is ignored, no child can be waited for.
   struct sigaction action {};
   action.sa_handler = clean_up_and_die;
   sigfillset(&action.sa_mask);
@@ -99,6 +108,7 @@ void install_signal_cleanup() {
 Interruption::Interruption() {
   struct sigaction action {};
   action.sa_handler = note_interruption;
+  sigfillset(&action.sa_mask);
   interrupted = false;
   interruptible = true;
   for (std::size_t i = 0; i < interrupting_signals.size(); ++i) {
@@ -110,6 +120,7 @@ bool Interruption::asked() { return interrupted; }
 
 void Interruption::end() {
   if (!interruptible.exchange(false)) return;
+  interrupted = false;
   for (std::size_t i = 0; i < interrupting_signals.size(); ++i) {
     sigaction(interrupting_signals[i], &actions_before_interruption[i], nullptr);
   }

@@ -27,10 +27,11 @@ class SignalCleanup {
   std::size_t slot_;
 };
 
-// For the start of `main`. Signals that are ignored, as under nohup, stay so.
+// For the start of `main`. Fatal signals that are ignored, as under nohup, stay so.
 void install_signal_cleanup();
 
 // While this exists, a first SIGINT or SIGTERM only sets a flag, so that work can be rounded off.
+// More of them within a second count as one: `timeout` signals its child, and then the whole group.
 class Interruption {
  public:
   Interruption();

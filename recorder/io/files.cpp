@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include <set>
 #include "sim/core/error.hpp"
 #include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
@@ -19,13 +20,19 @@ namespace {
 namespace fs = std::filesystem;
 
 // As strings: a path object takes several times the memory, and a corpus can be large.
-template <class Iterator>
-std::vector<std::string> files_in(const std::string& folder) {
+std::vector<std::string> files_in(const std::string& folder, bool below_too = false) {
   std::vector<std::string> files;
   try {
-    for (const fs::directory_entry& entry : Iterator(folder)) {
-      if (!entry.is_directory() && !entry.path().filename().string().starts_with('.')) {
-        files.push_back(entry.path().string());
+    std::set<fs::path> met{fs::canonical(folder)};
+    for (fs::recursive_directory_iterator
+             entry(folder, fs::directory_options::follow_directory_symlink),
+         end;
+         entry != end; ++entry) {
+      if (std::error_code broken_link; entry->is_directory(broken_link)) {
+        if (!below_too || !met.insert(fs::canonical(*entry)).second)
+          entry.disable_recursion_pending();
+      } else if (!entry->path().filename().string().starts_with('.')) {
+        files.push_back(entry->path().string());
       }
     }
   } catch (const fs::filesystem_error& error) {
@@ -85,7 +92,7 @@ std::string read_text_file(const std::string& path, std::size_t most_bytes) {
 
 Files read_pack_folder(const std::string& folder, std::span<const std::string> names) {
   Files pack;
-  for (const std::string& file : files_in<fs::directory_iterator>(folder)) {
+  for (const std::string& file : files_in(folder)) {
     const std::string name = name_in_pack(file, names);
     if (name.empty()) continue;
     if (pack.contains(name)) fail("{}: two files are called {}, in different cases", folder, name);
@@ -93,6 +100,25 @@ Files read_pack_folder(const std::string& folder, std::span<const std::string> n
     check_pack_size(pack, folder);
   }
   return pack;
+}
+
+void doubt_misnamed_files(const std::string& folder, std::span<const std::string> names,
+                          Problems& problems) {
+  const auto stem = [](const std::string& name) {
+    return lowercase(name.substr(0, name.find_first_of(". (")));
+  };
+  const std::vector<std::string> files = files_in(folder);
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(
+            files, [&](const std::string& file) { return name_in_pack(file, names) == name; }))
+      continue;
+    for (const std::string& file : files) {
+      const std::string given = fs::path(file).filename().string();
+      if (name_in_pack(file, names).empty() &&
+          (stem(given) == stem(name) || is_misspelling(given, name)))
+        problems.doubt({given, "", "", fmt::format("it is not read; is it meant to be {}?", name)});
+    }
+  }
 }
 
 std::vector<std::string> expand_folders(std::span<const std::string> paths,
@@ -104,8 +130,10 @@ std::vector<std::string> expand_folders(std::span<const std::string> paths,
       continue;
     }
     const std::size_t before = files.size();
-    for (std::string& file : files_in<fs::recursive_directory_iterator>(path)) {
-      if (lowercase(fs::path(file).extension().string()) == extension)
+    for (std::string& file : files_in(path, /*below_too=*/true)) {
+      // A link that leads nowhere may have been a folder of them.
+      std::error_code ignored;
+      if (lowercase(fs::path(file).extension().string()) == extension || !fs::exists(file, ignored))
         files.push_back(std::move(file));
     }
     // It stays in the list, to be reported: an empty folder must not pass as a sound one.

@@ -26,7 +26,11 @@ std::string read_text_file(const std::string& path, std::size_t most_bytes);
 // The files of a folder that are among `names`, in any case; with no names, all but hidden ones.
 Files read_pack_folder(const std::string& folder, std::span<const std::string> names);
 
+// Adds a doubt for each file that seems meant as one of `names` which the folder lacks.
+void doubt_misnamed_files(const std::string& folder, std::span<const std::string> names,
+                          Problems& problems);
 // The paths as given, with each folder replaced by the files below it that have this extension.
+// Symbolic links are followed.
 std::vector<std::string> expand_folders(std::span<const std::string> paths,
                                         std::string_view extension);
 

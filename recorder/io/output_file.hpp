@@ -29,11 +29,14 @@ class OutputFile {
 
   const std::string& path() const { return path_; }
   int descriptor() const { return descriptor_.get(); }
+  // A device, a pipe or a descriptor such as /dev/stdout, which is written directly.
+  bool is_stream() const { return is_stream_; }
 
  private:
   std::string path_;
   Overwrite overwrite_;
-  std::string draft_;  // Empty for a device or a pipe, which is written directly.
+  bool is_stream_ = false;
+  std::string draft_;
   std::optional<SignalCleanup> cleanup_;
   kj::AutoCloseFd descriptor_;
 };

@@ -1,5 +1,6 @@
 #include "recorder/live/connection.hpp"
 
+#include <fcntl.h>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/read.hpp>
@@ -34,6 +35,7 @@ Connection::Connection(asio::ip::tcp::socket socket, Host& host, const ServerOpt
       next_tick_(socket_.get_executor(), asio::steady_timer::time_point::max()) {}
 
 void Connection::start() {
+  fcntl(socket_.native_handle(), F_SETFD, FD_CLOEXEC);
   error_code ignored;
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   socket_.set_option(asio::socket_base::send_buffer_size(socket_buffer_bytes), ignored);

@@ -22,11 +22,12 @@ const GameInfo& hostable(const GameInfo& info) {
 
 }  // namespace
 
-Host::Host(const Game& game, const Header& header, const std::string& path, Overwrite overwrite,
-           LiveLog::ErrorSink on_error)
-    : info_(hostable(header.info)),
-      run_(header.run),
-      driver_(game, header.start()),
+Host::Host(const Driver& driver, PlayTick play, const Header& header, const std::string& path,
+           Overwrite overwrite, LiveLog::ErrorSink on_error)
+    : header_(header),
+      info_(hostable(header_.info)),
+      driver_(driver),
+      play_(std::move(play)),
       log_(path, overwrite, header, std::move(on_error)) {}
 
 wire::Welcome Host::admit() {
@@ -35,7 +36,7 @@ wire::Welcome Host::admit() {
   queue(++admitted_, info_.hosting->join);
   pictures_[admitted_] = Object{};
   return {admitted_,
-          run_,
+          header_.run,
           {.game = info_.game,
            .rules = info_.rules,
            .tick_ns = info_.tick_ns,
@@ -72,8 +73,8 @@ void Host::play_tick() {
   if (ended_) queue(0, info_.hosting->end);
   next_.tick = driver_.ticks();
   log_.write_ahead(next_);
-  driver_.step(next_.actions);
-  driver_.answer(next_);
+  play_(next_.actions);
+  driver_.answer(next_, header_);
   log_.append(next_);
   log_.flush();
   next_.actions.clear();
@@ -93,7 +94,8 @@ wire::Update Host::update_for(std::uint32_t player) {
 }
 
 bool Host::seal(const std::string& reason) {
-  log_.seal(reason, driver_.hash(), driver_.keyframe());
+  log_.finish(reason);
+  log_.compact(driver_.hash(), driver_.keyframe());
   return !log_.failed();
 }
 

@@ -12,9 +12,12 @@ class Host {
  public:
   static constexpr std::uint32_t most_players = 255;
 
-  // Throws Error if the game cannot be hosted, or the log not begun.
-  Host(const Game& game, const Header& header, const std::string& path, Overwrite overwrite,
-       LiveLog::ErrorSink on_error);
+  using PlayTick = std::function<void(std::span<const Action>)>;
+
+  // `play` moves the driver on by a tick. Throws Error if the game cannot be hosted, or the log not
+  // begun.
+  Host(const Driver& driver, PlayTick play, const Header& header, const std::string& path,
+       Overwrite overwrite, LiveLog::ErrorSink on_error);
 
   // These take effect in the next tick. The first two throw Error, to be told to the client.
   wire::Welcome admit();
@@ -35,9 +38,10 @@ class Host {
  private:
   void queue(std::uint32_t player, const std::string& verb, Object args = {});
 
-  GameInfo info_;
-  std::string run_;
-  Driver driver_;
+  Header header_;
+  const GameInfo& info_;
+  const Driver& driver_;
+  PlayTick play_;
   LiveLog log_;
   TickRecord next_;
   std::uint32_t admitted_ = 0;

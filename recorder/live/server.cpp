@@ -1,12 +1,15 @@
 #include "recorder/live/server.hpp"
 
+#include <fcntl.h>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include <chrono>
 #include "recorder/live/connection.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 
 namespace cairn {
@@ -23,6 +26,7 @@ class Server::Network {
            options_.address.host);
     }
     acceptor_ = tcp::acceptor(io_, endpoint);
+    fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);  // A game's process must not hold it.
   }
 
   Address address() const {
@@ -46,9 +50,16 @@ class Server::Network {
 
  private:
   asio::awaitable<void> accept(Host& host) {
-    while (acceptor_.is_open()) {
+    for (bool has_complained = false; acceptor_.is_open();) {
       auto accepted = co_await acceptor_.async_accept(asio::as_tuple(asio::use_awaitable));
-      if (std::get<0>(accepted)) continue;
+      if (std::get<0>(accepted) && acceptor_.is_open()) {
+        if (!std::exchange(has_complained, true))
+          options_.on_news("cannot take a connection: " + std::get<0>(accepted).message());
+        // With no descriptor to spare, say, another try would fail again at once.
+        asio::steady_timer pause(io_, std::chrono::milliseconds(50));
+        co_await pause.async_wait(asio::use_awaitable);
+        continue;
+      }
       std::erase_if(connections_, [](const auto& each) { return !each->is_open(); });
       // One too many is simply closed: holding it for a farewell would lift the limit.
       if (connections_.size() >= options_.limits.connections || !acceptor_.is_open()) continue;
@@ -60,6 +71,10 @@ class Server::Network {
 
   // Each tick is due at a time counted from the start, so that lateness does not add up.
   asio::awaitable<void> keep_time(Host& host) {
+    while (host.players_admitted() < options_.least_players && result_.stop.empty()) {
+      clock_.expires_after(std::chrono::milliseconds(5));
+      co_await clock_.async_wait(asio::as_tuple(asio::use_awaitable));
+    }
     const auto start = std::chrono::steady_clock::now();
     const auto due = [&](Tick tick) {
       return start + from_seconds(static_cast<double>(tick) / options_.ticks_per_second);

@@ -3,6 +3,7 @@
 
 #include "recorder/live/address.hpp"
 #include "recorder/live/host.hpp"
+#include "sim/core/limits.hpp"
 
 namespace cairn {
 
@@ -18,6 +19,7 @@ struct ServerOptions {
   std::string token{};  // Needed to listen beyond loopback.
   double ticks_per_second = 20;
   std::optional<Tick> most_ticks{};
+  std::uint32_t least_players = 0;  // The first tick waits for them.
   ServerLimits limits{};
   std::function<void(const std::string&)> on_news = [](const std::string& /*news*/) {};
 };

@@ -1,6 +1,6 @@
 #include "recorder/live/view_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "recorder/io/files.hpp"
 #include "sim/core/find.hpp"

@@ -4,6 +4,7 @@
 #include <boost/endian/conversion.hpp>
 #include <cmath>
 
+#include "recorder/capnp_text.hpp"
 #include "recorder/live/wire.capnp.h"
 #include "recorder/live/wire.hpp"
 #include "sim/core/error.hpp"
@@ -12,8 +13,6 @@
 
 namespace cairn::wire {
 namespace {
-
-std::string text_of(capnp::Text::Reader text) { return {text.begin(), text.size()}; }
 
 Value read(wire_schema::Value::Reader in);
 

@@ -3,8 +3,11 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include "recorder/capnp_text.hpp"
 #include "recorder/live/wire.capnp.h"
 #include "recorder/live/wire.hpp"
+#include "sim/core/game_info.hpp"
+#include "sim/core/refusal.hpp"
 
 namespace cairn::wire {
 namespace {
@@ -15,14 +18,14 @@ unsigned size_of(const auto& list) { return static_cast<unsigned>(list.size()); 
 
 void write(capnp::List<wire_schema::Member>::Builder out, const Object& members) {
   for (unsigned i = 0; i < members.size(); ++i) {
-    out[i].setKey(members[i].key);
+    out[i].setKey(as_text(members[i].key));
     write(out[i].initValue(), members[i].value);
   }
 }
 
 void write(wire_schema::Value::Builder out, const Value& value) {
   if (const auto* integer = value.get<std::int64_t>()) return out.setInteger(*integer);
-  if (const auto* text = value.get<std::string>()) return out.setText(*text);
+  if (const auto* text = value.get<std::string>()) return out.setText(as_text(*text));
   if (const auto* members = value.get<Object>())
     return write(out.initObject(size_of(*members)), *members);
   if (const auto* flag = value.get<bool>()) return out.setFlag(*flag);
@@ -48,11 +51,11 @@ std::string encode(const ClientMessage& message) {
   if (const auto* hello = std::get_if<Hello>(&message)) {
     auto out = root.initHello();
     out.setProtocol(hello->protocol);
-    out.setToken(hello->token);
+    out.setToken(as_text(hello->token));
   } else {
     const Act& act = std::get<Act>(message);
     auto out = root.initAct();
-    out.setVerb(act.verb);
+    out.setVerb(as_text(act.verb));
     write(out.initArgs(size_of(act.args)), act.args);
   }
   return framed(builder);
@@ -68,10 +71,10 @@ std::string encode(const ServerMessage& message) {
   } else if (const auto* welcome = std::get_if<Welcome>(&message)) {
     auto out = root.initWelcome();
     out.setPlayer(welcome->player);
-    out.setRun(welcome->run);
-    write(out.initDeclaration(), to_value(welcome->info));
+    out.setRun(as_text(welcome->run));
+    write(out.initDeclaration(), declaration_of(welcome->info));
   } else {
-    root.setRefusal(std::get<Refusal>(message).reason);
+    root.setRefusal(as_text(std::get<Refusal>(message).reason));
   }
   return framed(builder);
 }

@@ -13,6 +13,11 @@
 namespace cairn {
 namespace {
 
+// An id that is the Nth text is stored as this plus N.
+constexpr std::int64_t text_ids = std::numeric_limits<std::int64_t>::min();
+// The kind under which a tick's `own_ids` lie among its loot.
+constexpr std::string_view own_ids_kind = "cairn:own_ids";
+
 constexpr const char* uneven_columns = "its columns differ in length";
 constexpr const char* too_much_text = "its arguments hold more text than the limit";
 
@@ -58,7 +63,7 @@ void check_arguments(const Column& column, const Verb& verb, const std::vector<s
   }
 }
 
-void check_deeds(const Inputs& inputs, const std::vector<Verb>& verbs) {
+void check_distinct_actions(const Inputs& inputs, const std::vector<Verb>& verbs) {
   require(inputs.arguments.size() <= verbs.size(), uneven_columns);
   std::vector<std::size_t> uses(verbs.size());
   for (const std::int64_t verb : inputs.verbs) {
@@ -73,18 +78,21 @@ void check_deeds(const Inputs& inputs, const std::vector<Verb>& verbs) {
   }
 }
 
-void add_deed(Inputs& inputs, const Action& action, const std::vector<Argument>& args) {
-  std::array<std::int64_t, Action::most_arguments + 1> deed{action.verb};
+void add_distinct_action(Inputs& inputs, const Action& action, const std::vector<Argument>& args) {
+  std::array<std::int64_t, Action::most_arguments + 1> distinct{action.verb};
   for (std::size_t place = 0; place < args.size(); ++place) {
-    deed.at(place + 1) = args[place].is_text() ? text_number(inputs.texts, action.text(place))
-                                               : action.numbers.at(place);
+    distinct.at(place + 1) = args[place].is_text() ? text_number(inputs.texts, action.text(place))
+                                                   : action.numbers.at(place);
+    if (args[place].kind == ArgumentKind::id && !action.text(place).empty())
+      distinct.at(place + 1) = text_ids + text_number(inputs.texts, action.text(place));
   }
-  const auto [known, fresh] = inputs.deed_numbers.try_emplace(deed, std::ssize(inputs.verbs) + 1);
-  inputs.deeds.push_back(fresh ? 0 : known->second);
+  const auto [known, fresh] =
+      inputs.distinct_numbers.try_emplace(distinct, std::ssize(inputs.verbs) + 1);
+  inputs.choices.push_back(fresh ? 0 : known->second);
   if (!fresh) return;
   inputs.verbs.push_back(action.verb);
   if (inputs.arguments.size() <= action.verb) inputs.arguments.resize(action.verb + 1);
-  std::copy_n(deed.begin() + 1, args.size(), std::back_inserter(inputs.arguments[action.verb]));
+  std::copy_n(distinct.begin() + 1, args.size(), std::back_inserter(inputs.arguments[action.verb]));
 }
 
 std::size_t text_bytes_of(const Action& action) {
@@ -95,17 +103,19 @@ std::size_t text_bytes_of(const Action& action) {
 
 }  // namespace
 
+std::size_t stored_bytes(const Action& action) { return sizeof(Action) + text_bytes_of(action); }
+
 std::size_t add_tick(Inputs& inputs, const TickRecord& tick, const std::vector<Verb>& verbs) {
   std::size_t bytes = 0;
   inputs.action_counts.push_back(std::ssize(tick.actions));
   for (const Action& action : tick.actions) {
     inputs.players.push_back(action.player);
-    add_deed(inputs, action, verbs.at(action.verb).args);
-    bytes += sizeof(Action) + text_bytes_of(action);
+    add_distinct_action(inputs, action, verbs.at(action.verb).args);
+    bytes += stored_bytes(action);
   }
-  if (bytes > limits::frame_bytes / 2)
+  if (bytes > limits::action_bytes_per_tick)
     fail("the actions of tick {} take more than the limit of {} bytes", tick.tick,
-         limits::frame_bytes / 2);
+         limits::action_bytes_per_tick);
   return bytes;
 }
 
@@ -122,6 +132,10 @@ std::size_t add_tick(Results& results, const TickRecord& tick) {
     results.loot.push_back({offset, event.kind, to_json(event.fields)});
     bytes += sizeof(Results::Loot) + results.loot.back().fields.size();
   }
+  if (!tick.own_ids.is_null()) {
+    results.loot.push_back({offset, std::string(own_ids_kind), to_json(tick.own_ids)});
+    bytes += results.loot.back().fields.size();
+  }
   if (tick.check) results.checks += static_cast<char>(*tick.check);
   if (tick.hash) results.hashes.push_back({offset, *tick.hash});
   results.keyframe = tick.keyframe;
@@ -137,15 +151,16 @@ void check_columns(const Inputs& inputs, const std::vector<Verb>& verbs) {
             "a tick has more actions than the limit");
     actions += static_cast<std::size_t>(count);
   }
-  require(inputs.players.size() == actions && inputs.deeds.size() == actions, uneven_columns);
-  std::int64_t deeds_met = 0;
+  require(inputs.players.size() == actions && inputs.choices.size() == actions, uneven_columns);
+  std::int64_t distinct_met = 0;
   for (std::size_t i = 0; i < actions; ++i) {
     require(std::in_range<std::uint32_t>(inputs.players[i]), "a player number is out of range");
-    require(inputs.deeds[i] >= 0 && inputs.deeds[i] <= deeds_met, "an action names no deed");
-    deeds_met += inputs.deeds[i] == 0 ? 1 : 0;
+    require(inputs.choices[i] >= 0 && inputs.choices[i] <= distinct_met,
+            "an action names none of the distinct ones");
+    distinct_met += inputs.choices[i] == 0 ? 1 : 0;
   }
-  require(deeds_met == std::ssize(inputs.verbs), uneven_columns);
-  check_deeds(inputs, verbs);
+  require(distinct_met == std::ssize(inputs.verbs), uneven_columns);
+  check_distinct_actions(inputs, verbs);
 }
 
 void check_columns(const Results& results, const Inputs& inputs) {
@@ -170,14 +185,20 @@ void check_columns(const Results& results, const Inputs& inputs) {
 InputCursor::InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs) : inputs_(inputs) {
   std::vector<std::size_t> next_argument(verbs.size());
   for (const std::int64_t verb : inputs.verbs) {
-    Action& deed = deeds_.emplace_back(Action{0, static_cast<std::uint32_t>(verb)});
-    const std::vector<Argument>& args = verbs[deed.verb].args;
+    Action& distinct = distinct_actions_.emplace_back(Action{0, static_cast<std::uint32_t>(verb)});
+    const std::vector<Argument>& args = verbs[distinct.verb].args;
     for (std::size_t place = 0; place < args.size(); ++place) {
-      const std::int64_t number = inputs.arguments[deed.verb][next_argument[deed.verb]++];
-      if (!args[place].is_text()) {
-        deed.numbers[place] = number;
+      const std::int64_t number = inputs.arguments[distinct.verb][next_argument[distinct.verb]++];
+      if (args[place].kind == ArgumentKind::id && number > text_ids &&
+          number <= text_ids + std::ssize(inputs.texts)) {
+        const std::string& id = inputs.texts[static_cast<std::size_t>(number - text_ids - 1)];
+        text_bytes_ += id.size();
+        require(text_bytes_ <= limits::frame_bytes, too_much_text);
+        distinct.set_text(place, id);
+      } else if (!args[place].is_text()) {
+        distinct.numbers[place] = number;
       } else if (number != 0) {
-        deed.set_text(place, inputs.texts[static_cast<std::size_t>(number - 1)]);
+        distinct.set_text(place, inputs.texts[static_cast<std::size_t>(number - 1)]);
       }
     }
   }
@@ -186,11 +207,12 @@ InputCursor::InputCursor(const Inputs& inputs, const std::vector<Verb>& verbs) :
 void InputCursor::read_tick(std::vector<Action>& actions) {
   actions.clear();
   for (std::int64_t left = inputs_.action_counts[next_tick_++]; left > 0; --left, ++next_action_) {
-    const auto number = static_cast<std::size_t>(inputs_.deeds[next_action_]);
-    const Action& deed = deeds_[number == 0 ? next_deed_++ : number - 1];
-    text_bytes_ += text_bytes_of(deed);
+    const auto number = static_cast<std::size_t>(inputs_.choices[next_action_]);
+    const Action& distinct = distinct_actions_[number == 0 ? next_distinct_++ : number - 1];
+    text_bytes_ += text_bytes_of(distinct);
     require(text_bytes_ <= limits::frame_bytes, too_much_text);
-    actions.emplace_back(deed).player = static_cast<std::uint32_t>(inputs_.players[next_action_]);
+    actions.emplace_back(distinct).player =
+        static_cast<std::uint32_t>(inputs_.players[next_action_]);
   }
 }
 
@@ -204,6 +226,9 @@ void ResultCursor::read_tick(TickRecord& tick) {
     const Results::Loot& loot = results_.loot[next_loot_];
     tick.loot.push_back({loot.kind, parse_stored(loot.fields, "a loot event")});
     require(tick.loot.back().fields.get<Object>() != nullptr, "a loot event is not an object");
+    if (loot.kind != own_ids_kind) continue;
+    tick.own_ids = std::move(tick.loot.back().fields);
+    tick.loot.pop_back();
   }
   if (!results_.checks.empty()) {
     tick.check = static_cast<std::uint8_t>(results_.checks[static_cast<std::size_t>(offset)]);

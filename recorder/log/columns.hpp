@@ -1,7 +1,7 @@
 // The records of a log as plain structs that mirror log.capnp, and ticks into and out of them.
 #pragma once
 
-#include "recorder/log/record.hpp"
+#include "recorder/record.hpp"
 
 namespace cairn {
 
@@ -13,12 +13,12 @@ struct Inputs {
   Tick first_tick = 0;
   Column action_counts{};
   Column players{};
-  Column deeds{};
+  Column choices{};
   Column verbs{};
   std::vector<Column> arguments{};
   std::vector<std::string> texts{};
-  // While writing: verb and arguments -> the number of that deed.
-  std::map<std::array<std::int64_t, Action::most_arguments + 1>, std::int64_t> deed_numbers{};
+  // While writing: verb and arguments -> the number of that distinct action.
+  std::map<std::array<std::int64_t, Action::most_arguments + 1>, std::int64_t> distinct_numbers{};
 
   Tick tick_count() const { return static_cast<Tick>(action_counts.size()); }
 };
@@ -49,6 +49,8 @@ struct End {
   std::string reason;
 };
 
+std::size_t stored_bytes(const Action& action);
+
 // Both give roughly the bytes that they added.
 std::size_t add_tick(Inputs& inputs, const TickRecord& tick, const std::vector<Verb>& verbs);
 std::size_t add_tick(Results& results, const TickRecord& tick);
@@ -66,10 +68,10 @@ class InputCursor {
 
  private:
   const Inputs& inputs_;
-  std::vector<Action> deeds_;
+  std::vector<Action> distinct_actions_;
   std::size_t next_tick_ = 0;
   std::size_t next_action_ = 0;
-  std::size_t next_deed_ = 0;
+  std::size_t next_distinct_ = 0;
   std::size_t text_bytes_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include <capnp/serialize.h>
 
+#include "recorder/capnp_text.hpp"
 #include "recorder/log/frames.hpp"
 #include "recorder/log/log.capnp.h"
 #include "recorder/log/messages.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 // Far more than a writer puts in one record, and little enough to hold in memory.
 constexpr std::size_t most_entries = std::size_t{1} << 20U;
-
-std::string text_of(capnp::Text::Reader text) { return {text.begin(), text.size()}; }
 
 Tick tick_of(std::uint64_t tick) {
   if (tick <= limits::ticks_per_log) return static_cast<Tick>(tick);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "recorder/capnp_text.hpp"
 #include "recorder/log/log.capnp.h"
 #include "recorder/log/messages.hpp"
 #include "sim/core/game_info.hpp"
@@ -51,17 +52,18 @@ std::string encode(const Header& header) {
     out.setFormatVersion(format_version);
     out.setSeed(header.seed);
     out.setSetup(within_declaration_limit(to_json(header.setup), "setup"));
-    out.setDeclaration(within_declaration_limit(to_json(to_value(header.info)), "declaration"));
+    out.setDeclaration(
+        within_declaration_limit(to_json(declaration_of(header.info)), "declaration"));
     auto files = out.initPack(size_of(header.pack));
     for (unsigned i = 0; const auto& [name, text] : header.pack) {
-      files[i].setName(name);
-      files[i++].setText(text);
+      files[i].setName(as_text(name));
+      files[i++].setText(as_text(text));
     }
-    out.setBuild(header.build);
-    out.setCpu(header.cpu);
-    out.setNote(header.note);
+    out.setBuild(as_text(header.build));
+    out.setCpu(as_text(header.cpu));
+    out.setNote(as_text(header.note));
     out.setDeep(header.deep);
-    out.setRun(header.run);
+    out.setRun(as_text(header.run));
   });
 }
 
@@ -71,12 +73,12 @@ std::string encode(const Inputs& inputs) {
     out.setFirstTick(static_cast<std::uint64_t>(inputs.first_tick));
     fill_column(out.initActionCounts(), inputs.action_counts);
     fill_column(out.initPlayers(), inputs.players);
-    fill_column(out.initDeeds(), inputs.deeds);
+    fill_column(out.initDeeds(), inputs.choices);
     fill_column(out.initVerbs(), inputs.verbs);
     auto arguments = out.initArguments(size_of(inputs.arguments));
     for (unsigned i = 0; i < arguments.size(); ++i) fill_column(arguments[i], inputs.arguments[i]);
     auto texts = out.initTexts(size_of(inputs.texts));
-    for (unsigned i = 0; i < texts.size(); ++i) texts.set(i, inputs.texts[i]);
+    for (unsigned i = 0; i < texts.size(); ++i) texts.set(i, as_text(inputs.texts[i]));
   });
 }
 
@@ -97,7 +99,7 @@ std::string encode(const Results& results) {
     auto loot = out.initLoot(size_of(results.loot));
     for (unsigned i = 0; i < loot.size(); ++i) {
       loot[i].setOffset(static_cast<std::uint32_t>(results.loot[i].offset));
-      loot[i].setKind(results.loot[i].kind);
+      loot[i].setKind(as_text(results.loot[i].kind));
       loot[i].setFields(results.loot[i].fields);
     }
     std::copy(results.keyframe.begin(), results.keyframe.end(),
@@ -110,7 +112,7 @@ std::string encode(const End& end) {
     auto out = record.initEnd();
     out.setTicks(static_cast<std::uint64_t>(end.ticks));
     out.setAnsweredTicks(static_cast<std::uint64_t>(end.answered_ticks));
-    out.setReason(end.reason);
+    out.setReason(as_text(end.reason));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "recorder/log/frames.hpp"
 
 #include <zstd.h>
+#include <boost/endian/conversion.hpp>
 
 #include <algorithm>
 #include <cassert>
@@ -14,11 +15,9 @@ namespace {
 constexpr std::string_view magic = "\x28\xB5\x2F\xFD";
 constexpr unsigned checksum_flag = 0x04;  // In the byte after the magic number.
 constexpr std::size_t block_bytes = 32'768;
+constexpr const char* cut_frame = "the file ends within a frame";
 
-// Columns hold few distinct values in no order. Each is best coded by its own frequencies, so
-// zstd's blocks are about as short as a column, and short matches, which are mere chance, are
-// passed over.
-constexpr std::size_t packed_block_bytes = 1'024;
+// Columns hold few distinct values in no order, so short matches in them are mere chance.
 constexpr int least_match_bytes = 7;
 
 }  // namespace
@@ -34,20 +33,22 @@ FramePacker::FramePacker(Packing packing)
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
 }
 
-std::string FramePacker::pack(std::string_view content) {
+std::string FramePacker::pack(std::string_view content, std::span<const std::size_t> cuts) {
   if (content.size() > limits::frame_bytes) {
     fail("a header or one tick takes {} bytes; the limit is {}", content.size(),
          limits::frame_bytes);
   }
-  std::string frame(ZSTD_compressBound(content.size() + content.size() / 64), '\0');
+  std::string frame(ZSTD_compressBound(content.size()) + 8 * cuts.size(), '\0');
   ZSTD_outBuffer out{frame.data(), frame.size(), 0};
-  ZSTD_CCtx_setPledgedSrcSize(context_.get(), content.size());
-  for (ZSTD_inBuffer in{content.data(), 0, 0}; in.size < content.size();) {
-    in.size = std::min(in.size + packed_block_bytes, content.size());
-    const std::size_t unwritten = ZSTD_compressStream2(
-        context_.get(), &out, &in, in.size < content.size() ? ZSTD_e_flush : ZSTD_e_end);
+  ZSTD_inBuffer in{content.data(), 0, 0};
+  const auto pack_up_to = [&](std::size_t end, ZSTD_EndDirective then) {
+    in.size = end;
+    const std::size_t unwritten = ZSTD_compressStream2(context_.get(), &out, &in, then);
     assert(unwritten == 0);
-  }
+  };
+  ZSTD_CCtx_setPledgedSrcSize(context_.get(), content.size());
+  for (const std::size_t cut : cuts) pack_up_to(cut, ZSTD_e_flush);
+  pack_up_to(content.size(), ZSTD_e_end);
   frame.resize(out.pos);
   return frame;
 }
@@ -94,15 +95,35 @@ std::string FrameReader::unpack_keyframe(std::string_view frame, std::string_vie
 }
 
 bool FrameReader::starts_with_frame() {
-  fill(magic.size());
-  return magic.starts_with(std::string_view(buffer_).substr(used_, magic.size()));
+  return is_at_skippable_frame() ||
+         magic.starts_with(std::string_view(buffer_).substr(used_, magic.size()));
+}
+
+std::uint32_t FrameReader::word_at(std::size_t place) const {
+  return boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(&buffer_[place]));
+}
+
+bool FrameReader::is_at_skippable_frame() {
+  return fill(4) && (word_at(used_) & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+}
+
+void FrameReader::skip_frame() {
+  if (!fill(8)) throw Damage(cut_frame, /*is_torn=*/true);
+  for (std::uint64_t left = std::uint64_t{8} + word_at(used_ + 4); left > 0;) {
+    if (!fill(1)) throw Damage(cut_frame, /*is_torn=*/true);
+    const std::size_t step = std::min<std::uint64_t>(left, buffer_.size() - used_);
+    used_ += step;
+    left -= step;
+  }
 }
 
 bool FrameReader::next(std::string& content) {
   content.clear();
-  const bool more = fill(1);
-  frame_offset_ = buffer_offset_ + static_cast<std::int64_t>(used_);
-  if (!more) return false;
+  for (;; skip_frame()) {
+    frame_offset_ = buffer_offset_ + static_cast<std::int64_t>(used_);
+    if (!is_at_skippable_frame()) break;
+  }
+  if (!fill(1)) return false;
   if (!starts_with_frame()) throw Damage("no zstd frame starts there");
   if (fill(magic.size() + 1) &&
       (static_cast<unsigned char>(buffer_[used_ + magic.size()]) & checksum_flag) == 0) {
@@ -111,7 +132,7 @@ bool FrameReader::next(std::string& content) {
   std::size_t size = 0;
   for (std::size_t wanted = 1; wanted != 0;) {
     const bool was_full = size == content.size();
-    if (!fill(1) && !was_full) throw Damage("the file ends within a frame", /*is_torn=*/true);
+    if (!fill(1) && !was_full) throw Damage(cut_frame, /*is_torn=*/true);
     if (was_full) content.resize(std::clamp<std::size_t>(2 * size, 1'024, limits::frame_bytes + 1));
     ZSTD_inBuffer in{buffer_.data(), buffer_.size(), used_};
     ZSTD_outBuffer out{content.data(), content.size(), size};

@@ -3,6 +3,7 @@
 
 #include <istream>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -27,7 +28,8 @@ class FramePacker {
  public:
   explicit FramePacker(Packing packing);
 
-  std::string pack(std::string_view content);
+  // A zstd block ends at each of the rising `cuts`, and each block has a code of its own.
+  std::string pack(std::string_view content, std::span<const std::size_t> cuts = {});
   // What it shares with `prefix` takes almost no room, but needs that to unpack.
   std::string pack_keyframe(std::string_view content, std::string_view prefix);
 
@@ -41,7 +43,7 @@ class FrameReader {
   explicit FrameReader(std::istream& input);
 
   // Replaces `content` with that of the next frame, once its checksum has held. False at the end
-  // of the input. Throws Damage.
+  // of the input. It passes over zstd's skippable frames. Throws Damage.
   bool next(std::string& content);
 
   // Of a frame that lies within a record. Throws Damage.
@@ -52,6 +54,9 @@ class FrameReader {
 
  private:
   bool fill(std::size_t bytes);
+  std::uint32_t word_at(std::size_t place) const;
+  bool is_at_skippable_frame();
+  void skip_frame();
 
   std::istream& input_;
   std::shared_ptr<ZSTD_DCtx_s> context_;

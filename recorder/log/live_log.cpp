@@ -12,8 +12,8 @@
 namespace cairn {
 namespace {
 
-void compact(const std::string& path, std::optional<std::uint64_t> hash, std::string keyframe) {
-  if (!std::filesystem::is_regular_file(path)) return;
+void rewrite_compactly(const std::string& path, std::optional<std::uint64_t> hash,
+                       std::string keyframe) {
   LogReader log(path);
   OutputFile file(path, Overwrite::yes);
   LogWriter writer([&](std::string_view frame) { file.write(frame); }, log.header(),
@@ -59,13 +59,14 @@ void LiveLog::sketch(const TickRecord& tick) {
   });
 }
 
-void LiveLog::seal(const std::string& reason, std::optional<std::uint64_t> hash,
-                   std::string keyframe) {
+void LiveLog::finish(const std::string& reason) {
+  guarded([&] { writer_.finish(reason); });
+}
+
+void LiveLog::compact(std::optional<std::uint64_t> hash, std::string keyframe) {
   syncer_ = {};
-  guarded([&] {
-    writer_.finish(reason);
-    compact(path_, hash, std::move(keyframe));
-  });
+  if (file_.is_stream() || !std::filesystem::exists(path_)) return;
+  guarded([&] { rewrite_compactly(path_, hash, std::move(keyframe)); });
 }
 
 void LiveLog::guarded(const std::function<void()>& work) {

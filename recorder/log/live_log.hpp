@@ -24,9 +24,9 @@ class LiveLog {
   // Writes a next tick that may still grow. It is replaced by whatever is written after it.
   void sketch(const TickRecord& tick);
 
-  // Ends the log, and then rewrites it in long ranges with the state after its last tick.
-  void seal(const std::string& reason, std::optional<std::uint64_t> hash = {},
-            std::string keyframe = {});
+  void finish(const std::string& reason);
+  // Rewrites the finished log in long ranges, with the state after its last tick.
+  void compact(std::optional<std::uint64_t> hash = {}, std::string keyframe = {});
 
   bool failed() const { return failed_; }
   Tick ticks() const { return writer_.ticks(); }

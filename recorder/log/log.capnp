@@ -45,11 +45,11 @@ struct Inputs {
   firstTick @0 :UInt64;
   actionCounts @1 :Column;     # One for each tick.
   players @2 :Column;          # One for each action.
-  deeds @3 :Column;            # One for each action: N is the Nth deed, and 0 the next unused one.
+  deeds @3 :Column;            # One for each action: N is the Nth distinct one, 0 the next unused.
 
-  # A deed is a verb with its arguments. Players repeat themselves, so each is stored once.
-  verbs @4 :Column;            # One for each deed: a place among the declared verbs.
-  arguments @5 :List(Column);  # One column a verb: the arguments of its deeds, in order.
+  # Players repeat themselves, so each distinct action, a verb with its arguments, is stored once.
+  verbs @4 :Column;            # One for each distinct action: a place among the declared verbs.
+  arguments @5 :List(Column);  # One column a verb: the arguments of its distinct actions, in order.
   texts @6 :List(Text);        # A name or JSON argument N is the Nth of these; 0 means none.
 }
 
@@ -59,7 +59,7 @@ struct Results {
   tickCount @1 :UInt32;
   rejected @2 :List(Bool);  # One for each action.
   loot @3 :List(LootEvent);
-  checks @4 :Data;          # The low byte of the state hash after each tick, or empty.
+  checks @4 :Data;          # One byte of the state hash after each tick, or empty.
   hashes @5 :List(Hash);
   keyframe @6 :Data;        # The state after the last tick, or empty: a zstd frame of JSON, whose
                             # prefix (as for `zstd --patch-from`) is the keyframe before it.

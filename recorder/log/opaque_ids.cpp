@@ -1,5 +1,6 @@
 #include "recorder/log/opaque_ids.hpp"
 
+#include "recorder/stock.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
 
@@ -46,6 +47,45 @@ void OpaqueIds::number(Event& event) {
     if (event.loot) learn(id);
     id = number_of(id);
   });
+}
+
+void OpaqueIds::number(Holdings& holdings, std::vector<LedgerEntry>& ledger) {
+  if (info_.opaque.empty() && info_.ignored.empty()) return;
+  // Of goods that are alike in all else, the one that was made first comes first.
+  std::map<std::string, std::size_t> order_of_making;
+  for (const LedgerEntry& entry : ledger) {
+    for (const Goods& goods : entry.made)
+      order_of_making.try_emplace(id_key(goods.id), order_of_making.size() + 1);
+  }
+  std::multimap<std::tuple<std::string_view, std::string, std::string, std::size_t>, Goods*>
+      in_order;
+  for (Holding& holding : holdings) {
+    for (Goods& goods : holding.goods) {
+      Goods as_known = goods;
+      number(as_known, /*learning=*/false);
+      in_order.emplace(
+          std::tuple(std::string_view(holding.holder), likeness_of(as_known),
+                     to_json(List{goods.count, goods.labels}), order_of_making[id_key(goods.id)]),
+          &goods);
+    }
+  }
+  for (const auto& each : in_order) number(*each.second, /*learning=*/true);
+  for (LedgerEntry& entry : ledger) {
+    for (auto* list : {&entry.spent, &entry.made}) {
+      for (Goods& goods : *list) number(goods, /*learning=*/true);
+    }
+  }
+}
+
+void OpaqueIds::number(Goods& goods, bool learning) {
+  const auto visit = [&](Value& id) {
+    if (learning) learn(id);
+    id = number_of(id);
+  };
+  if (contains(info_.opaque, "id") && !goods.id.is_null()) visit(goods.id);
+  each_id(goods.rolls, visit);
+  std::erase_if(goods.labels,
+                [&](const Member& label) { return contains(info_.ignored, label.key); });
 }
 
 void OpaqueIds::number_known(Value& tree) const {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "sim/core/game.hpp"
+#include "sim/core/goods.hpp"
 
 namespace cairn {
 
@@ -15,6 +16,8 @@ class OpaqueIds {
   // Replaces the ids in an event by numbers, and drops the fields that the game wants ignored.
   // Only a loot event can give an id its number; until then it is -1.
   void number(Event& event);
+  // The same for goods. New ids are numbered by who holds what, whatever the order of the lists.
+  void number(Holdings& holdings, std::vector<LedgerEntry>& ledger);
   // The same for the id arguments of an action in JSON form.
   void number_arguments(Value& action) const;
   // The other way. False if a number has not been given to any id yet.
@@ -30,6 +33,7 @@ class OpaqueIds {
   void each_id(Value& tree, const Visit& visit) const;
   template <class Visit>
   void each_id_argument(Value& action, const Visit& visit) const;
+  void number(Goods& goods, bool learning);
   Value number_of(const Value& id) const;
   void learn(const Value& id);
 

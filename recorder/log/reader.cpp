@@ -64,6 +64,7 @@ const TickRecord* LogReader::next() {
     tick_.check.reset();
     tick_.hash.reset();
     tick_.keyframe.clear();
+    if (!tick_.own_ids.is_null()) tick_.own_ids = {};
     input_cursor_->read_tick(tick_.actions);
     if (result_cursor_) result_cursor_->read_tick(tick_);
     ++ticks_read_;

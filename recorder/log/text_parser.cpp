@@ -1,11 +1,14 @@
 #include "recorder/log/text_parser.hpp"
 
+#include "recorder/log/columns.hpp"
+
 #include <algorithm>
 
 #include "recorder/log/seed.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
+#include "sim/core/goods_json.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
@@ -13,8 +16,17 @@
 namespace cairn {
 namespace {
 
-const std::vector<std::string_view> other_keys{"tick",     "checks",     "hash",
-                                               "keyframe", "unanswered", "stop"};
+const std::vector<std::string_view> other_keys{
+    "tick",     "checks",           "hash",   "keyframe", "unanswered", "stop",
+    "holdings", "holdings_changed", "ledger", "own_ids",  "cairn_run"};
+
+// A replay gives the game's own loot first, and then these kinds in turn.
+std::ptrdiff_t place_in_a_tick(const Event& event) {
+  const auto& kinds = goods_event::loot_kinds;
+  return contains(kinds, event.kind)
+             ? std::find(kinds.begin(), kinds.end(), event.kind) - kinds.begin()
+             : -1;
+}
 
 }  // namespace
 
@@ -35,13 +47,15 @@ Header read_header_line(const Node& line) {
     line.error(fmt::format("too new: the text has format version {}, and this cairn reads up to {}",
                            version, format_version));
   }
-  std::vector<std::string_view> keys{"cairn", "seed", "setup", "numbered", "build",
-                                     "cpu",   "note", "deep",  "run",      "pack"};
+  std::vector<std::string_view> keys{"cairn", "seed", "setup", "numbered", "build", "cpu", "note",
+                                     "deep", "run", "pack", "holdings", "cairn_run",
+                                     // A server may print its whole reply to hello.
+                                     "protocol", "can", "situations", "checks", "fresh_process",
+                                     "events_tell_holdings", "conservation_name"};
   for (const std::string_view key : field_names<GameInfo>()) keys.push_back(key);
   line.refuse_keys_but(keys);
 
-  Header header;
-  read_into(header.info, line, Absent::keeps_default);
+  Header header{read_declaration(line)};
   if (line["seed"].present()) header.seed = read_seed(line["seed"]);
   if (line["setup"].present() && line["setup"].expect_object())
     header.setup = line["setup"].value();
@@ -55,14 +69,20 @@ Header read_header_line(const Node& line) {
   return header;
 }
 
-TextParser::TextParser(GameInfo info, bool numbered, TickSink sink)
+TextParser::TextParser(GameInfo info, const Node& header_line, TickSink sink)
     : info_(std::move(info)), sink_(std::move(sink)) {
-  if (!numbered) ids_.emplace(info_);
+  // As in an export, opaque ids may have their numbers already.
+  if (!header_line.value()["numbered"].flag()) ids_.emplace(info_);
+  if (header_line.value().find("holdings") == nullptr) return;
+  stock_.emplace();
+  read_goods(header_line, /*opening=*/true);
 }
 
 void TextParser::read(Value line, const std::string& place) {
   const Node node(line, place);
   node.expect_object();
+  std::erase_if(*line.get<Object>(),
+                [](const Member& member) { return member.key == "cairn_run"; });
   if (is_header_line(line))
     node.error("a header may come only first (`import --out DIR` reads several runs)");
   if (stop_reason_) node.error("a line after the stop line");
@@ -86,6 +106,9 @@ void TextParser::read(Value line, const std::string& place) {
   } else {
     read_other_line(node);
   }
+  if (!tick_.answered && tick == 0)
+    std::erase_if(tick_.loot,
+                  [](const Event& event) { return event.kind == goods_event::opening; });
   if (!tick_.answered && (!tick_.loot.empty() || tick_.hash || !tick_.keyframe.empty()))
     node.error("an unanswered tick has no results");
   if (stops) node.refuse_keys_but({"tick", "stop"});
@@ -114,6 +137,11 @@ void TextParser::read_action_line(const Node& line) {
         fmt::format("more than the limit of {} actions in one tick", limits::actions_per_tick));
   }
   Action action = read_action(line, info_.verbs);
+  if (tick_.actions.empty()) action_bytes_ = 0;
+  action_bytes_ += stored_bytes(action);
+  if (action_bytes_ > limits::action_bytes_per_tick)
+    line.error(fmt::format("the actions of this tick take more than the limit of {} bytes",
+                           limits::action_bytes_per_tick));
   if (line["rejected"].present() && line["rejected"].flag()) {
     tick_.rejected.push_back(static_cast<std::uint32_t>(tick_.actions.size()));
   }
@@ -134,12 +162,47 @@ void TextParser::read_event_line(const Node& line) {
   Object fields = line.value().members();
   std::erase_if(fields,
                 [](const Member& member) { return member.key == "tick" || member.key == "event"; });
-  tick_.loot.push_back({kind, std::move(fields)});
-  if (ids_) ids_->number(tick_.loot.back());
+  Event event{kind, std::move(fields)};
+  if (ids_) ids_->number(event);
+  const auto later =
+      !stock_ ? tick_.loot.end()
+              : std::ranges::upper_bound(tick_.loot, place_in_a_tick(event), {}, place_in_a_tick);
+  tick_.loot.insert(later, std::move(event));
+  keep_new_ids();
+}
+
+void TextParser::read_goods(const Node& line, bool opening) try {
+  const Value& given = line.value();
+  const bool whole = given.find("holdings") != nullptr;
+  Holdings holdings = read_holdings(given[whole ? "holdings" : "holdings_changed"]);
+  std::vector<LedgerEntry> ledger = read_ledger(given["ledger"]);
+  if (ids_) ids_->number(holdings, ledger);
+  keep_new_ids();
+  stock_->update(std::move(holdings), whole);
+  if (!contains(info_.loot_events, goods_event::gained)) return;
+  for (auto events : {stock_->changes_as_events(opening), table_drops(ledger)})
+    std::ranges::move(events, std::back_inserter(tick_.loot));
+  std::ranges::stable_sort(tick_.loot, {}, place_in_a_tick);
+} catch (const MalformedGoods& error) {
+  line.error(fmt::format("tick {}: {}", tick_.tick, error.what()));
+}
+
+void TextParser::keep_new_ids() {
+  for (; ids_ && ids_kept_ < ids_->ids().size(); ++ids_kept_) {
+    if (tick_.own_ids.is_null()) tick_.own_ids = Object{};
+    tick_.own_ids.get<Object>()->push_back({std::to_string(ids_kept_ + 1), ids_->ids()[ids_kept_]});
+  }
 }
 
 void TextParser::read_other_line(const Node& line) {
   line.refuse_keys_but(other_keys);
+  if (line.value().find("holdings") != nullptr || line["holdings_changed"].present() ||
+      line["ledger"].present()) {
+    if (!stock_) line.error(R"(the header must give the opening "holdings")");
+    read_goods(line, /*opening=*/false);
+  }
+  if (line["own_ids"].present() && line["own_ids"].expect_object())
+    tick_.own_ids = line["own_ids"].value();
   if (line["checks"].present()) read_checks(line["checks"]);
   if (line["hash"].present()) {
     tick_.hash = parse_integer<std::uint64_t>(line["hash"].text(), 16);

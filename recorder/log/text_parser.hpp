@@ -5,7 +5,8 @@
 #include <functional>
 
 #include "recorder/log/opaque_ids.hpp"
-#include "recorder/log/record.hpp"
+#include "recorder/record.hpp"
+#include "recorder/stock.hpp"
 
 namespace cairn {
 
@@ -20,9 +21,8 @@ class TextParser {
  public:
   using TickSink = std::function<void(const TickRecord&)>;
 
-  // `sink` is given every tick in order, the empty ones too. `numbered` says that opaque ids
-  // already have their numbers, as in an export.
-  TextParser(GameInfo info, bool numbered, TickSink sink);
+  // `sink` is given every tick in order, the empty ones too. The header may be null.
+  TextParser(GameInfo info, const Node& header_line, TickSink sink);
   TextParser(const TextParser&) = delete;
 
   // Throws Error, opened by `place`.
@@ -41,11 +41,16 @@ class TextParser {
   void read_event_line(const Node& line);
   void read_other_line(const Node& line);
   void read_checks(const Node& node);
+  void read_goods(const Node& line, bool opening);
+  void keep_new_ids();
 
   GameInfo info_;
   std::optional<OpaqueIds> ids_;
+  std::size_t ids_kept_ = 0;
+  std::optional<Stock> stock_;  // If the header has opening holdings.
   TickSink sink_;
   TickRecord tick_;
+  std::size_t action_bytes_ = 0;
   bool open_ = false;
   bool saw_checks_ = false;
   std::deque<std::uint8_t> coming_checks_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "recorder/stock.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 
@@ -21,7 +23,7 @@ Value header_line(const Header& header) {
                       {"game", header.info.game},
                       {"seed", to_value(header.seed)},
                       {"setup", header.setup}};
-  line.set_all(to_value(header.info));
+  line.set_all(declaration_of(header.info));
   if (!header.info.opaque.empty()) line.set("numbered", true);
   line.set("build", header.build);
   line.set("cpu", header.cpu);
@@ -42,6 +44,7 @@ std::string lines_of(const TickRecord& tick, const LogReader& log) {
     add(line);
   }
   for (const Event& event : tick.loot) add(event_line(tick.tick, event));
+  if (!tick.own_ids.is_null()) add(Object{{"tick", tick.tick}, {"own_ids", tick.own_ids}});
   if (tick.hash) add(Object{{"tick", tick.tick}, {"hash", fmt::format("{:016x}", *tick.hash)}});
   if (!tick.keyframe.empty()) {
     const std::string origin = fmt::format("{}: the keyframe of tick {}", log.name(), tick.tick);

@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "recorder/log/cuts.hpp"
 #include "recorder/log/messages.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
@@ -70,7 +71,8 @@ void LogWriter::flush() {
   inputs_ = {ticks_};
   results_ = {ticks_};
   range_bytes_ = 0;
-  sink_(packer_.pack(inputs + results));
+  const std::string records = inputs + results;
+  sink_(packer_.pack(records, column_cuts(records)));
 }
 
 void LogWriter::finish(std::string reason) {

@@ -1,4 +1,5 @@
 #include "sim/cave/drops.hpp"
+#include "sim/cave/books.hpp"
 
 namespace cairn::cave {
 namespace {
@@ -26,10 +27,11 @@ class Drop {
                         {"source_id", id},
                         {"boost", source.boost},
                         {"pile", pile}};
-    make_pile(scene_.state, position, announce(origin), chest);
+    make_pile(scene_.state, position, announce(origin, fmt::format("{} {}", kind.id, id)), chest);
   }
 
-  Items announce(const Object& origin) {
+  // With no source, they are a gift.
+  Items announce(const Object& origin, const std::string& source = "") {
     Items items;
     for (const loot::Rolled& rolled : rolled_) {
       items.push_back(to_item(rolled, scene_.world.loot));
@@ -40,6 +42,13 @@ class Drop {
       scene_.events.loot("drop", std::move(fields));
       if (scene_.events.detail() == Detail::draws) explain(rolled);
     }
+    scene_.events.enter([&] {
+      LedgerEntry entry{.made = as_goods(items), .source = source};
+      // Only here: a loadout may bring more copies of a unique from other runs.
+      for (std::size_t i = 0; i < items.size(); ++i)
+        entry.made[i].unique = items[i].rarity == loot::Rarity::unique;
+      return entry;
+    });
     return items;
   }
 

@@ -132,6 +132,7 @@ void CaveRun::step(std::span<const Action> actions, Events& events) {
 void CaveRun::load(const Value& state) {
   DescribedRun::load(state);
   check_snapshot(state_, cave_);
+  report_.changes(state_);
 }
 
 Value CaveRun::observe(std::uint32_t number) const {

@@ -1,6 +1,7 @@
 // The cave behind the game interface.
 #pragma once
 
+#include "sim/cave/books.hpp"
 #include "sim/cave/scene.hpp"
 #include "sim/cave/verbs.hpp"
 #include "sim/core/described_run.hpp"
@@ -18,6 +19,8 @@ class CaveRun final : public DescribedRun<State> {
   bool finished() const override { return state_.ended; }
   void load(const Value& state) override;
   Value observe(std::uint32_t number) const override;
+  Holdings holdings() const override { return HoldingsReport().changes(state_); }
+  std::optional<Holdings> changed_holdings() override { return report_.changes(state_); }
 
   const World& world() const { return world_; }
   const Cave& cave() const { return cave_; }
@@ -27,6 +30,7 @@ class CaveRun final : public DescribedRun<State> {
   const World& world_;
   const Cave& cave_;
   loot::Dialect dialect_;
+  HoldingsReport report_;
 };
 
 class CaveGame final : public Game {
@@ -34,6 +38,7 @@ class CaveGame final : public Game {
   explicit CaveGame(World world) : world_(std::move(world)) {}
 
   const GameInfo& info() const override { return game_info(); }
+  Bookkeeping bookkeeping() const override { return {true, true, true, "item_ledger"}; }
   std::unique_ptr<Run> start(const Start& start) const override {
     return std::make_unique<CaveRun>(world_, start);
   }

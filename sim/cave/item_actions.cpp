@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/cave/books.hpp"
 #include "sim/cave/drops.hpp"
 #include "sim/cave/gear.hpp"
 
@@ -133,6 +134,7 @@ Refusal use(Scene& scene, Player& player, std::int64_t item_id) {
   player.health =
       std::min(player.health + stat_of(spent, loot::Stat::heal), gear.abilities.max_health);
   scene.events.loot("use", {{"player", player.id}, {"item", to_value(spent)}});
+  scene.events.enter([&] { return LedgerEntry{.spent = {as_goods(spent)}}; });
   return done;
 }
 

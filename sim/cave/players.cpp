@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/cave/books.hpp"
 #include "sim/cave/drops.hpp"
 #include "sim/cave/gear.hpp"
 #include "sim/core/json.hpp"
@@ -15,7 +16,9 @@ constexpr std::size_t most_items_held = bag_slots + loot::gear_slot_count;
 std::optional<Items> read_loadout(std::string_view json, const loot::Pack& pack) {
   Items given;
   try {
-    given = from_value<Items>(parse_json(json, "loadout"), "loadout", Absent::keeps_default);
+    const Value list = parse_json(json, "loadout");
+    if (list.list().size() > 1'000) return std::nullopt;  // Far more than anyone can hold.
+    given = from_value<Items>(list, "loadout", Absent::keeps_default);
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -65,6 +68,7 @@ Refusal join(Scene& scene, std::uint32_t number, std::string_view loadout) {
   if (items) {
     for (Item& item : *items) item.instance_id = state.roller.next_id();
     scene.events.loot("bring", {{"player", player.id}, {"items", to_value(*items)}});
+    scene.events.enter([&] { return LedgerEntry{.made = as_goods(*items)}; });
   } else {
     items = roll_starter_kit(scene, player.id);
   }
@@ -128,6 +132,7 @@ void end_run(Scene& scene) {
   }
   scene.state.ended = true;
   scene.events.loot("end", {{"items", to_value(vanished)}});
+  scene.events.enter([&] { return LedgerEntry{.spent = as_goods(vanished), .varies = true}; });
 }
 
 }  // namespace cairn::cave

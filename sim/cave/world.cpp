@@ -50,7 +50,7 @@ class SourceReader {
 
  private:
   void read_common(const Node& node, SourceDef& source) {
-    const std::string& glyph = node["glyph"].value().text();
+    const std::string glyph = node["glyph"].value().text();
     if (glyph.size() != 1 || glyph[0] <= ' ' || glyph[0] > '~') {
       node["glyph"].expected("one visible ASCII character");
     } else if (taken_glyphs_.find(glyph) != std::string::npos) {

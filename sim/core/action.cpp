@@ -9,8 +9,10 @@ namespace {
 
 void read_argument(Action& action, std::size_t place, ArgumentKind kind, const Node& node) {
   switch (kind) {
-    case ArgumentKind::integer:
     case ArgumentKind::id:
+      if (node.value().get<std::string>() != nullptr) return action.set_text(place, node.text());
+      [[fallthrough]];
+    case ArgumentKind::integer:
       action.numbers.at(place) = node.integer();
       break;
     case ArgumentKind::real:
@@ -29,7 +31,7 @@ Value argument_value(const Action& action, std::size_t place, const Argument& ar
   if (argument.kind == ArgumentKind::real) return action.real(place);
   if (argument.kind == ArgumentKind::name) return action.text(place);
   if (argument.kind == ArgumentKind::json) return parse_json(action.text(place), argument.name);
-  return action.numbers.at(place);
+  return action.text(place).empty() ? Value(action.numbers.at(place)) : action.text(place);
 }
 
 }  // namespace
@@ -64,6 +66,12 @@ Action read_action(const Node& node, const std::vector<Verb>& verbs) {
   const Verb& verb = verbs.at(action.verb);
   std::vector<std::string_view> keys = names_in(verb.args, &Argument::name);
   keys.insert(keys.end(), {"tick", "player", "do", "rejected"});
+  // Go writes every field of a struct, those of other verbs too.
+  for (const auto& [key, value] : node.value().members()) {
+    const bool is_zero =
+        value.is_null() || value == Value(0) || value == Value("") || value == Value(false);
+    if (is_zero) keys.emplace_back(key);
+  }
   node.refuse_keys_but(keys);
   for (std::size_t place = 0; place < verb.args.size(); ++place) {
     const Node given = node[verb.args[place].name];

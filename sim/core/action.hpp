@@ -21,7 +21,7 @@ struct Argument {
   // The values worth trying. Others can be logged too, and are the game's to reject.
   std::int64_t min = 0;
   std::int64_t max = 0;
-  std::vector<std::string> choices{};
+  std::vector<std::string> choices{};  // For `json`, example payloads.
   // For an id: the field of loot events in which such ids appear.
   std::string field{};
   CAIRN_FIELDS(name, kind, min, max, choices, field)
@@ -41,7 +41,8 @@ struct Action {
   std::uint32_t player = 0;
   std::uint32_t verb = 0;  // Its place among the game's verbs.
   // Both are indexed by an argument's place in its verb. Integers, ids and the bits of reals are
-  // numbers; names and JSON are texts. An argument that is left out is zero, or empty.
+  // numbers; names, JSON and ids that are text are texts. An argument that is left out is zero, or
+  // empty.
   std::array<std::int64_t, most_arguments> numbers{};
   std::vector<std::string> texts{};
 

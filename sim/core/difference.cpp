@@ -1,6 +1,6 @@
 #include "sim/core/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -47,7 +47,7 @@ struct Path {
 };
 
 struct Walk {
-  const Comparison& how;
+  const DifferenceOptions& how;
   std::vector<Difference> found{};
 
   void compare(const Value* left, const Value* right, const Path& path) {
@@ -76,9 +76,7 @@ struct Walk {
     for (std::size_t i = 0; i < left.size(); ++i) {
       compare(&left[i].value, in_right.find(left[i].key, i), {&path, &left[i].key});
     }
-    const bool whole =
-        !how.whole_field.empty() && path.key != nullptr && *path.key == how.whole_field;
-    if (how.left_fields_only && !whole) return;
+
     MemberIndex in_left(left);
     for (std::size_t i = 0; i < right.size(); ++i) {
       if (in_left.find(right[i].key, i) != nullptr) continue;
@@ -93,7 +91,8 @@ std::string side_text(const std::optional<Value>& side) {
 
 }  // namespace
 
-std::vector<Difference> differences(const Value& left, const Value& right, const Comparison& how) {
+std::vector<Difference> differences(const Value& left, const Value& right,
+                                    const DifferenceOptions& how) {
   Walk walk{how};
   walk.compare(&left, &right, {});
   return std::move(walk.found);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/json.hpp"
 #include "sim/core/value.hpp"
 
 namespace cairn {
@@ -16,15 +17,13 @@ struct Difference {
   std::optional<Value> right;
 };
 
-struct Comparison {
-  bool left_fields_only = false;  // So that a field added since a recording breaks no log.
+struct DifferenceOptions {
   std::span<const std::string> ignored_fields{};
   std::size_t most = 20;
-  std::string_view whole_field{};  // An object under this key is compared both ways all the same.
 };
 
 std::vector<Difference> differences(const Value& left, const Value& right,
-                                    const Comparison& how = {});
+                                    const DifferenceOptions& how = {});
 
 std::string to_text(const Difference& difference);
 std::vector<std::string> to_text(const std::vector<Difference>& differences);

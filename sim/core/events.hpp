@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/fields.hpp"
+#include "sim/core/goods.hpp"
 #include "sim/core/value.hpp"
 
 namespace cairn {
@@ -13,9 +15,15 @@ struct Event {
   std::string kind;
   Value fields;
   bool loot = true;
+  CAIRN_FIELDS(kind, fields, loot)
 
   bool operator==(const Event&) const = default;
 };
+
+// Two kinds of event, neither of them loot, that mean something to cairn. The fields of the first
+// are numbers that tell how far a run has got.
+constexpr const char* progress_event = "progress";
+constexpr const char* traced_draw_event = "traced_draw";
 
 // How much the listener wants to hear. It never changes what a run does.
 enum class Detail {
@@ -46,8 +54,21 @@ class Events {
     });
   }
 
+  // The rules mean to make or spend this. `make_entry` runs only when someone keeps books.
+  template <std::invocable MakeEntry>
+  void enter(const MakeEntry& make_entry) {
+    if (keeps_books_) ledger_.push_back(make_entry());
+  }
+  void enter(LedgerEntry entry) {
+    if (keeps_books_) ledger_.push_back(std::move(entry));
+  }
+
+  void listen_for(Detail detail) { detail_ = detail; }
+  void keep_books() { keeps_books_ = true; }
+
   void clear() {
     list_.clear();
+    ledger_.clear();
     rejected_.clear();
   }
 
@@ -55,8 +76,12 @@ class Events {
   const std::vector<Event>& list() const { return list_; }
   const std::vector<std::uint32_t>& rejected() const { return rejected_; }
 
+  const std::vector<LedgerEntry>& ledger() const { return ledger_; }
+
  private:
   Detail detail_;
+  bool keeps_books_ = false;
+  std::vector<LedgerEntry> ledger_;
   std::vector<Event> list_;
   std::vector<std::uint32_t> rejected_;
 };

@@ -112,8 +112,11 @@ void read_into(T& data, const Node& node, Absent absent = Absent::is_error) {
       read_into(data[key], element, absent);
     }
   } else if constexpr (is_a<T, std::optional>) {
-    data.reset();
-    if (node.present()) read_into(data.emplace(), node, absent);
+    if (node.present()) {
+      read_into(data.emplace(), node, absent);
+    } else {
+      data.reset();
+    }
   } else if constexpr (is_a<T, Section>) {
     read_into(data.edit(), node, absent);
   } else if constexpr (NamedEnum<T>) {

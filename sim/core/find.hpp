@@ -1,4 +1,5 @@
-// Linear searches, for the short lists that runs are made of.
+// Linear searches, for the short lists that runs are made of. `std::ranges` would do, but
+// libc++ 14, with which the sim must build too, lacks its algorithms.
 #pragma once
 
 #include <algorithm>

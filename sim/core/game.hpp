@@ -11,6 +11,7 @@
 
 #include "sim/core/action.hpp"
 #include "sim/core/events.hpp"
+#include "sim/core/hash.hpp"
 
 namespace cairn {
 
@@ -42,14 +43,19 @@ struct GameInfo {
   std::vector<std::string> ignored{};  // Fields that are left out of comparison.
   std::vector<std::string> view{};     // The members of an observation that are a player's loot.
   std::optional<Hosting> hosting{};
+  // Table -> kind -> the chance that a ledger entry of that table makes any.
+  std::map<std::string, std::map<std::string, double>> odds{};
   CAIRN_FIELDS(game, rules, seed_bits, tick_ns, verbs, loot_events, other_events, state_schema,
-               hash_scheme, opaque, ignored, view, hosting)
+               hash_scheme, opaque, ignored, view, hosting, odds)
 };
 
 struct Start {
   Seed seed = 0;
   Value setup = Object{};
   int rules = 1;
+  // Asks for a `traced_draw` event, with `at` and `value`, for each draw of the game's generator.
+  bool trace = false;
+  bool needs_hashes = true;  // Otherwise `hash` may give nothing.
 };
 
 class Run {
@@ -66,6 +72,11 @@ class Run {
   virtual void load(const Value& /*state*/) {}
   // What this player may see, as an object. Its member `over` is true once they are out.
   virtual Value observe(std::uint32_t /*player*/) const { return {}; }
+  // What everyone holds now, if the game's `bookkeeping` says so.
+  virtual Holdings holdings() const { return {}; }
+  // Asked after each step, to spare that: the holders whose goods may have changed since it was
+  // last asked, with no goods for one that is gone.
+  virtual std::optional<Holdings> changed_holdings() { return std::nullopt; }
   // Tells the actions of a coming tick, ticks in order, so that a distant run can work ahead.
   // False declines this tick and the later ones.
   virtual bool foresee(std::span<const Action> /*actions*/) { return false; }
@@ -77,6 +88,7 @@ class Game {
   virtual ~Game() = default;
 
   virtual const GameInfo& info() const = 0;
+  virtual Bookkeeping bookkeeping() const { return {}; }
   // Throws Error if the setup is unsound.
   virtual std::unique_ptr<Run> start(const Start& start) const = 0;
 };

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
 #include "sim/core/hash.hpp"
+#include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
 
@@ -35,11 +37,59 @@ void check_verb(const Verb& verb, const std::string& origin) {
   }
 }
 
+// Calls `change` with each argument of a declaration in JSON form.
+template <class Change>
+void change_arguments(Value& declaration, const Change& change) {
+  const auto list_in = [](Value& object, std::string_view key) -> std::span<Value> {
+    Member* member = object.get<Object>() != nullptr
+                         ? find_by(*object.get<Object>(), &Member::key, key)
+                         : nullptr;
+    return member != nullptr && member->value.get<List>() != nullptr
+               ? std::span(*member->value.get<List>())
+               : std::span<Value>();
+  };
+  for (Value& verb : list_in(declaration, "verbs")) {
+    for (Value& argument : list_in(verb, "args")) change(argument, list_in(argument, "choices"));
+  }
+}
+
 }  // namespace
 
-GameInfo read_game_info(const Node& node) {
+// An Argument holds its choices as text, and the whole numbers next to a real's bounds.
+GameInfo read_declaration(const Node& node) {
+  Value plain = node.value();
+  change_arguments(plain, [](Value& argument, std::span<Value> choices) {
+    const bool is_json = argument["kind"] == Value("json");
+    for (Value& choice : choices) {
+      if (is_json || choice.real()) choice = to_json(choice);
+    }
+    if (argument["kind"] != Value("real")) return;
+    const auto bound = [](double number) {
+      return static_cast<std::int64_t>(std::clamp(number, -9e18, 9e18));
+    };
+    if (const auto* min = argument["min"].get<double>())
+      argument.set("min", bound(std::floor(*min)));
+    if (const auto* max = argument["max"].get<double>())
+      argument.set("max", bound(std::ceil(*max)));
+  });
   GameInfo info;
-  read_into(info, node, Absent::keeps_default);
+  read_into(info, node.with_value(plain), Absent::keeps_default);
+  return info;
+}
+
+Value declaration_of(const GameInfo& info) {
+  Value declaration = to_value(info);
+  if (info.odds.empty()) declaration.get<Object>()->pop_back();
+  change_arguments(declaration, [](const Value& argument, std::span<Value> choices) {
+    Problems not_json;
+    for (Value& choice : argument["kind"] == Value("json") ? choices : std::span<Value>())
+      choice = parse_json(choice.text(), "", not_json).value_or(choice);
+  });
+  return declaration;
+}
+
+GameInfo read_game_info(const Node& node) {
+  GameInfo info = read_declaration(node);
   info.game = node["game"].name();
   return info;
 }
@@ -54,6 +104,12 @@ void check_game_info(const GameInfo& info, const std::string& origin) {
   for (const auto* names : {&info.loot_events, &info.opaque, &info.ignored, &info.view}) {
     if (names->size() > limits::verbs) fail("{}: a list of over {} names", origin, limits::verbs);
     for (const std::string& name : *names) check_name(name, origin);
+  }
+  for (const auto& [table, kinds] : info.odds) {
+    for (const auto& [kind, chance] : kinds) {
+      if (!(chance >= 0 && chance <= 1))
+        fail("{}: the odds of {} in {} must be from 0 to 1", origin, quote(kind), quote(table));
+    }
   }
   std::set<std::string_view> taken{""};
   for (const Verb& verb : info.verbs) {

@@ -7,6 +7,10 @@ namespace cairn {
 
 // Reads a declaration in which anything but the name may be left out.
 GameInfo read_game_info(const Node& node);
+// The same for a header, which may lack the name too.
+GameInfo read_declaration(const Node& node);
+// The other way.
+Value declaration_of(const GameInfo& info);
 // Throws Error, opened by `origin`, unless logs can hold this game's actions.
 void check_game_info(const GameInfo& info, const std::string& origin);
 constexpr bool seed_fits(Seed seed, int bits) {

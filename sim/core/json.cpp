@@ -1,6 +1,6 @@
 #include "sim/core/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -26,7 +26,10 @@ class Builder {
   // Only numbers with a minus sign come here, and Go writes the float -0.0 as -0.
   bool number_integer(std::int64_t number) { return number == 0 ? add(-0.0) : add(number); }
   bool number_unsigned(std::uint64_t number) { return add(number); }
-  bool number_float(double number, const std::string& /*spelling*/) { return add(number); }
+  bool number_float(double number, const std::string& spelling) {
+    return spelling.find_first_of(".eE") == std::string::npos ? add(LongInteger{spelling})
+                                                              : add(number);
+  }
   bool string(std::string& text) { return add(text); }
   static bool binary(Json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Object{}); }
@@ -118,34 +121,64 @@ class Builder {
   Value root_;
 };
 
-struct ToLibrary {
-  Json operator()(std::monostate /*null*/) const { return nullptr; }
-  Json operator()(const auto& scalar) const { return scalar; }
+// The library writes strings and reals. It cannot write a number past 64 bits, so the rest is here.
+struct Writer {
+  int indent;  // Negative for one line.
+  bool ascii_only;
+  std::string text{};
+  int depth = 0;
 
-  Json operator()(const List& list) const {
-    Json::array_t array;
-    array.reserve(list.size());
-    for (const Value& element : list) array.push_back(std::visit(*this, element.data()));
-    return array;
+  void operator()(std::monostate /*null*/) { text += "null"; }
+  void operator()(const std::integral auto& scalar) { text += fmt::to_string(scalar); }
+  void operator()(double number) { text += Json(number).dump(); }
+  void operator()(const LongInteger& number) { text += number.digits; }
+  void operator()(const List& list) { write_all('[', list, ']'); }
+  void operator()(const Object& members) { write_all('{', members, '}'); }
+  void operator()(const std::string& string) {
+    const auto is_plain = [](char letter) {
+      return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+    };
+    if (std::all_of(string.begin(), string.end(), is_plain)) {
+      text.append(1, '"').append(string).append(1, '"');
+    } else {
+      text += Json(string).dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+    }
   }
 
-  Json operator()(const Object& members) const {
-    Json::object_t object;
-    object.reserve(members.size());
-    for (const Member& member : members) {
-      object.emplace_back(member.key, std::visit(*this, member.value.data()));
+  void write(const Value& value) { std::visit(*this, value.data()); }
+  void write(const Member& member) {
+    (*this)(member.key);
+    text += indent < 0 ? ":" : ": ";
+    write(member.value);
+  }
+  void write_all(char opening, const auto& parts, char closing) {
+    text += opening;
+    ++depth;
+    for (const auto& part : parts) {
+      if (&part != parts.data()) text += ',';
+      break_line();
+      write(part);
     }
-    return object;
+    --depth;
+    if (!parts.empty()) break_line();
+    text += closing;
+  }
+  void break_line() {
+    if (indent >= 0)
+      text.append(1, '\n').append(
+          static_cast<std::size_t>(depth) * static_cast<std::size_t>(indent), ' ');
   }
 };
 
-std::string dump(const Value& value, int indent) {
-  const Json json = std::visit(ToLibrary{}, value.data());
-  const std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
-  // JSON lets DEL and the C1 controls stand as they are, but some terminals obey them.
-  const bool plain =
-      text.find('\x7F') == std::string::npos && text.find('\xC2') == std::string::npos;
-  return plain ? text : json.dump(indent, ' ', true, Json::error_handler_t::replace);
+std::string dump(const Value& value, int indent, bool ascii_only = false) {
+  Writer writer{indent, ascii_only};
+  writer.write(value);
+  // JSON lets DEL, the C1 controls and marks of direction stand as they are, but terminals obey
+  // them.
+  const auto lacks = [&](char byte) { return writer.text.find(byte) == std::string::npos; };
+  const bool plain = lacks('\x7F') && lacks('\xC2') &&
+                     (lacks('\xE2') || printable_lines(writer.text) == writer.text);
+  return plain || ascii_only ? std::move(writer.text) : dump(value, indent, /*ascii_only=*/true);
 }
 
 }  // namespace

@@ -28,6 +28,10 @@ constexpr std::size_t keyframe_bytes = 8 * mebibyte;
 constexpr std::size_t declaration_bytes = mebibyte;  // And a setup's.
 constexpr std::size_t verbs = 256;
 constexpr std::size_t actions_per_tick = 4'096;
+constexpr std::size_t action_bytes_per_tick = frame_bytes / 2;
+constexpr std::size_t holders = 100'000;
+constexpr std::size_t goods = 500'000;  // Held at one time.
+constexpr std::size_t entries_per_tick = 100'000;
 constexpr std::int64_t ticks_per_log = 20'000'000;
 
 }  // namespace cairn::limits

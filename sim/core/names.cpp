@@ -1,6 +1,6 @@
 #include "sim/core/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -31,6 +31,17 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
+
+bool is_misspelling(std::string_view given, std::string_view meant) {
+  const std::string a = lowercase(given.substr(0, compared_bytes));
+  const std::string b = lowercase(meant.substr(0, compared_bytes));
+  const auto extends = [](const std::string& longer, const std::string& shorter) {
+    return longer.starts_with(shorter) && longer.size() <= shorter.size() + 3;
+  };
+  const std::size_t distance = edit_distance(a, b);
+  return distance <= 1 || extends(a, b) || extends(b, a) ||
+         (distance == 2 && std::is_permutation(a.begin(), a.end(), b.begin(), b.end()));
+}
 
 std::string unknown_name(std::string_view what, std::string_view name,
                          const std::vector<std::string_view>& known) {

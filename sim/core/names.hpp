@@ -34,6 +34,9 @@ std::vector<std::string_view> names_in(const Range& range, Member member) {
   return names;
 }
 
+// Whether they differ only by case, an ending, or one letter that is wrong, missing or misplaced.
+bool is_misspelling(std::string_view given, std::string_view meant);
+
 // `unknown verb "mvoe"; did you mean "move"?`
 std::string unknown_name(std::string_view what, std::string_view name,
                          const std::vector<std::string_view>& known);

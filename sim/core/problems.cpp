@@ -29,6 +29,11 @@ void Problems::warn(Problem problem) {
   if (warnings_.size() < most_warnings) warnings_.push_back(placed(std::move(problem)));
 }
 
+void Problems::doubt(Problem problem) {
+  problem.doubted = true;
+  warnings_.insert(warnings_.begin(), placed(std::move(problem)));
+}
+
 Problem Problems::placed(Problem problem) const {
   if (!folder_.empty()) problem.file = folder_ + (folder_.ends_with('/') ? "" : "/") + problem.file;
   return problem;

@@ -11,6 +11,7 @@ struct Problem {
   std::string place;  // A line, or a path within a JSON document.
   std::string id;     // The definition that it is about, if any.
   std::string cause;
+  bool doubted = false;
 };
 
 std::string to_text(const Problem& problem);
@@ -24,6 +25,8 @@ class Problems {
   // Throws what it has, once there are too many errors to be worth reading on.
   void error(Problem problem);
   void warn(Problem problem);
+  // A warning, since logs may hold such a pack, of what is so surely a mistake that `check` fails.
+  void doubt(Problem problem);
   void throw_errors() const;
 
   const std::vector<Problem>& errors() const { return errors_; }

@@ -1,8 +1,23 @@
 #include "sim/core/text.hpp"
 
-#include <fmt/core.h>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/locale/utf.hpp>
 
 namespace cairn {
+namespace {
+
+namespace utf = boost::locale::utf;
+
+bool is_control(utf::code_point letter) {
+  return letter < 0x20 || (letter >= 0x7F && letter <= 0x9F);
+}
+
+// These break a line, or turn the direction of the text after them.
+bool moves_text(utf::code_point letter) {
+  return (letter >= 0x2028 && letter <= 0x202E) || (letter >= 0x2066 && letter <= 0x2069);
+}
+
+}  // namespace
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -27,11 +42,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string lowercase(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lowered;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string_view without_bom(std::string_view text) {
@@ -41,21 +52,20 @@ std::string_view without_bom(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const auto next = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : 0);
-    const bool c1_control = byte == 0xC2 && next >= 0x80 && next <= 0x9F;
-    if (c1_control) {
-      shown += fmt::format("\\x{:02x}", next);
-      ++i;
-    } else if (text.substr(i, 3) == "\uFFFE" ||
-               text.substr(i, 3) == "\uFFFF") {  // XML has neither.
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* const first = next;
+    const utf::code_point letter = utf::utf_traits<char>::decode(next, text.end());
+    if (letter == utf::illegal || letter == utf::incomplete) {
       shown += "\uFFFD";
-      i += 2;
-    } else if (byte < 0x20 || byte == 0x7F) {
-      shown += fmt::format("\\x{:02x}", byte);
+      next = first + 1;
+    } else if (letter == 0xFFFE || letter == 0xFFFF) {  // XML has neither.
+      shown += "\uFFFD";
+    } else if (is_control(letter)) {
+      shown += fmt::format("\\x{:02x}", letter);
+    } else if (moves_text(letter)) {
+      shown += fmt::format("\\u{:04x}", letter);
     } else {
-      shown += text[i];
+      shown.append(first, next);
     }
   }
   return shown;

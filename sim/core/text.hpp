@@ -1,6 +1,9 @@
 // Small operations on UTF-8 text that depend on no locale.
 #pragma once
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -10,6 +13,7 @@
 
 namespace cairn {
 
+// Boost's copies each part.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
@@ -17,13 +21,7 @@ std::string_view without_bom(std::string_view text);
 
 template <class Range>
 std::string join(const Range& parts, std::string_view separator) {
-  std::string joined;
-  std::string_view before;
-  for (const auto& part : parts) {
-    joined.append(before).append(part);
-    before = separator;
-  }
-  return joined;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 // All of `text` as a number, or nothing.
@@ -36,7 +34,7 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   return number;
 }
 
-// With control characters spelt out, so that users' text cannot drive a terminal.
+// As UTF-8, with control characters spelt out, so that users' text cannot drive a terminal.
 std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);  // Which keeps line feeds.
 // The start of a long text, cut between characters.

@@ -6,6 +6,7 @@
 
 #include "sim/core/difference.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/json.hpp"
 
 namespace cairn {
 namespace {
@@ -30,6 +31,7 @@ Value::Value(std::string_view text) : data_(std::in_place_type<std::string>, tex
 Value::Value(std::string text) : data_(std::move(text)) {}
 Value::Value(List list) : data_(std::move(list)) {}
 Value::Value(Object object) : data_(std::move(object)) {}
+Value::Value(LongInteger number) : data_(std::move(number)) {}
 Value::Value(const Value&) = default;
 Value::Value(Value&&) noexcept = default;
 Value& Value::operator=(const Value&) = default;
@@ -51,6 +53,8 @@ std::optional<double> Value::real() const {
   if (const auto* number = get<double>()) return *number;
   if (const auto* number = get<std::int64_t>()) return static_cast<double>(*number);
   if (const auto* number = get<std::uint64_t>()) return static_cast<double>(*number);
+  if (const auto* number = get<LongInteger>())
+    return parse_json(number->digits + ".0", "a number").real();
   return std::nullopt;
 }
 
@@ -82,6 +86,12 @@ void Value::set_all(const Value& more) {
 }
 
 bool Value::operator==(const Value& other) const {
+  const auto* const digits = get<LongInteger>();
+  const auto* const other_digits = other.get<LongInteger>();
+  if (digits != nullptr && other_digits != nullptr) return digits->digits == other_digits->digits;
+  // Older logs hold such a number as a double.
+  if (digits != nullptr || other_digits != nullptr)
+    return (get<double>() != nullptr || other.get<double>() != nullptr) && real() == other.real();
   if (data_.index() != other.data_.index()) return whole() && whole() == other.whole();
   if (const auto* number = get<std::int64_t>()) return *number == *other.get<std::int64_t>();
   if (const auto* number = get<std::uint64_t>()) return *number == *other.get<std::uint64_t>();

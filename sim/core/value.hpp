@@ -19,11 +19,16 @@ struct Member;
 using List = std::vector<Value>;
 using Object = std::vector<Member>;  // In the order written.
 
+// A whole number past 64 bits, which a double would round.
+struct LongInteger {
+  std::string digits;
+};
+
 class Value {
  public:
   // uint64 holds only what int64 cannot.
   using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string,
-                            List, Object>;
+                            List, Object, LongInteger>;
 
   Value();
   Value(bool flag);
@@ -35,6 +40,7 @@ class Value {
   Value(std::string text);
   Value(List list);
   Value(Object object);
+  Value(LongInteger number);
   template <std::integral T>
   Value(T number)
       : Value(static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(

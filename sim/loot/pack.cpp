@@ -135,6 +135,13 @@ Entry read_entry(const Node& node, const Pack& pack) {
   return entry;
 }
 
+void add_entry(Table& table, const Entry& entry) {
+  if (entry.unique || entry.min_level > 1) table.conditional.push_back(table.entries.size());
+  table.running_weights.push_back(entry.weight +
+                                  (table.entries.empty() ? 0 : table.running_weights.back()));
+  table.entries.push_back(entry);
+}
+
 // Entries are read once every table has its id, because a table may name a later one.
 void read_tables(const Node& list, Pack& pack) {
   std::vector<std::pair<std::size_t, Node>> tables;
@@ -144,9 +151,8 @@ void read_tables(const Node& list, Pack& pack) {
     tables.emplace_back(pack.tables.size(), node);
   });
   for (const auto& [place, node] : tables) {
-    for (const Node& entry : node["entries"].list()) {
-      pack.tables[place].entries.push_back(read_entry(entry, pack));
-    }
+    for (const Node& entry : node["entries"].list())
+      add_entry(pack.tables[place], read_entry(entry, pack));
   }
 }
 

@@ -74,6 +74,9 @@ struct Table {
   Range rolls;
   std::vector<Entry> entries;
   std::int64_t most_picks = 0;  // That one drop can make, in either dialect.
+  // So that a pick from thousands of entries need not look at each.
+  std::vector<std::int64_t> running_weights;
+  std::vector<std::size_t> conditional;  // The entries that a pick may have to leave out.
 };
 
 struct Pack {

@@ -6,6 +6,7 @@ namespace cairn::loot {
 namespace {
 
 constexpr int most_affixes_of_a_type = 2;
+constexpr std::size_t most_entries_to_scan = 64;
 
 // "Sharp Iron Sword of Vigor": the first prefix and the first suffix.
 std::string affixed_name(const Rolled& rolled, const Pack& pack) {
@@ -74,18 +75,41 @@ void Roller::make_starter_gear(std::size_t definition, int level, std::vector<Ro
   end_item(item);
 }
 
-void Roller::pick(const Source& source, std::vector<Rolled>& items) {
-  const Table& table = pack_.tables[source.table];
-  const std::size_t row = dice_.choose(
+std::size_t Roller::choose_entry(const Table& table, int level) {
+  if (account_ == nullptr && table.entries.size() > most_entries_to_scan)
+    return search_entries(table, level);
+  return dice_.choose(
       table.id, table.entries.size(),
       [&](std::size_t i) {
-        return why_left_out(table.entries[i], source.level).empty() ? table.entries[i].weight : 0;
+        return why_left_out(table.entries[i], level).empty() ? table.entries[i].weight : 0;
       },
       [&](std::size_t i) {
         const Entry& entry = table.entries[i];
-        return DrawRow{name_of_entry(entry), entry.weight,
-                       std::string(why_left_out(entry, source.level))};
+        return DrawRow{name_of_entry(entry), entry.weight, std::string(why_left_out(entry, level))};
       });
+}
+
+// The same draw and the same entry as a scan gives.
+std::size_t Roller::search_entries(const Table& table, int level) {
+  const auto& running = table.running_weights;
+  const auto weight_left_out = [&](std::size_t i) {
+    return why_left_out(table.entries[i], level).empty() ? 0 : table.entries[i].weight;
+  };
+  std::int64_t total = running.back();
+  for (const std::size_t i : table.conditional) total -= weight_left_out(i);
+  if (total == 0) return running.size();
+  auto drawn = static_cast<std::int64_t>(state_.generator.below(static_cast<std::uint64_t>(total)));
+  for (const std::size_t i : table.conditional) {
+    if (running[i] - table.entries[i].weight > drawn) break;
+    drawn += weight_left_out(i);
+  }
+  return static_cast<std::size_t>(std::upper_bound(running.begin(), running.end(), drawn) -
+                                  running.begin());
+}
+
+void Roller::pick(const Source& source, std::vector<Rolled>& items) {
+  const Table& table = pack_.tables[source.table];
+  const std::size_t row = choose_entry(table, source.level);
   if (row == table.entries.size()) return;
 
   const Entry& entry = table.entries[row];

@@ -76,6 +76,8 @@ class Roller {
 
  private:
   void pick(const Source& source, std::vector<Rolled>& items);
+  std::size_t choose_entry(const Table& table, int level);
+  std::size_t search_entries(const Table& table, int level);
   std::string_view why_left_out(const Entry& entry, int level) const;
   std::string name_of_entry(const Entry& entry) const;
 

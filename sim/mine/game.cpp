@@ -91,6 +91,21 @@ void MineRun::step(std::span<const Action> actions, Events& events) {
   ++state_.tick;
 }
 
+Holdings MineRun::holdings() const {
+  const auto as_goods = [](const Stacks& stacks) {
+    std::map<std::string_view, std::int64_t> counts;
+    for (const Stack& stack : stacks) counts[stack.def_id] += stack.quantity;
+    std::vector<Goods> goods;
+    goods.reserve(counts.size() + 4);
+    for (const auto& [kind, count] : counts) goods.push_back({std::string(kind), count});
+    return goods;
+  };
+  Holdings holdings{{"floor", as_goods(*state_.floor)}, {"player 1", as_goods(*state_.bag)}};
+  for (const auto& worn : state_.hero.equipment) holdings[1].goods.push_back({worn.second});
+  holdings[1].goods.push_back({"gold", state_.hero.gold});
+  return holdings;
+}
+
 void MineRun::load(const Value& state) {
   DescribedRun::load(state);
   const Hero& hero = state_.hero;

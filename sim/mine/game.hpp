@@ -22,6 +22,7 @@ class MineRun final : public DescribedRun<State> {
   void step(std::span<const Action> actions, Events& events) override;
   bool finished() const override { return false; }
   void load(const Value& state) override;
+  Holdings holdings() const override;
 
   const Pack& pack() const { return pack_; }
   const Setup& setup() const { return setup_; }
@@ -36,6 +37,7 @@ class MineGame final : public Game {
   explicit MineGame(Pack pack);
 
   const GameInfo& info() const override { return info_; }
+  Bookkeeping bookkeeping() const override { return {true, true, true, "item_ledger"}; }
   std::unique_ptr<Run> start(const Start& start) const override {
     return std::make_unique<MineRun>(pack_, start);
   }

@@ -77,6 +77,8 @@ class PackReader {
           {"items.txt", "", "", "the pack has no items, here or in weapons.txt and its like"});
     }
     read_loot();
+    if (pack_.tables.size() == 0 && problems_.errors().empty())
+      problems_.doubt({"loot.txt", "", "", "it has no rows, so nothing can drop"});
     read_shop();
     read_levels();
     read_names();

@@ -67,6 +67,7 @@ Refusal Turn::slay(std::string_view table_id, std::int64_t gold, std::int64_t xp
   if (state_.floor->size() >= floor_entries) return "floor_full";
 
   hero_.gold += gold;
+  events_.enter([&] { return LedgerEntry{.made = {{"gold", gold}}}; });
   hero_.xp += xp;
   hero_.life = static_cast<int>(std::max<std::int64_t>(hero_.life - damage, 1));
   events_.note("slay", [&] {
@@ -84,6 +85,9 @@ Refusal Turn::slay(std::string_view table_id, std::int64_t gold, std::int64_t xp
     const ItemDef& item = pack_.items[find->item];
     state_.floor.edit().push_back({item.id, find->quantity});
     events_.loot("drop", {{"from", table_id}, {"item", shown(item, find->quantity)}});
+    events_.enter([&] {
+      return LedgerEntry{.made = {{item.id, find->quantity}}, .source = table->id, .renews = true};
+    });
     if (explained) events_.note("draws", [&] { return Object{{"draws", to_value(draws)}}; });
   }
   return done;
@@ -141,6 +145,7 @@ Refusal Turn::drink(std::int64_t slot) {
     hero_.mana = std::min(hero_.mana + item->power, hero_.stats["maxMana"]);
   remove_from_bag(state_.bag.edit(), from_zero(slot), 1);
   events_.loot("use", {{"item", shown(*item)}});
+  events_.enter([&] { return LedgerEntry{.spent = {{item->id}}}; });
   return done;
 }
 
@@ -152,6 +157,7 @@ Refusal Turn::buy(std::string_view id) {
   if (!add_to_bag(state_.bag.edit(), item, 1, setup_)) return "no_room";
   hero_.gold -= item.price;
   events_.loot("buy", {{"item", shown(item)}, {"gold", hero_.gold}});
+  events_.enter([&] { return LedgerEntry{{{item.id}}, {{"gold", item.price}}}; });
   return done;
 }
 
@@ -185,6 +191,9 @@ void Turn::sell_from(std::size_t place, std::int64_t quantity) {
   hero_.gold += item.price / 2 * quantity;
   remove_from_bag(state_.bag.edit(), place, quantity);
   events_.loot("sell", {{"item", shown(item, quantity)}, {"gold", hero_.gold}});
+  events_.enter([&] {
+    return LedgerEntry{{{"gold", item.price / 2 * quantity}}, {{item.id, quantity}}};
+  });
 }
 
 const ItemDef& Turn::definition(std::string_view id) const {

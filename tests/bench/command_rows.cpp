@@ -6,10 +6,6 @@
 namespace cairn::bench {
 namespace {
 
-Measure timed(const test::Shell& shell, const std::string& command) {
-  return [&shell, command] { return seconds_for([&] { shell.must(command); }); };
-}
-
 double peak_megabytes(const test::Shell& shell, const std::string& command) {
   return std::stod(shell
                        .must(fmt::format("/usr/bin/time -o peak -f %M {} >/dev/null && cat peak",
@@ -65,7 +61,7 @@ void log_rows() {
   const std::string standard = test::standard_log({});
   const double bytes = static_cast<double>(standard.size()) / player_minutes;
   print_row("log size, per player-minute, all included", fmt::format("{:.0f} B", bytes),
-            fmt::format("{:.2f} of 918 B", bytes / 918), "600 B", bytes <= 600);
+            fmt::format("{:.2f} of 918 B", bytes / 918), "500 B", bytes <= 500);
   const test::Shell shell;
   shell.write("standard.cairn", standard);
   shell.write("long.cairn", test::standard_log({.ticks = 120'000}));
@@ -93,6 +89,15 @@ void process_rows() {
             fmt::format("{:.1f} s", timed(shell, "cairn replay thousand --jobs 1")()), "");
   memory_row(shell, "memory, 10,000 logs against 1,000", "cairn replay ten-thousand --json",
              "cairn replay thousand --json");
+
+  // The item is in none of them, so each is read to its end.
+  const auto find = [](std::string_view folder) {
+    return fmt::format("sh -c 'cairn find {} --item 99999; test $? = 2'", folder);
+  };
+  print_row("`find --item` in 10,000 standard logs, two jobs",
+            fmt::format("{:.1f} s", timed(shell, find("ten-thousand --jobs 2"))()), "");
+  memory_row(shell, "memory of `find`, 10,000 logs against 1,000", find("ten-thousand"),
+             find("thousand"));
 }
 
 }  // namespace cairn::bench

@@ -13,10 +13,10 @@ namespace {
 
 void recording_row() {
   const test::Shell shell;
-  const Subject subject = test::standard_subject({});
-  const Header header = new_header(subject, 1, Object{});
+  const LoadedGame game = test::standard_game({});
+  const Header header = new_header(game, 1, Object{});
   const auto players = test::standard_players({});
-  Driver driver(subject.game(), header.start());
+  Driver driver(game.rules(), header.start());
   LiveLog log(shell.path("live.cairn"), Overwrite::no, header,
               [](const std::string& /*error*/) { std::abort(); });
   std::vector<double> costs;
@@ -27,7 +27,7 @@ void recording_row() {
     const double before = seconds_for([&] { log.write_ahead(tick); });
     driver.step(tick.actions);
     costs.push_back(before + seconds_for([&] {
-                      driver.answer(tick);
+                      driver.answer(tick, header);
                       log.append(tick);
                       log.flush();
                     }));
@@ -40,7 +40,7 @@ void recording_row() {
 
 void crowd_row() {
   const test::Shell shell;
-  shell.write_pack("pack", test::standard_subject({}).pack());
+  shell.write_pack("pack", test::standard_game({}).pack());
   test::Background server(shell, "cairn serve -o live.cairn --data pack --ticks 1200");
   const std::string address = server.address();
   const test::Background bots(shell, "cairn bot --count 64 --connect " + address);

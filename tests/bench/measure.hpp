@@ -2,12 +2,16 @@
 // turns.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <string>
 #include <vector>
+
+#include "sim/core/json.hpp"
+#include "tests/support/shell.hpp"
 
 namespace cairn::bench {
 
@@ -37,6 +41,24 @@ inline double median_ratio(int rounds, const Measure& above, const Measure& belo
   });
 }
 
+inline Measure timed(const test::Shell& shell, const std::string& command) {
+  return [&shell, command] { return seconds_for([&] { shell.must(command); }); };
+}
+
+struct Cost {
+  double processor_s = 0;  // That of its children too.
+  double peak_megabytes = 0;
+  std::string output;
+};
+
+inline Cost cost_of(const test::Shell& shell, const std::string& command) {
+  const std::string output =
+      shell.run(fmt::format("/usr/bin/time -q -o cost -f '[%U,%S,%M]' {}", command)).out;
+  const List cost = parse_json(shell.read("cost"), "cost").list();
+  return {cost.at(0).real().value_or(0) + cost.at(1).real().value_or(0),
+          cost.at(2).real().value_or(0) / 1'024, output};
+}
+
 inline void print_row(std::string_view measure, std::string_view ours, std::string_view ratio,
                       std::string_view target = "", bool met = true) {
   fmt::print("| {} | {} | {} | {}{} |\n", measure, ours, ratio, target, met ? "" : " **missed**");
@@ -46,10 +68,14 @@ inline void print_row(std::string_view measure, std::string_view ours, std::stri
 // Each prints its rows.
 void replay_rows();
 void roller_rows();
+void holdings_rows();
 void fuzz_rows();
+void outside_rows();
+void campaign_rows();
 void log_rows();
 void process_rows();
 void live_rows();
+void viewer_rows();
 
 // In nanoseconds a tick.
 double replay_ns(const std::string& log_bytes, bool invariants);

@@ -1,9 +1,9 @@
-// What runs within one process: replay and the roller.
+// Replay and the roller, beside the Go server's times.
 #include <sstream>
 
-#include "harness/games/built_in.hpp"
-#include "harness/games/kits.hpp"
-#include "harness/replay/comparison.hpp"
+#include "games/kits.hpp"
+#include "harness/checks/run_checks.hpp"
+#include "harness/replay/playback.hpp"
 #include "sim/cave/world.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/support/shell.hpp"
@@ -24,42 +24,38 @@ double machine_speed() {
 }
 
 void against_baseline(std::string_view measure, const Measure& once_ns, double baseline_ns,
-                      double target) {
+                      double target, int repeats = rounds) {
   std::vector<double> ours_ns;
   const double ratio = median_ratio(
       9, [&] { return baseline_ns / machine_speed(); },
-      [&] { return ours_ns.emplace_back(median_of(rounds, once_ns)); });
+      [&] { return ours_ns.emplace_back(median_of(repeats, once_ns)); });
   print_row(measure, fmt::format("{:.0f} ns", quantile(ours_ns, 0.5)),
             fmt::format("{:.1f} times as fast as {:.0f} ns, scaled", ratio, baseline_ns),
             target > 0 ? fmt::format("{} times", target) : "", ratio >= target);
 }
 
-Measure ns_for_each(const std::function<void(Seed)>& work) {
-  constexpr Seed times = 50'000;
-  return [work] {
-    return 1e9 / times * seconds_for([&] {
-             for (Seed seed = 0; seed < times; ++seed) work(seed);
-           });
-  };
+// For a command that does so many things.
+void command_against_baseline(std::string_view measure, const test::Shell& shell,
+                              const std::string& command, double things, double baseline_ns,
+                              double target) {
+  against_baseline(
+      measure, [&] { return 1e9 * timed(shell, command)() / things; }, baseline_ns, target, 1);
 }
 
 }  // namespace
 
 double replay_ns(const std::string& log_bytes, bool invariants) {
-  static const Kit kit = full_cave_kit();
+  static const Kit kit = cave_kit();
   Tick ticks = 0;
   const double seconds = seconds_for([&] {
     LogReader log(std::make_unique<std::istringstream>(log_bytes), "the standard run");
-    const Subject subject(kit, log.header().pack);
-    Playback playback(log, subject);
-    RecordComparison comparison(playback, subject);
-    Referee referee = invariants ? Referee(subject, playback.driver().run()) : Referee();
-    while (const TickRecord* tick = playback.next()) {
-      comparison.compare(*tick);
-      referee.check(playback.step());
-    }
-    if (comparison.first_tick() || !comparison.why_state_was_skipped().empty() ||
-        referee.findings().violation)
+    const LoadedGame game(kit, log.header().pack);
+    Playback playback(log, game, Detail::loot, Compared::state_too);
+    RunChecks checkers(game, playback.session(), invariants ? Invariants::all : Invariants::none);
+    if (invariants) playback.watch([&](const Step& step) { checkers.check(step); });
+    playback.play();
+    if (playback.comparison().first_tick() || !playback.comparison().skipped().empty() ||
+        checkers.findings().violation)
       fail("the standard run does not verify");
     ticks = log.ticks_read();
   });
@@ -71,7 +67,14 @@ void replay_rows() {
   const auto plain = [](const std::string& log) {
     return [&log] { return replay_ns(log, false); };
   };
-  against_baseline("replay: read, step, hash and compare, per tick", plain(standard), 4'730, 4);
+  const test::Shell shell;
+  shell.write("standard.cairn", standard);
+  command_against_baseline(
+      "`replay --no-invariants` of 50 standard logs, one job, per tick", shell,
+      "cairn replay --no-invariants --jobs 1 $(yes standard.cairn | head -n 50)", 50 * 12'000,
+      4'730, 8);
+  against_baseline("within a process: read, step, hash and compare, per tick", plain(standard),
+                   4'730, 8);
   const std::string crowded = test::standard_log({.enemies = 50});
   against_baseline("the same with 50 enemies", plain(crowded), 29'200, 8);
   for (const auto& [what, workload] :
@@ -84,37 +87,20 @@ void replay_rows() {
   }
   const Measure checked = [&] { return replay_ns(standard, true); };
   const double ratio = median_ratio(rounds, checked, plain(standard));
-  print_row("replay with all invariants", fmt::format("{:.0f} ns", median_of(rounds, checked)),
+  print_row("replay with all invariants, holdings and the ledger",
+            fmt::format("{:.0f} ns", median_of(rounds, checked)),
             fmt::format("{:.2f} times the time without", ratio), "at most 2", ratio <= 2);
 }
 
 void roller_rows() {
-  Problems problems;
-  const loot::Pack pack = cave::read_world(cave_pack(), problems).loot;
-  const loot::Source chest{pack.tables.require("table", "cave1_chest"), 5};
-  std::vector<loot::Rolled> items;
-  loot::RollerState state{Pcg::seeded(1), {}};
-  const auto drop = [&](Seed /*seed*/) {
-    items.clear();
-    state.dropped_uniques.clear();
-    loot::Roller(pack, loot::Dialect::design, state).drop(chest, items);
-  };
-  against_baseline("one `cave1_chest` drop, level 5", ns_for_each(drop), 5'080, 20);
-  std::vector<loot::Item> whole_items;
-  against_baseline("the same, made into items that own their names", ns_for_each([&](Seed seed) {
-                     drop(seed);
-                     whole_items.clear();
-                     for (const loot::Rolled& rolled : items)
-                       whole_items.push_back(to_item(rolled, pack));
-                   }),
-                   5'080, 0);
-  against_baseline("a new generator and three chests", ns_for_each([&](Seed seed) {
-                     items.clear();
-                     loot::RollerState fresh{Pcg::seeded(seed), {}};
-                     for (int i = 0; i < 3; ++i)
-                       loot::Roller(pack, loot::Dialect::design, fresh).drop(chest, items);
-                   }),
-                   15'300, 20);
+  const test::Shell shell;
+  command_against_baseline("`roll cave1_chest --level 5 --summary`, per drop", shell,
+                           "cairn roll cave1_chest --level 5 --seed 1 --times 1000000 --summary",
+                           1e6, 5'080, 20);
+  command_against_baseline(
+      "`seeds` with that drop and `--where rarity=epic`, one job, per seed", shell,
+      "cairn seeds cave1_chest --level 5 --where rarity=epic --count 1000000 --jobs 1", 1e6, 5'080,
+      20);
 }
 
 }  // namespace cairn::bench

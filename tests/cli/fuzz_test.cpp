@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "games/kits.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {

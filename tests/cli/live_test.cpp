@@ -1,6 +1,8 @@
 #include <csignal>
 #include <list>
 
+#include <chrono>
+#include "games/kits.hpp"
 #include "recorder/live/client.hpp"
 #include "recorder/log/reader.hpp"
 #include "sim/cave/verbs.hpp"
@@ -24,7 +26,7 @@ class Live : public CommandTest {
     pack["world.json"] =
         replaced(pack["world.json"], R"("time_limit_s": 900)", R"("time_limit_s": 45)");
     write_pack("pack", pack);
-    return "cairn serve -o log --seed 7 --data pack --speed 8";
+    return "cairn serve -o log --seed 7 --data pack --speed 8 --players 8";
   }
 
   void expect_eight_views_agree(Background& server, const std::string& address) const {
@@ -81,6 +83,23 @@ TEST_F(Live, WhenTheSimAbortsItsLogReproducesThat) {
   exits(3, "faulty replay log");
 }
 
+TEST_F(Live, AChildThatHangsEndsTheRunAfterItsTimeout) {
+  Background server(*this,
+                    "env FAULT=hang faulty serve -o log --timeout 0.3 --exec 'faulty child'");
+  const auto client = join_at(server.address());
+  client->send({0, 0, {7}});
+  const Outcome outcome = server.wait();
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("no answer in 0.3 s"));
+}
+
+TEST_F(Live, JsonGivesALineAtTheStartAndOneAtTheEnd) {
+  const List lines = must("cairn serve -o log --speed 1000 --ticks 5 --seed 7 --json").json_lines();
+  ASSERT_EQ(lines.size(), 2);
+  EXPECT_EQ(lines[0]["seed"], "7");
+  EXPECT_EQ(lines[1]["ticks"], 5);
+}
+
 TEST_F(Live, SignalsSealTheLog) {
   for (const int signal : {SIGINT, SIGTERM}) {
     Background server(*this, "cairn serve -o log --force");
@@ -121,6 +140,8 @@ TEST_F(Live, RudeClientsAreDroppedOrSlowedAndTheRunGoesOn) {
   }
   for (int i = 0; i < 80; ++i) polite->send(make_action(0, cave::Do::attack));
   EXPECT_EQ(silent.read_to_end(), "");  // The handshake times out.
+  polite->send(make_action(0, cave::Do::leave));
+  while (polite->receive(1'000)) continue;
   server.signal(SIGTERM);
   server.wait();
   LogReader log(path("log"));

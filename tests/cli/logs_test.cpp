@@ -1,3 +1,5 @@
+#include <set>
+#include "games/kits.hpp"
 #include "sim/core/text.hpp"
 #include "tests/testing.hpp"
 
@@ -21,6 +23,20 @@ TEST_F(Logs, ThoseOfFormatOneOpenWholeExportTheSameTextAndKeepTheirLoot) {
     must(fmt::format("zstd -dc {}.jsonl.zst | cmp - {}.jsonl", stem, name));
     exits(code, fmt::format("cairn replay {}.cairn", stem));
   }
+}
+
+TEST_F(Logs, FrozenHoldingsOwnIdsViewsAndKeptRunsOpenWhole) {
+  must("cp -r " + source_path("tests/frozen/format-1-goods/.") + " .");
+  for (const char* stem : {"goods", "own-ids", "kept/000023-7311545303ff3ee0"})
+    must(fmt::format("zstd -dq {0}.jsonl.zst && cairn export {0}.cairn | cmp - {0}.jsonl", stem));
+  const std::string well = " --exec 'python3 well.py'";
+  EXPECT_THAT(exits(0, "cairn replay . --require loot,goods_conserved" + well),
+              HasSubstr("3 match"));
+  EXPECT_THAT(exits(0, "cairn parity own-ids.cairn view.jsonl" + well), HasSubstr("agrees"));
+  EXPECT_THAT(
+      exits(0, "cairn inspect own-ids.cairn --item 4c777090-53f7-4d60-9904-db6ac9b73a69" + well),
+      HasSubstr("ring"));
+  exits(0, "cairn fuzz --from kept --runs 48 --seed 1" + well);
 }
 
 TEST_F(Logs, TwoHundredBotRunsVerifyAndHoldAllThatMatters) {

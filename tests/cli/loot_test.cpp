@@ -1,4 +1,4 @@
-#include "recorder/io/files.hpp"
+#include "games/kits.hpp"
 #include "sim/core/difference.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/text.hpp"
@@ -30,9 +30,11 @@ TEST_F(Conformance, RollGivesEveryVectorOfBothDialects) {
       const Value rolled = must(command).json();
       List drops;
       for (const Value& drop : rolled["drops"].list()) drops.push_back(drop["items"]);
-      EXPECT_THAT(to_text(differences(vector["drops"], drops, {.left_fields_only = true})),
-                  IsEmpty())
-          << command;
+      std::vector<Difference> found = differences(vector["drops"], drops, {.most = SIZE_MAX});
+      // The vectors leave out some fields of an item.
+      std::erase_if(found,
+                    [](const Difference& each) { return !each.left && !each.path.ends_with(']'); });
+      EXPECT_THAT(to_text(found), IsEmpty()) << command;
     }
   }
 }

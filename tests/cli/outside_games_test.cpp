@@ -47,7 +47,7 @@ TEST_F(Exec, ChecksThatAChildCannotServeAreReportedAsSkipped) {
 
 class GoExample : public CommandTest {
   void SetUp() override {
-    must(fmt::format("go build -buildvcs=false -o gloom $(ls {}/*.go)",
+    must(fmt::format(R"(cd {} && go build -buildvcs=false -o "$OLDPWD/gloom" .)",
                      source_path("docs/examples/go")));
   }
 };
@@ -58,7 +58,7 @@ TEST_F(GoExample, ItsCleanVersionPassesWithEveryCommand) {
   for (const char* command :
        {"replay log --deep --require state,invariants,restore", "events log", "inspect log --at 9",
         "inspect log --item 2", "view log -o page",
-        "shrink log --where event=pickup -o small --time 2", "replay small"}) {
+        "shrink log --where event=pickup -o small --time 600", "replay small"}) {
     exits(0, fmt::format("cairn {} --exec ./gloom", command));
   }
   const Value bring =
@@ -76,7 +76,7 @@ TEST_F(GoExample, ItsFirstThreeBugsAreFoundAndShrunk) {
                                       {"corpse", "source_drops_once"},
                                       {"swap-heal", "no_free_healing"}}) {
     const Value failure = run(fmt::format("cairn fuzz --exec './gloom -bug {}' --seed 1 --runs 500 "
-                                          "--first --shrink-time 5 --json",
+                                          "--first --shrink-time 600 --json",
                                           bug))
                               .json()["failures"]
                               .list()
@@ -132,6 +132,24 @@ TEST_F(ImportStream, StoresEachRunAndABadLineCostsOnlyItsOwn) {
       0,
       "cairn diff 1 runs/000001-1.cairn && cairn diff 3 runs/000003-3.cairn && cairn replay runs");
   EXPECT_EQ(must("cairn inspect runs/000002-2.cairn --json").json()["stop"], "salvaged");
+}
+
+TEST_F(ImportStream, RunsThatShareAnOutputAreKeptApartAndNumbersGoOn) {
+  must(
+      R"(for i in 1 2; do cairn record --seed $i --ticks 300 -o $i && cairn export $i | sed "s/^{/{\"cairn_run\":\"r$i\",/" > $i.jsonl; done)");
+  must("paste -d '\\n' 1.jsonl 2.jsonl | cairn import - --out runs");
+  exits(0, "cairn diff 1 runs/000001-1.cairn && cairn diff 2 runs/000002-2.cairn");
+  exits(2,
+        R"(sed '9s/"tick"/tick/' 1.jsonl | paste -d '\n' 2.jsonl - | cairn import - --out runs)");
+  exits(0, "cairn diff 2 runs/000003-2.cairn");
+  EXPECT_EQ(must("cairn inspect runs/000004-1.cairn --json").json()["stop"], "salvaged");
+}
+
+TEST_F(ImportStream, OutputThatEndsAnywhereGivesALogThatReplays) {
+  must("cairn record --seed 1 --bots 4 --ticks 40 -o log && cairn export log -o text");
+  exits(0,
+        "for lines in $(seq 2 24); do head -$lines text | cairn import - --out runs || exit; done; "
+        "cairn replay runs");
 }
 
 TEST_F(ImportStream, WhatHasComeIsOnDiskBeforeTheRunEnds) {

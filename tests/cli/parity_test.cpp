@@ -1,3 +1,5 @@
+#include "games/kits.hpp"
+#include "harness/odds/statistics.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {
@@ -66,6 +68,60 @@ TEST_F(Parity, CatchesAViewFromAnotherRun) {
   EXPECT_THAT(judge(1, header + first + second + "{\"tick\":10}\n"), HasSubstr("another run"));
   EXPECT_THAT(judge(1, replaced(header, "\"player\":1", "\"player\":2") + first),
               HasSubstr("another run"));
+}
+
+TEST_F(Parity, AClientMayCountTicksFromElsewhereOrKnowFewerFieldsWithinAnItem) {
+  const std::string shifted =
+      replaced(first, ":1,", ":101,") + replaced(second, ":3,", ":103,") + "{\"tick\":109}\n";
+  judge(1, header + shifted);
+  judge(0, replaced(header, "}", R"(,"tick_offset":-100})") + shifted);
+  const std::string damage =
+      R"({"cairn_view":1,"player":1,"parts":["bag"],"fields":["base.damage"]})"
+      "\n";
+  EXPECT_THAT(
+      judge(0, damage + R"({"tick":1,"bag":[{"def_id":"x","base":{"damage":12,"heft":1}}]})"),
+      HasSubstr("in base.damage"));
+  judge(1, damage + R"({"tick":1,"bag":[{"def_id":"x","base":{"damage":11}}]})");
+}
+
+// The player has 50 gold, and buys a sword for 10 in ticks 10 and 20.
+class ParityOfHoldings : public CommandTest {
+  void SetUp() override {
+    write("script",
+          "{\"tick\":10,\"player\":1,\"do\":\"buy\"}\n{\"tick\":20,\"player\":1,\"do\":\"buy\"}");
+    must("faulty record --game market --seed 1 --script script --ticks 40 -o log");
+  }
+
+ protected:
+  // Each picture is a tick, or -1 for none, and a number of swords.
+  std::string judge(int code, std::string_view flags,
+                    const std::vector<std::pair<int, int>>& pictures) const {
+    std::string view = R"({"cairn_view":1,"player":1,"fields":["kind","count"]})"
+                       "\n";
+    for (const auto& [tick, swords] : pictures)
+      view += fmt::format(
+          R"({{{}"holdings":[{{"kind":"sword","count":{}}},{{"kind":"gold","count":{}}}]}})"
+          "\n",
+          tick < 0 ? "" : fmt::format(R"("tick":{},)", tick), swords, 50 - 10 * swords);
+    write("view.jsonl", view);
+    return exits(code, fmt::format("faulty parity log view.jsonl {}", flags));
+  }
+};
+
+TEST_F(ParityOfHoldings, AClientMayLagByWhatIsStatedAndNoMore) {
+  EXPECT_THAT(judge(0, "", {{0, 0}, {10, 1}, {20, 2}}), HasSubstr("in count, kind"));
+  judge(0, "--lag 3", {{0, 0}, {13, 1}, {21, 2}});
+  EXPECT_THAT(judge(1, "--lag 2", {{0, 0}, {13, 1}, {21, 2}}), HasSubstr("an update never came"));
+  judge(1, "--lag 3", {{0, 0}, {5, 1}, {20, 2}});
+  judge(1, "--lag 3", {{0, 0}, {10, 1}});
+}
+
+TEST_F(ParityOfHoldings, WithoutTicksTheOrderMustFit) {
+  judge(0, "", {{-1, 0}, {-1, 1}, {-1, 2}});
+  judge(1, "--lag 3", {{-1, 0}, {-1, 2}});
+  judge(0, "--lag 12", {{-1, 0}, {-1, 2}});
+  judge(1, "--lag 3", {{-1, 0}, {-1, 2}, {-1, 1}});
+  judge(1, "--lag 3", {{-1, 0}, {-1, 1}, {-1, 2}, {-1, 3}});
 }
 
 TEST_F(Parity, AViewMayDeclareWhatItShows) {

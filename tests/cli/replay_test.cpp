@@ -1,3 +1,4 @@
+#include "games/kits.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {
@@ -22,7 +23,7 @@ TEST_F(Replay, ACrashOrAHangIsAVerdictAndTheOtherLogsGoOn) {
               AllOf(HasSubstr("player 1 dig depth=7"), HasSubstr("the roof comes down")));
   EXPECT_THAT(exits(1, "FAULT=crash faulty record --seed 1 --script pit.jsonl -o new"),
               HasSubstr("tick 20"));
-  EXPECT_FALSE(has("new"));
+  EXPECT_EQ(first_result("FAULT=crash faulty replay new")["first_tick"], 20);
 }
 
 TEST_F(Replay, SaysWhetherLootOrOnlyStateChanged) {

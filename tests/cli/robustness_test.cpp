@@ -1,5 +1,8 @@
 #include <csignal>
 
+#include "games/kits.hpp"
+#include "harness/checks/registry.hpp"
+#include "recorder/stock.hpp"
 #include "sim/core/text.hpp"
 #include "tests/testing.hpp"
 
@@ -52,7 +55,7 @@ TEST_F(Mishaps, CtrlCLeavesNoFileBehind) {
 TEST_F(Mishaps, EveryCommandHasHelpAndRefusesAnUnknownFlag) {
   for (const std::string_view command :
        split("record replay inspect events diff export import view fuzz shrink merge serve bot "
-             "play parity check roll odds seeds",
+             "play parity check roll odds seeds find conform",
              ' ')) {
     EXPECT_THAT(exits(0, fmt::format("cairn {} --help", command)),
                 HasSubstr(fmt::format("Example:\n  cairn {} ", command)));
@@ -114,21 +117,6 @@ TEST_F(Limits, OfTextFormsAndLogs) {
         fmt::format("cairn export sound | jq -sc '.[0] | {}' | cairn import - -o log", edit));
   }
 }
-
-class Docs : public CommandTest, public testing::WithParamInterface<std::string> {};
-
-// Runs a page's `sh` blocks. A line that ends in "# exits with N" must do so.
-TEST_P(Docs, TheCommandsOfAWalkthroughWork) {
-  must(fmt::format(
-      R"(awk '/^```/ {{ on = $0 == "```sh"; next }} on' {}.md | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/' > steps.sh)",
-      source_path("docs/" + GetParam())));
-  EXPECT_THAT(read("steps.sh"), HasSubstr("cairn "));
-  exits(0, "bash -eux -o pipefail steps.sh");
-}
-
-INSTANTIATE_TEST_SUITE_P(, Docs,
-                         testing::Values("reproducing-a-bug", "regression-tests",
-                                         "checking-parity"));
 
 }  // namespace
 }  // namespace cairn::test

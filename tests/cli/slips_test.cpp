@@ -1,4 +1,5 @@
 // A slip of the user's must neither cost a file nor pass for a clean result.
+#include "games/kits.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {

@@ -1,19 +1,39 @@
 // cairn's command line for a tiny game, with the fault that $FAULT names. Most need a dig of
 // depth 7. With the argument `child`, it speaks the protocol instead.
+#include <unistd.h>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <thread>
 
+#include <chrono>
 #include "harness/cairn.hpp"
-#include "harness/remote/child.hpp"
-
-namespace {
-
-using namespace cairn;
+#include "harness/child/child.hpp"
+#include "tests/faulty/market.hpp"
+#include "tests/faulty/tower.hpp"
 
 bool has_fault(std::string_view name) {
   const char* const fault = std::getenv("FAULT");
   return fault != nullptr && fault == name;
 }
+
+namespace {
+
+using namespace cairn;
+
+void hang_if(bool condition) {
+  if (!condition) return;
+  for (;;) std::this_thread::sleep_for(std::chrono::seconds(1));
+}
+
+// From the third run that is started in this folder on, it says so and goes no further.
+void stall() {
+  std::ofstream("starts", std::ios::app) << '.';
+  if (std::filesystem::file_size("starts") == 3) std::ofstream("stalled") << '.';
+  hang_if(std::filesystem::file_size("starts") == 3);
+}
+
+int suggestions = 0;
 
 struct State {
   Pcg dice;
@@ -24,7 +44,13 @@ struct State {
 
 class PitRun final : public DescribedRun<State> {
  public:
-  explicit PitRun(Seed seed) { state_.dice = Pcg::seeded(seed); }
+  explicit PitRun(Seed seed) {
+    static const Seed first_seed = seed;
+    state_.dice = Pcg::seeded(has_fault("first_seed") ? first_seed : seed);
+    state_.dust = has_fault("process") ? getpid() : 0;
+    if (has_fault("slow_start")) std::this_thread::sleep_for(std::chrono::seconds(1));
+    if (has_fault("stall")) stall();
+  }
 
   void step(std::span<const Action> actions, Events& events) override {
     for (std::size_t i = 0; i < actions.size(); ++i) {
@@ -53,13 +79,15 @@ class PitRun final : public DescribedRun<State> {
     const auto strikes = [&](std::string_view fault) { return depth == 7 && has_fault(fault); };
     if (strikes("crash")) std::cerr << "the roof comes down\n", std::abort();
     if (strikes("throw")) throw std::logic_error("the roof comes down");
-    while (strikes("hang")) std::this_thread::sleep_for(std::chrono::seconds(1));
+    hang_if(strikes("hang"));
+    state_.dust += std::exchange(suggestions, 0);
     state_.dust += strikes("state") ? 2 : 1;
     const int number = has_fault("static") ? ++digs_ever : ++state_.digs;
     Object gem{{"def_id", "gem"},
                {"instance_id", number},
                {"carats", strikes("loot") || strikes("invariant") ? 100 : state_.dice.below(10)}};
     if (has_fault("new_field")) gem.push_back({"cut", "rose"});
+    if (has_fault("not_utf8")) gem.push_back({"cut", "ros\xE9"});
     events.loot("drop", {{"item", gem}});
   }
 };
@@ -87,6 +115,7 @@ class Pit final : public Game {
 class SmallGems final : public Checker {
  public:
   void check(const Step& step, Findings& findings) override {
+    hang_if(has_fault("checker_hangs"));
     for (const Event& event : step.events.list()) {
       if (event.fields["item"]["carats"].integer() > 9 && !has_fault("loot"))
         findings.broke("small_gems", "a gem is too large");
@@ -94,6 +123,16 @@ class SmallGems final : public Checker {
   }
 
   std::vector<std::string> situations() const override { return {"never_happens"}; }
+};
+
+class FaultyBot final : public Actor {
+ public:
+  bool act(Tick /*tick*/, const Run& /*run*/, const Events& /*last*/,
+           std::vector<Action>& /*actions*/) override {
+    hang_if(has_fault("bot_hangs"));
+    ++suggestions;
+    return true;
+  }
 };
 
 }  // namespace
@@ -106,6 +145,9 @@ int main(int argc, char** argv) {
     checkers.push_back(std::make_unique<SmallGems>());
     return checkers;
   };
-  if (argc != 2 || std::string_view(argv[1]) != "child") return run_command_line(argc, argv, {kit});
-  serve_protocol({kit}, std::cin, std::cout);
+  if (has_fault("bot_hangs") || has_fault("bot_digs"))
+    kit.bots = [](Seed /*seed*/, int /*players*/) { return std::make_unique<FaultyBot>(); };
+  if (argc != 2 || std::string_view(argv[1]) != "child")
+    return run_command_line(argc, argv, {kit, market_kit(), tower_kit()});
+  serve_protocol({kit, market_kit(), tower_kit()}, std::cin, std::cout);
 }

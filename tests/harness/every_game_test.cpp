@@ -1,7 +1,7 @@
 // What every built-in game must do.
+#include "games/kits.hpp"
 #include "harness/fuzz/generators.hpp"
 #include "harness/fuzz/planned_runs.hpp"
-#include "harness/replay/record.hpp"
 #include "sim/core/find.hpp"
 #include "tests/harness/property.hpp"
 
@@ -22,30 +22,30 @@ class EveryGame : public testing::TestWithParam<Kit (*)()> {
   }
 
   Kit kit = GetParam()();
-  Subject subject{kit, kit.pack};
+  LoadedGame game{kit, kit.pack};
 };
 
-INSTANTIATE_TEST_SUITE_P(, EveryGame, testing::Values(full_cave_kit, full_mine_kit),
+INSTANTIATE_TEST_SUITE_P(, EveryGame, testing::Values(cave_kit, mine_kit),
                          [](const auto& each) { return each.param().name; });
 
 TEST_P(EveryGame, ItsCachedHashIsThatOfAFreshCopyAtEveryTick) {
-  Driver driver(subject.game(), {1});
+  Driver driver(game.rules(), {1});
   play_bots(driver, 300, [&] {
-    Driver copy(subject.game(), {2});
+    Driver copy(game.rules(), {2});
     copy.restore(driver.save(), driver.ticks());
     ASSERT_EQ(copy.hash(), driver.hash()) << driver.ticks();
   });
 }
 
 TEST_P(EveryGame, EmitsOnlyDeclaredEventsAndListeningChangesNothing) {
-  Driver quiet(subject.game(), {1});
-  Driver loud(subject.game(), {1}, Detail::draws);
+  Driver quiet(game.rules(), {1});
+  Driver loud(game.rules(), {1}, Detail::draws);
   play_bots(quiet, 1'000, [] {});
   play_bots(loud, 1'000, [&] {
     for (const Event& event : loud.events().list()) {
-      EXPECT_TRUE(event.kind == "draws" ||
-                  contains(event.loot ? subject.info().loot_events : subject.info().other_events,
-                           event.kind))
+      EXPECT_TRUE(
+          event.kind == "draws" ||
+          contains(event.loot ? game.info().loot_events : game.info().other_events, event.kind))
           << event.kind;
     }
   });
@@ -54,20 +54,20 @@ TEST_P(EveryGame, EmitsOnlyDeclaredEventsAndListeningChangesNothing) {
 
 TEST_P(EveryGame, RefusesAnUnknownSetupANewerRulesVersionAndAnUnsoundSnapshot) {
   EXPECT_THAT(error_of([&] {
-                Driver(subject.game(), {1, Object{{"nonsense", 1}}});
+                Driver(game.rules(), {1, Object{{"nonsense", 1}}});
               }),
               HasSubstr("nonsense"));
-  EXPECT_THAT(error_of([&] { Driver(subject.game(), {1, Object{}, 99}); }), HasSubstr("too new"));
-  Driver driver(subject.game(), {1});
+  EXPECT_THAT(error_of([&] { Driver(game.rules(), {1, Object{}, 99}); }), HasSubstr("too new"));
+  Driver driver(game.rules(), {1});
   Value snapshot = driver.save();
   snapshot.set("tick", -5);
   EXPECT_THAT(error_of([&] { driver.restore(snapshot, 0); }), HasSubstr("snapshot"));
 }
 
 TEST(CaveSnapshot, APlayerWhoCouldNotHaveJoinedIsRefused) {
-  const Kit kit = full_cave_kit();
-  const Subject subject(kit, kit.pack);
-  Driver driver(subject.game(), {1});
+  const Kit kit = cave_kit();
+  const LoadedGame game(kit, kit.pack);
+  Driver driver(game.rules(), {1});
   const Action join{7, 0};
   driver.step({&join, 1});
   const Value snapshot =
@@ -76,12 +76,16 @@ TEST(CaveSnapshot, APlayerWhoCouldNotHaveJoinedIsRefused) {
 }
 
 TEST_P(EveryGame, NoPlanInAnyWorldBreaksAnInvariantOrDeterminism) {
-  const PlannedRuns planned{subject, planner_for(kit)};
+  const PlannedRuns planned{game, planner_for(game, /*with_bots=*/true)};
   EXPECT_TRUE(holds(40, [&] {
-    const Subject in_world = planned.subject_in(*worlds(planned.planner));
-    const Plan plan = *plans(planned.planner, subject.info());
-    const TrialResult result = play(planned.trial(plan, in_world, /*deep=*/true), {1, 60});
-    if (result.failure) RC_FAIL(result.failure->property + ": " + result.failure->detail);
+    const LoadedGame in_world =
+        planned.game_in({planned.planner->make_pack(*worlds(*planned.planner))});
+    const Plan plan = *plans(*planned.planner, game.info());
+    const auto failure =
+        run_test(planned.test(plan, in_world, Object{}, {DeterminismOptions{.thorough = false}}),
+                 {})
+            ->failure;
+    if (failure) RC_FAIL(failure->property + ": " + failure->detail);
   }));
 }
 

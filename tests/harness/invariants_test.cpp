@@ -1,8 +1,9 @@
 // Each invariant is shown something that breaks it. tests/planted/ does so with real bugs.
-#include "harness/invariants/drops.hpp"
-#include "harness/invariants/ledger.hpp"
-#include "harness/subject.hpp"
-#include "recorder/driver.hpp"
+#include "games/cave/format/drops.hpp"
+#include "games/cave/format/ledger.hpp"
+#include "games/kits.hpp"
+#include "harness/checks/run_checks.hpp"
+#include "harness/run/loaded_game.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/mine/game.hpp"
 #include "tests/testing.hpp"
@@ -75,17 +76,17 @@ TEST(ItemInvariants, FollowItems) {
 template <class GameRun>
 std::string property_broken_after(const Kit& kit, const std::vector<Action>& opening,
                                   const auto& tamper, const std::vector<Action>& claimed = {}) {
-  const Subject subject(kit, kit.pack);
-  const auto run = subject.game().start({1});
-  Referee referee(subject, *run);
+  const LoadedGame game(kit, kit.pack);
+  const auto run = game.rules().start({1});
+  CheckerSet checkers(game, *run);
   Events events;
   run->step(opening, events);
-  referee.check({0, opening, events, *run});
+  checkers.check({0, opening, events, *run});
   auto state = dynamic_cast<GameRun&>(*run).state();
   tamper(state);
   dynamic_cast<GameRun&>(*run).template DescribedRun<decltype(state)>::load(to_value(state));
-  referee.check({1, claimed, Events(), *run});
-  return referee.findings().violation ? referee.findings().violation->property : "none";
+  checkers.check({1, claimed, Events(), *run});
+  return checkers.findings().violation ? checkers.findings().violation->property : "none";
 }
 
 TEST(CaveInvariants, JudgeTheState) {
@@ -122,9 +123,22 @@ TEST(MineInvariants, JudgeTheState) {
   };
   EXPECT_EQ(after([](State& /*state*/) {}), "none");
   EXPECT_EQ(after([](State& state) { ++state.hero.gold; }), "gold_ledger");
-  EXPECT_EQ(after([](State& state) { state.floor.edit().push_back({"ore", 1}); }), "item_ledger");
+
   EXPECT_EQ(after([](State& state) { ++state.hero.mana; }), "life_and_mana");
   EXPECT_EQ(after([](State& state) { state.generator.next(); }), "refusal_changes_nothing");
+}
+
+TEST(MineInvariants, ItsItemLedgerIsTheGeneralOneUnderItsOwnName) {
+  const Kit kit = mine_kit();
+  const LoadedGame game(kit, kit.pack);
+  Session session(game.rules(), {1});
+  RunChecks checks(game, session, Invariants::of_goods);
+  session.watch([&](const Step& step) { checks.check(step); });
+  mine::State state = dynamic_cast<const mine::MineRun&>(session.driver().run()).state();
+  state.floor.edit().push_back({"ore", 1});
+  session.driver().restore(to_value(state), 0);
+  session.step({});
+  EXPECT_EQ(checks.findings().violation.value_or(Violation()).property, "item_ledger");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "harness/odds/odds.hpp"
+#include "games/kits.hpp"
 
+#include "harness/odds/chosen_tables.hpp"
 #include "harness/odds/verify_odds.hpp"
 #include "sim/core/find.hpp"
 #include "tests/testing.hpp"
@@ -9,7 +11,7 @@ namespace {
 
 std::unique_ptr<LootTables> tables_of(const std::string& tables) {
   return load_tables(
-      full_cave_kit(),
+      cave_kit(),
       {{"items.json", R"([{"id":"a","name":"A","slot":"material","stack":9,"value":10},
       {"id":"late","name":"L","slot":"head","min_level":3}, {"id":"u","name":"U","slot":"head","unique":true,"fixed":[]}])"},
        {"affixes.json", "[]"},
@@ -56,9 +58,9 @@ class Mismatched final : public LootTables {
  public:
   Mismatched(const std::string& file, const char* from, const char* to) {
     Files pack = cave_pack();
-    claimed_ = load_tables(full_cave_kit(), pack, "");
+    claimed_ = load_tables(cave_kit(), pack, "");
     pack[file] = replaced(pack[file], from, to);
-    real_ = load_tables(full_cave_kit(), pack, "");
+    real_ = load_tables(cave_kit(), pack, "");
   }
 
   int seed_bits() const override { return 64; }

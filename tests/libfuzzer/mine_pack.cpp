@@ -1,4 +1,4 @@
-#include "harness/games/kits.hpp"
+#include "games/kits.hpp"
 #include "tests/libfuzzer/target.hpp"
 
 void read_input(std::string_view input) {

@@ -1,7 +1,7 @@
 // The input is a child's replies to hello, step and suggest. The events go on to the invariants.
-#include "harness/games/kits.hpp"
-#include "harness/invariants/drops.hpp"
-#include "harness/invariants/ledger.hpp"
+#include "games/cave/format/drops.hpp"
+#include "games/cave/format/ledger.hpp"
+#include "games/kits.hpp"
 #include "harness/remote/replies.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/core/json.hpp"
@@ -10,11 +10,11 @@
 void read_input(std::string_view input) {
   using namespace cairn;
   static const Kit kit = cave_kit();
-  static const Subject subject(kit, kit.pack);
-  static const auto run = subject.game().start({});
+  static const LoadedGame game(kit, kit.pack);
+  static const auto run = game.rules().start({});
   const std::vector<std::string_view> lines = split(input, '\n');
   const Greeting greeting = read_greeting(parse_json(lines.front(), "hello"));
-  const cave::World& world = dynamic_cast<const cave::CaveGame&>(subject.game()).world();
+  const cave::World& world = dynamic_cast<const cave::CaveGame&>(game.rules()).world();
   OpaqueIds ids(greeting.info);
   DropChecker drops(world);
   Ledger ledger(world.loot);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "harness/subject.hpp"
+#include "harness/run/loaded_game.hpp"
 #include "recorder/driver.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -28,15 +28,15 @@ inline void load_and_play(const cairn::Kit& kit, std::string_view input) {
     const std::size_t name_end = std::min(file.find('\n'), file.size());
     pack[std::string(file.substr(0, name_end))] = file.substr(std::min(name_end + 1, file.size()));
   }
-  const cairn::Subject subject(kit, pack);
-  cairn::Driver driver(subject.game(), {1});
-  cairn::Referee referee(subject, driver.run());
+  const cairn::LoadedGame game(kit, pack);
+  cairn::Driver driver(game.rules(), {1});
+  cairn::CheckerSet checkers(game, driver.run());
   const auto bots = kit.bots(1, 2);
   for (std::vector<cairn::Action> actions;
        driver.ticks() < 20 && bots->act(driver.ticks(), driver.run(), driver.events(), actions);
        actions.clear()) {
     driver.step(actions);
-    referee.check({driver.ticks() - 1, actions, driver.events(), driver.run()});
+    checkers.check({driver.ticks() - 1, actions, driver.events(), driver.run()});
   }
-  if (referee.findings().violation) throw std::logic_error(referee.findings().violation->detail);
+  if (checkers.findings().violation) throw std::logic_error(checkers.findings().violation->detail);
 }

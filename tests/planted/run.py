@@ -1,11 +1,13 @@
 """Plants each bug in a scratch copy, and prints how cairn's own commands catch it."""
 
 import argparse
+import re
 import shutil
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass
+import tomllib
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from catchers import CATCHERS, LIMIT_S, Catch, Scratch, Survived, time_to_finding
@@ -16,25 +18,47 @@ MOST_MEDIAN_ACTIONS = 12
 LEAST_CLEAR_WINS = 5
 
 
+class DoesNotApply(Exception):
+    pass
+
+
 @dataclass
+class Edit:
+    file: str
+    find: str
+    replace: str
+    includes: list[str] = field(default_factory=list)
+
+    def made_in(self, source: str) -> str:
+        """It finds its own words, wherever they are and however they are laid out."""
+        words = re.findall(r"\w+|\S", self.find)
+        parts = re.split(r"\s*".join(map(re.escape, words)), source)
+        if len(parts) != 2:
+            raise DoesNotApply(f"{self.file} has {len(parts) - 1} places with: {self.find}")
+        includes = "".join(f"#include {header}\n" for header in self.includes)
+        return includes + self.replace.join(parts)
+
+
 class Bug:
-    patch: Path
+    def __init__(self, path: Path) -> None:
+        fields = tomllib.loads(path.read_text(encoding="utf-8"))
+        self.bug: str = fields["bug"]
+        self.caught_by: list[str] = fields["caught_by"]
+        self.edits = [Edit(**edit) for edit in fields["edit"]]
 
-    def field(self, name: str) -> str:
-        lines = self.patch.read_text(encoding="utf-8").splitlines()
-        return next(line.removeprefix(f"{name}: ") for line in lines if line.startswith(name))
-
-    def apply(self, tree: Path, *flags: str) -> None:
-        command = ["patch", "-p1", "--silent", "--force", "--fuzz=0", "--no-backup-if-mismatch"]
-        subprocess.run([*command, *flags, "-i", self.patch], cwd=tree, check=True)
+    def faulty_sources(self) -> dict[str, str]:
+        sources = {edit.file: (ROOT / edit.file).read_text(encoding="utf-8") for edit in self.edits}
+        for edit in self.edits:
+            sources[edit.file] = edit.made_in(sources[edit.file])
+        return sources
 
 
 def fresh_copy() -> Path:
     """At the same place each time, so that ccache serves it."""
     tree = ROOT / "build-planted"
     shutil.rmtree(tree, ignore_errors=True)
-    for folder in ("ci", "cluster", "cmake", "data", "docs", "harness", "recorder", "sim"):
-        shutil.copytree(ROOT / folder, tree / folder)
+    for folder in ("ci", "cluster", "cmake", "data", "docs", "games", "harness", "recorder", "sim"):
+        shutil.copytree(ROOT / folder, tree / folder, ignore=shutil.ignore_patterns("node_modules"))
     shutil.copy(ROOT / "CMakeLists.txt", tree)
     return tree
 
@@ -51,7 +75,7 @@ def race_uniform(tree: Path, game: str) -> tuple[str, bool]:
 def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
     catches: list[Catch] = []
     race, clear_win = " | ", False
-    for way in bug.field("Caught by").split(", "):
+    for way in bug.caught_by:
         name, *arguments = way.split()
         found = []
         for seed in SEEDS:
@@ -63,7 +87,7 @@ def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
         runs = ", ".join(str(catch.runs) for catch in found if catch.runs)
         actions = ", ".join(str(catch.actions) for catch in found if catch.actions is not None)
         slowest = max(catch.seconds for catch in found)
-        print(f"| {bug.field('Bug')} | {how} | {runs} | {actions} | {slowest:.1f} | {race} |",
+        print(f"| {bug.bug} | {how} | {runs} | {actions} | {slowest:.1f} | {race} |",
               flush=True)
         if slowest > LIMIT_S:
             raise Survived(f"it took {slowest:.0f} s")
@@ -79,16 +103,18 @@ def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
     sizes: list[int] = []
     clear_wins, survivors = 0, 0
     for bug in bugs:
-        bug.apply(tree)
+        for file, source in bug.faulty_sources().items():
+            (tree / file).write_text(source, encoding="utf-8")
         try:
             subprocess.run([tree / "ci/build"], stdout=subprocess.PIPE, check=True)
             catches, clear_win = hunt(bug, tree, baseline)
             sizes += [catch.actions for catch in catches if catch.actions is not None]
             clear_wins += clear_win
         except (Survived, subprocess.CalledProcessError) as why:
-            print(f"| {bug.field('Bug')} | **survived**: {why} | | | | | |", flush=True)
+            print(f"| {bug.bug} | **survived**: {why} | | | | | |", flush=True)
             survivors += 1
-        bug.apply(tree, "--reverse")
+        for edit in bug.edits:
+            shutil.copyfile(ROOT / edit.file, tree / edit.file)
     median = statistics.median(sizes or [0])
     print(f"\n{survivors} of {len(bugs)} survived. Median after shrinking: {median:g} actions.")
     if baseline:
@@ -101,17 +127,17 @@ def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="ci/planted", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
-    parser.add_argument("--check", action="store_true", help="only see that the patches apply")
+    parser.add_argument("--check", action="store_true", help="only see that each can be planted")
     parser.add_argument("--no-baseline", action="store_true", help="skip the uniform generator")
     options = parser.parse_args()
     folder = Path(__file__).resolve().parent
-    patches = [folder / f"{name}.patch" for name in options.names]
-    bugs = [Bug(patch) for patch in patches or sorted(folder.glob("*.patch"))]
+    paths = [folder / f"{name}.toml" for name in options.names]
+    bugs = [Bug(path) for path in paths or sorted(folder.glob("*.toml"))]
     for bug in bugs:
         try:
-            bug.apply(ROOT, "--dry-run")
-        except subprocess.CalledProcessError:
-            print(f"{bug.patch.name} does not apply", file=sys.stderr)
+            bug.faulty_sources()
+        except DoesNotApply as why:
+            print(f"{bug.bug}: {why}", file=sys.stderr)
             return 1
     if options.check:
         print(f"All {len(bugs)} planted bugs apply.")

@@ -1,8 +1,7 @@
 #include "recorder/live/host.hpp"
+#include "games/kits.hpp"
 
-#include "harness/games/cave/clients.hpp"
 #include "harness/replay/record.hpp"
-#include "recorder/log/reader.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/core/find.hpp"
 #include "tests/testing.hpp"
@@ -18,9 +17,14 @@ class LiveHost : public testing::Test {
 
   Shell shell;
   Kit kit = cave_kit();
-  Subject subject{kit, kit.pack};
-  Host host{
-      subject.game(), new_header(subject, seed, Object{}), shell.path("live"), Overwrite::no, {}};
+  LoadedGame game{kit, kit.pack};
+  Session session{game.rules(), {seed}};
+  Host host{session.driver(),
+            [this](std::span<const Action> actions) { session.step(actions); },
+            new_header(game, seed, Object{}),
+            shell.path("live"),
+            Overwrite::no,
+            {}};
 };
 
 TEST_F(LiveHost, NoClientJoinsEndsOrActsForAnother) {
@@ -47,9 +51,9 @@ TEST_F(LiveHost, NoClientJoinsEndsOrActsForAnother) {
 // Follows a bot through a whole run, beside a second sim that knows where everything is.
 TEST_F(LiveHost, NoMessageHoldsTheSeedOrAnItemOutOfReach) {
   std::string all_bytes = wire::encode(host.admit());
-  Driver truth(subject.game(), {seed});
+  Driver truth(game.rules(), {seed});
   const cave::State& state = dynamic_cast<const cave::CaveRun&>(truth.run()).state();
-  const ClientBot bot = cave::make_client_bot(1);
+  const ClientBot bot = kit.client_bot(1);
   Value picture;
   int items_shown_in_piles = 0;
   for (std::vector<Action> actions{make_action(1, cave::Do::join)};
@@ -75,9 +79,9 @@ TEST_F(LiveHost, NoMessageHoldsTheSeedOrAnItemOutOfReach) {
     actions.clear();
     bot(picture, actions);
     for (const Action& action : actions) {
-      Object args = action_to_value(action, subject.info().verbs).members();
+      Object args = action_to_value(action, game.info().verbs).members();
       args.erase(args.begin(), args.begin() + 2);
-      host.submit(1, {subject.info().verbs[action.verb].name, args});
+      host.submit(1, {game.info().verbs[action.verb].name, args});
     }
   }
   EXPECT_GT(items_shown_in_piles, 0);

@@ -160,7 +160,8 @@ TEST(LiveLog, HoldsATicksActionsBeforeItIsPlayedAndSealsToTheSameContent) {
     EXPECT_TRUE(reading.ticks.back() == (TickRecord{tick.tick, tick.actions, false}));
     log.append(tick);
   }
-  log.seal("stopped");
+  log.finish("stopped");
+  log.compact();
   EXPECT_EQ(read_all(shell.read("live")).end, "sound");
   EXPECT_TRUE(read_all(shell.read("live")).ticks == small_ticks());
 }

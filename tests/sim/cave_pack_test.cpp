@@ -1,4 +1,5 @@
-#include "harness/subject.hpp"
+#include "games/kits.hpp"
+#include "harness/remote/games.hpp"
 #include "sim/cave/world.hpp"
 #include "tests/testing.hpp"
 

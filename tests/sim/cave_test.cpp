@@ -1,4 +1,5 @@
-#include "harness/subject.hpp"
+#include "games/kits.hpp"
+#include "harness/run/loaded_game.hpp"
 #include "recorder/driver.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/core/find.hpp"
@@ -14,7 +15,7 @@ using cave::Status;
 class CaveRules : public testing::Test {
  protected:
   void enter(std::string_view map, int time_limit_s = 900) {
-    subject_.emplace(
+    game_.emplace(
         kit_,
         Files{{"items.json", R"([{"id":"sword","name":"Sword","slot":"weapon","base":{"damage":25}},
           {"id":"mail","name":"Mail","slot":"chest"}, {"id":"ore","name":"Ore","slot":"material","stack":5},
@@ -27,8 +28,8 @@ class CaveRules : public testing::Test {
           "chests":[{{"id":"chest","glyph":"c","table":"ore"}}],
           "caves":[{{"id":"test","levels":[1,5],"time_limit_s":{},"map":{}}}]}})",
                                          time_limit_s, map)}});
-    driver_.emplace(subject_->game(), Start{}, Detail::all);
-    referee_ = Referee(*subject_, driver_->run());
+    driver_.emplace(game_->rules(), Start{}, Detail::all);
+    checkers_ = CheckerSet(*game_, driver_->run());
   }
 
   // Plays one tick of these actions, and gives the kinds of its events, or a rejection's reason.
@@ -37,11 +38,11 @@ class CaveRules : public testing::Test {
     for (const std::string& text : texts) {
       Value action = Object{{"player", 1}};
       action.set_all(json('{' + text + '}'));
-      actions.push_back(read_action(Node(action, text), subject_->info().verbs));
+      actions.push_back(read_action(Node(action, text), game_->info().verbs));
     }
     driver_->step(actions);
-    referee_.check({driver_->ticks() - 1, actions, driver_->events(), driver_->run()});
-    if (const auto& violation = referee_.findings().violation)
+    checkers_.check({driver_->ticks() - 1, actions, driver_->events(), driver_->run()});
+    if (const auto& violation = checkers_.findings().violation)
       ADD_FAILURE() << violation->property << ": " << violation->detail;
     std::vector<std::string> kinds;
     for (const Event& event : driver_->events().list())
@@ -77,9 +78,9 @@ class CaveRules : public testing::Test {
 
  private:
   Kit kit_ = cave_kit();
-  std::optional<Subject> subject_;
+  std::optional<LoadedGame> game_;
   std::optional<Driver> driver_;
-  Referee referee_;
+  CheckerSet checkers_;
 };
 
 TEST_F(CaveRules, ChestsOpenTickZeroAtLevelsByWalkingDistance) {

@@ -70,7 +70,6 @@ TEST(Differences, NameTheField) {
   const Value right = json(R"({"n":12.0,"players":[{"bag":[{"quantity":4,"new":1}]}]})");
   EXPECT_THAT(to_text(differences(left, right)), ElementsAre("players[0].bag[0].quantity: 3 != 4",
                                                              "players[0].bag[0].new: (none) != 1"));
-  EXPECT_EQ(differences(left, right, {.left_fields_only = true}).size(), 1);
 }
 
 TEST(Json, RefusesWhatItWouldMisread) {

@@ -1,4 +1,5 @@
-#include "harness/subject.hpp"
+#include "games/kits.hpp"
+#include "harness/run/loaded_game.hpp"
 #include "recorder/driver.hpp"
 #include "sim/core/text.hpp"
 #include "sim/mine/bag.hpp"
@@ -23,7 +24,7 @@ std::string listed(const mine::Stacks& stacks) {
 class Mine : public testing::Test {
  protected:
   void begin(Seed seed, std::string_view setup) {
-    driver_.emplace(subject_.game(), Start{seed, json(setup)}, Detail::all);
+    driver_.emplace(game_.rules(), Start{seed, json(setup)}, Detail::all);
   }
 
   // The reason for its refusal, or empty.
@@ -39,7 +40,7 @@ class Mine : public testing::Test {
     return dynamic_cast<const mine::MineRun&>(driver_->run()).state();
   }
   const mine::Pack& pack() const {
-    return dynamic_cast<const mine::MineGame&>(subject_.game()).pack();
+    return dynamic_cast<const mine::MineGame&>(game_.rules()).pack();
   }
   bool add(const char* id, int count) {
     return add_to_bag(bag, *pack().items.find(id), count, bag_setup);
@@ -50,7 +51,7 @@ class Mine : public testing::Test {
 
  private:
   Kit kit_ = mine_kit();
-  Subject subject_{kit_, kit_.pack};
+  LoadedGame game_{kit_, kit_.pack};
   std::optional<Driver> driver_;
 };
 
@@ -158,7 +159,7 @@ TEST_F(Mine, LuckLevelsAutoEquipAndNegativeArguments) {
 }
 
 std::string load_error(const Files& pack) {
-  return error_of([&] { Subject(mine_kit(), pack); });
+  return error_of([&] { LoadedGame(mine_kit(), pack); });
 }
 
 TEST(MineTables, LoadAsPeopleSaveThem) {

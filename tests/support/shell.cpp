@@ -8,7 +8,8 @@
 #include <sstream>
 #include <thread>
 
-#include "harness/games.hpp"
+#include <chrono>
+#include "harness/report/lines.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/standard_run.hpp"
+#include "games/kits.hpp"
 
-#include "harness/games/built_in.hpp"
 #include "harness/replay/record.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/core/json.hpp"
@@ -51,8 +51,8 @@ Value map_with(int enemies, const Value& map) {
 
 }  // namespace
 
-Subject standard_subject(const Workload& workload) {
-  static const Kit kit = full_cave_kit();
+LoadedGame standard_game(const Workload& workload) {
+  static const Kit kit = cave_kit();
   Files pack = kit.pack;
   Value world = parse_json(replaced(pack["world.json"], R"("health": 30)", R"("health": 1000000)"),
                            "world.json");
@@ -71,11 +71,11 @@ std::unique_ptr<Actor> standard_players(const Workload& workload) {
 }
 
 std::string standard_log(const Workload& workload) {
-  const Subject subject = standard_subject(workload);
+  const LoadedGame game = standard_game(workload);
   std::string bytes;
-  Recording recording(subject.game(), new_header(subject, 1, Object{}),
-                      [&](std::string_view frame) { bytes += frame; });
-  record_actor(recording, *standard_players(workload), workload.ticks);
+  RecordedSession recording(game, new_header(game, 1, Object{}),
+                            [&](std::string_view frame) { bytes += frame; });
+  recording.play(*standard_players(workload), workload.ticks);
   recording.finish();
   const cave::State& state = dynamic_cast<const cave::CaveRun&>(recording.driver().run()).state();
   if (!std::all_of(state.players.begin(), state.players.end(),

@@ -1,7 +1,7 @@
 // The workload of docs/performance.md.
 #pragma once
 
-#include "harness/subject.hpp"
+#include "harness/run/loaded_game.hpp"
 
 namespace cairn::test {
 
@@ -12,7 +12,7 @@ struct Workload {
 };
 
 // The first cave, with this many enemies spread over it, in which nobody dies or gets out.
-Subject standard_subject(const Workload& workload);
+LoadedGame standard_game(const Workload& workload);
 // In each tick, each player turns or stops with a chance of 0.15, and attacks with one of 0.05.
 std::unique_ptr<Actor> standard_players(const Workload& workload);
 // The bytes of its log.

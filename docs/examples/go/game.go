@@ -1,11 +1,12 @@
 // Gloom is a small loot game with what real servers have: float positions, random item ids and
-// loadouts. Only adapter.go knows of cairn.
+// loadouts.
 package main
 
 import (
-	"encoding/json"
 	"flag"
 	"math"
+
+	cairn "cairn.example/adapter"
 )
 
 var bug = flag.String("bug", "", "plant one: map-order, corpse, swap-heal or no-boost")
@@ -14,17 +15,6 @@ const (
 	speed = 1.7 // In a tick.
 	reach = 3.0
 )
-
-type Action struct {
-	Player  int             `json:"player"`
-	Do      string          `json:"do"`
-	DX      float64         `json:"dx,omitempty"`
-	DY      float64         `json:"dy,omitempty"`
-	Item    string          `json:"item,omitempty"`
-	Loadout json.RawMessage `json:"loadout,omitempty"`
-}
-
-type Event map[string]any
 
 type Spot struct{ X, Y float64 }
 
@@ -58,8 +48,7 @@ type Enemy struct {
 
 type Game struct {
 	pack           *Pack
-	events         []Event
-	Dice           Dice
+	Dice           cairn.Dice
 	UniquesDropped map[string]bool
 	Piles          int
 	Players        []*Player
@@ -67,7 +56,7 @@ type Game struct {
 }
 
 func NewGame(pack *Pack, seed uint64) *Game {
-	g := &Game{pack: pack, Dice: Dice(seed), UniquesDropped: map[string]bool{}}
+	g := &Game{pack: pack, Dice: cairn.Dice(seed), UniquesDropped: map[string]bool{}}
 	for i := 0; i < 6; i++ {
 		kind := pack.World.Enemies[i%len(pack.World.Enemies)]
 		g.Enemies = append(g.Enemies, &Enemy{Spot: Spot{2.5 * float64(i), 7.25 * float64(i/2)}, Kind: kind, Health: kind.Health})
@@ -84,13 +73,14 @@ func (g *Game) Player(id int) *Player {
 	return nil
 }
 
-func (g *Game) Step(actions []Action) []Event {
-	g.events = nil
-	for index, action := range actions {
-		if !g.apply(action) {
-			g.events = append(g.events, Event{"event": "reject", "index": index, "reason": "cannot_" + action.Do})
-		}
+func (g *Game) playing(id int) *Player {
+	if p := g.Player(id); p != nil && !p.Out {
+		return p
 	}
+	return nil
+}
+
+func (g *Game) EndOfTick(*cairn.Tick) {
 	for _, p := range g.Players {
 		if length := math.Hypot(p.Heading.X, p.Heading.Y); length > 0 && !p.Out {
 			// The conversions forbid fused multiply-adds, which round otherwise on some CPUs.
@@ -98,78 +88,82 @@ func (g *Game) Step(actions []Action) []Event {
 			p.Y += float64(p.Heading.Y / math.Max(length, 1) * speed)
 		}
 	}
-	return g.events
 }
 
-func (g *Game) apply(a Action) bool {
-	p := g.Player(a.Player)
-	switch {
-	case a.Do == "join":
-		return p == nil && a.Player > 0 && g.join(a)
-	case p == nil || p.Out:
-		return false
-	case a.Do == "move":
-		p.Heading = Spot{a.DX, a.DY}
-		return true
-	case a.Do == "extract":
-		p.Out = true
-		g.events = append(g.events, Event{"event": "extract", "player": p.ID, "items": p.Bag})
-		return true
+func (g *Game) Join(t *cairn.Tick, player int, loadout []Item) error {
+	if player == 0 || g.Player(player) != nil {
+		return cairn.Reject("cannot_join")
 	}
-	return a.Do == "attack" && g.attack(p) || a.Do == "take" && g.take(p, a.Item) || a.Do == "wear" && g.wear(p, a.Item)
-}
-
-func (g *Game) join(a Action) bool {
-	p := &Player{ID: a.Player, Health: 100, Bag: []Item{}, Worn: map[string]int{}}
-	if a.Loadout != nil && json.Unmarshal(a.Loadout, &p.Bag) != nil {
-		return false
-	}
+	p := &Player{ID: player, Health: 100, Bag: append([]Item{}, loadout...), Worn: map[string]int{}}
 	for i := range p.Bag {
 		p.Bag[i].ID, p.Bag[i].Quantity = newUUID(), 1
 	}
 	g.Players = append(g.Players, p)
-	g.events = append(g.events, Event{"event": "bring", "player": p.ID, "items": append([]Item{}, p.Bag...)})
-	return true
+	t.Emit("bring", cairn.Fields{"player": p.ID, "items": p.Bag})
+	return nil
 }
 
-func (g *Game) attack(p *Player) bool {
+func (g *Game) Move(_ *cairn.Tick, player int, dx, dy float64) error {
+	p := g.playing(player)
+	if p == nil {
+		return cairn.Reject("cannot_move")
+	}
+	p.Heading = Spot{dx, dy}
+	return nil
+}
+
+func (g *Game) Extract(t *cairn.Tick, player int) error {
+	p := g.playing(player)
+	if p == nil {
+		return cairn.Reject("cannot_extract")
+	}
+	p.Out = true
+	t.Emit("extract", cairn.Fields{"player": p.ID, "items": p.Bag})
+	return nil
+}
+
+func (g *Game) Attack(t *cairn.Tick, player int) error {
+	p := g.playing(player)
 	for id, enemy := range g.Enemies {
-		if !p.Near(enemy.Spot) || enemy.Health <= 0 && *bug != "corpse" {
+		if p == nil || !p.Near(enemy.Spot) || enemy.Health <= 0 && *bug != "corpse" {
 			continue
 		}
 		if p.Health -= enemy.Kind.Damage; p.Health < 1 {
 			p.Health = 1
 		}
 		if enemy.Health -= 10; enemy.Health > 0 {
-			return true
+			return nil
 		}
 		g.Piles++
 		enemy.Pile, enemy.Loot = g.Piles, g.rollTable(enemy.Kind.Table, enemy.Kind.Boost)
 		for _, item := range enemy.Loot {
-			g.events = append(g.events, Event{"event": "drop", "item": item, "from": enemy.Kind.Table,
-				"source": enemy.Kind.ID, "source_id": id + 1, "pile": enemy.Pile})
+			t.Emit("drop", cairn.Fields{"item": item, "from": enemy.Kind.Table, "source": enemy.Kind.ID,
+				"source_id": id + 1, "boost": enemy.Kind.Boost, "pile": enemy.Pile})
 		}
-		return true
+		return nil
 	}
-	return false
+	return cairn.Reject("cannot_attack")
 }
 
-func (g *Game) take(p *Player, id string) bool {
+func (g *Game) Take(t *cairn.Tick, player int, id string) error {
+	p := g.playing(player)
 	for _, enemy := range g.Enemies {
 		for i, item := range enemy.Loot {
-			if item.ID == id && p.Near(enemy.Spot) {
+			if p != nil && item.ID == id && p.Near(enemy.Spot) {
 				enemy.Loot = append(enemy.Loot[:i:i], enemy.Loot[i+1:]...)
 				p.Bag = append(p.Bag, item)
-				g.events = append(g.events, Event{"event": "pickup", "player": p.ID, "pile": enemy.Pile, "item": item})
-				return true
+				t.Emit("pickup", cairn.Fields{"player": p.ID, "pile": enemy.Pile, "item": item})
+				return nil
 			}
 		}
 	}
-	return false
+	return cairn.Reject("cannot_take")
 }
 
-func (g *Game) wear(p *Player, id string) bool {
-	for i, item := range p.Bag {
+func (g *Game) Wear(t *cairn.Tick, player int, id string) error {
+	p := g.playing(player)
+	for i := 0; p != nil && i < len(p.Bag); i++ {
+		item, health, most := p.Bag[i], p.Health, p.MaxHealth()
 		if item.ID != id {
 			continue
 		}
@@ -180,7 +174,10 @@ func (g *Game) wear(p *Player, id string) bool {
 		if p.Health > p.MaxHealth() {
 			p.Health = p.MaxHealth()
 		}
-		return true
+		// cairn checks the items itself. The game's own invariant is that nothing in it heals.
+		t.Always(p.Health <= health, "no_free_healing", "the health of player %d rises from %d to %d", p.ID, health, p.Health)
+		t.Sometimes(health < 100 && most != p.MaxHealth(), "gear_changed_while_hurt")
+		return nil
 	}
-	return false
+	return cairn.Reject("cannot_wear")
 }

@@ -62,24 +62,13 @@ func newUUID() string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }
 
-// Dice is SplitMix64, whose whole state is one number that a snapshot can hold.
-type Dice uint64
-
-func (d *Dice) Below(bound int) int {
-	*d += 0x9E3779B97F4A7C15
-	z := uint64(*d)
-	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
-	z = (z ^ z>>27) * 0x94D049BB133111EB
-	return int((z ^ z>>31) % uint64(bound))
-}
-
-func (d *Dice) Choose(weights []int) int {
+func (g *Game) choose(weights []int) int {
 	total := 0
 	for _, weight := range weights {
 		total += weight
 	}
 	row := 0
-	for drawn := d.Below(total); drawn >= weights[row]; row++ {
+	for drawn := g.Dice.Below(total); drawn >= weights[row]; row++ {
 		drawn -= weights[row]
 	}
 	return row
@@ -94,7 +83,7 @@ func (g *Game) rollTable(id string, boost int) (items []Item) {
 					weights[i] = entry.Weight
 				}
 			}
-			items = append(items, g.rollItem(table.Entries[g.Dice.Choose(weights)].Item, boost)...)
+			items = append(items, g.rollItem(table.Entries[g.choose(weights)].Item, boost)...)
 		}
 	}
 	return items
@@ -122,7 +111,7 @@ func (g *Game) rollItem(id string, boost int) []Item {
 		if def.Unique {
 			g.UniquesDropped[id] = true
 		} else {
-			item.Rarity = []string{"common", "uncommon", "rare", "epic"}[g.Dice.Choose([]int{700, 220 * boost, 70 * boost, 10 * boost})]
+			item.Rarity = []string{"common", "uncommon", "rare", "epic"}[g.choose([]int{700, 220 * boost, 70 * boost, 10 * boost})]
 		}
 		return []Item{item}
 	}

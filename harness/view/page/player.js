@@ -1,127 +1,73 @@
-// Playback: the current tick, and all the ways of changing it.
-/* global run, clockOf, byId, CaveMap, Timeline, Holders, showStory */
+// Playback: the current tick, and the controls that change it.
+import { byId, field, redraw } from "./dom.js";
+/** @import { Run } from "./run.js" */
 
-const scrubber = byId("scrubber", HTMLInputElement);
-const speed = byId("speed", HTMLSelectElement);
-const playButton = byId("play", HTMLButtonElement);
-const mapCanvas = byId("map", HTMLCanvasElement);
-const caveMap = run.scenery ? new CaveMap(mapCanvas, run.scenery) : null;
-const timeline = new Timeline();
-const holders = new Holders();
-const lastTick = Math.max(run.ticks - 1, 0);
-const ticksPerMs = run.tick_ns > 0 ? 1e6 / run.tick_ns : 0.004;
+const LINK_DELAY_MS = 200; // Browsers refuse to change the address much more often.
 
-let position = 0; // In ticks, with a fraction while it plays.
-let nextFrame = 0; // Zero while it is paused.
-
-/** @param {number} wanted */
-function goTo(wanted) {
-  position = Math.min(Math.max(wanted, 0), lastTick);
-  const tick = Math.floor(position);
-  const clock = byId("clock", HTMLAnchorElement);
-  clock.textContent = `${run.tick_ns > 0 ? `${clockOf(tick)} · ` : ""}tick ${tick} of ${lastTick}`;
-  clock.href = `#tick=${tick}`;
-  scrubber.value = String(tick);
-  caveMap?.draw(position);
-  holders.show(tick);
-  timeline.show(tick);
-}
-
-function pause() {
-  cancelAnimationFrame(nextFrame);
-  nextFrame = 0;
-  playButton.textContent = "Play";
-  goTo(Math.floor(position));
-}
-
-function play() {
-  if (position >= lastTick) goTo(0);
-  playButton.textContent = "Pause";
-  let before = performance.now();
-  const advance = (/** @type {number} */ now) => {
-    goTo(position + Math.min(Math.max(now - before, 0), 250) * ticksPerMs * Number(speed.value));
-    before = now;
-    if (position >= lastTick) pause();
-    else nextFrame = requestAnimationFrame(advance);
-  };
-  nextFrame = requestAnimationFrame(advance);
-}
-
-function playOrPause() {
-  if (nextFrame === 0) play();
-  else pause();
-}
-
-/** @param {number} steps */
-function changeSpeed(steps) {
-  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + steps, 0), speed.length - 1);
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const typing = event.target instanceof HTMLSelectElement || event.target === byId("filter", HTMLInputElement);
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const tick = Math.floor(position);
-  const stride = event.shiftKey ? 100 : 1;
-  /** @type {Record<string, () => void>} */
-  const deeds = {
-    " ": playOrPause,
-    ArrowLeft: () => goTo(tick - stride),
-    ArrowRight: () => goTo(tick + stride),
-    Home: () => goTo(0),
-    End: () => goTo(lastTick),
-    n: () => goTo(timeline.nextAfter(tick)),
-    p: () => goTo(timeline.lastBefore(tick)),
-    "+": () => changeSpeed(1),
-    "-": () => changeSpeed(-1),
-    Escape: () => (byId("story", HTMLElement).hidden = true),
-  };
-  if (!Object.hasOwn(deeds, event.key)) return;
-  event.preventDefault();
-  deeds[event.key]();
-}
-
-/** @param {MouseEvent} event */
-function onClick({ target }) {
-  if (!(target instanceof HTMLElement)) return;
-  if (target.dataset.item !== undefined) showStory(target.dataset.item);
-  if (target.dataset.tick !== undefined) goTo(Number(target.dataset.tick));
-}
-
-function applyFilter() {
-  timeline.filter(byId("filter", HTMLInputElement).value, Number(byId("rarity", HTMLSelectElement).value));
-  timeline.show(Math.floor(position));
-}
-
-function followLink() {
-  const linked = /tick=(\d+)/.exec(location.hash);
-  goTo(linked ? Number(linked[1]) : (run.first_tick ?? 0));
-}
-
-function showVerdict() {
-  const badge = byId("verdict", HTMLElement);
-  badge.textContent = run.verdict;
-  badge.classList.add(run.verdict);
-  byId("finding", HTMLElement).hidden = run.verdict === "match";
-  byId("report", HTMLElement).textContent = run.report;
-  for (const id of ["marker", "go-to-finding"]) {
-    byId(id, HTMLElement).hidden = run.first_tick === null;
-    byId(id, HTMLElement).dataset.tick = String(run.first_tick);
+export class Player {
+  /** @param {Run} run @param {(tick: number) => void} show */
+  constructor(run, show) {
+    this.run = run;
+    this.show = show;
+    this.tick = -1;
+    this.frame = 0; // Zero while it is paused.
+    this.linkTimer = 0;
+    this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+    for (const input of [field("scrubber"), field("tick")]) {
+      input.max = String(run.data.last_tick);
+      input.addEventListener("input", () => input.value && this.goTo(Number(input.value)));
+    }
+    field("tick").addEventListener("change", () => (field("tick").value = String(this.tick)));
+    byId("play").addEventListener("click", () => this.playOrPause());
+    byId("back").addEventListener("click", () => this.goTo(this.tick - 1));
+    byId("forward").addEventListener("click", () => this.goTo(this.tick + 1));
   }
-  byId("marker", HTMLElement).style.left = `calc(8px + (100% - 16px) * ${(run.first_tick ?? 0) / Math.max(lastTick, 1)})`;
-}
 
-document.title = `${run.title} · cairn`;
-byId("title", HTMLElement).textContent = run.title;
-byId("origin", HTMLElement).textContent = run.origin;
-mapCanvas.hidden = caveMap === null;
-scrubber.max = String(lastTick);
-scrubber.oninput = () => goTo(Number(scrubber.value));
-playButton.onclick = playOrPause;
-byId("filters", HTMLElement).oninput = applyFilter;
-addEventListener("keydown", onKey);
-addEventListener("click", onClick);
-addEventListener("hashchange", followLink);
-showVerdict();
-applyFilter();
-followLink();
+  /** @param {number} wanted */
+  goTo(wanted) {
+    const { last_tick: last, fatal_tick: fatal } = this.run.data;
+    const tick = Math.min(Math.max(Math.floor(wanted), 0), last);
+    if (tick === this.tick) return;
+    this.tick = tick;
+    field("scrubber").value = field("tick").value = String(tick);
+    redraw(byId("clock"), [`of ${last}`, this.run.clock(tick)].filter(Boolean).join(" · "));
+    for (const note of document.querySelectorAll(".as-of")) note.textContent = tick === fatal ? `before tick ${tick}, which never finished` : `after tick ${tick}`;
+    this.show(tick);
+    this.linkTimer ||= setTimeout(() => this.updateLink(), LINK_DELAY_MS);
+  }
+
+  updateLink() {
+    this.linkTimer = 0;
+    const link = new URLSearchParams(location.hash.slice(1));
+    link.set("tick", String(this.tick));
+    history.replaceState(null, "", `#${link}`);
+  }
+
+  playOrPause() {
+    if (this.frame === 0) return this.play();
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    byId("play").textContent = "Play";
+  }
+
+  play() {
+    const { last_tick: last, tick_ns: tickNs } = this.run.data;
+    if (this.tick === last) this.goTo(0);
+    byId("play").textContent = "Pause";
+    let [before, owed] = [performance.now(), 0];
+    const advance = (/** @type {number} */ now) => {
+      owed += Math.min(Math.max(now - before, 0), 250) * (tickNs > 0 ? 1e6 / tickNs : 0.004) * Number(this.speed.value);
+      before = now;
+      this.goTo(this.tick + owed);
+      owed %= 1;
+      this.frame = requestAnimationFrame(advance);
+      if (this.tick === last) this.playOrPause();
+    };
+    this.frame = requestAnimationFrame(advance);
+  }
+
+  /** @param {number} steps */
+  changeSpeed(steps) {
+    this.speed.selectedIndex = Math.min(Math.max(this.speed.selectedIndex + steps, 0), this.speed.length - 1);
+  }
+}

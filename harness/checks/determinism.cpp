@@ -1,0 +1,171 @@
+#include "harness/checks/determinism.hpp"
+#include <bit>
+#include <set>
+#include <sstream>
+#include "harness/run/session.hpp"
+#include "recorder/recording.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/json.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+using Finding = std::optional<Violation>;
+
+Finding again(const PlayedRun& played, bool thorough, Checks& checks) {
+  Session(played.game.rules(), {played.start.seed ^ 1U, played.start.setup, played.start.rules})
+      .step({});
+  return Replaying(played, thorough, checks).finish("played again in the same process");
+}
+
+// After the 1st, 2nd, 4th... tick with loot, and half way.
+std::set<Tick> handovers(const PlayedRun& played) {
+  std::set<Tick> ticks{(played.script.ticks + 1) / 2};
+  std::size_t loot_ticks = 0;
+  for (const Trace::Eventful& each : played.trace.eventful) {
+    if (!each.loot.empty() && std::has_single_bit(++loot_ticks)) ticks.insert(each.tick + 1);
+  }
+  return ticks;
+}
+
+Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
+  constexpr std::string_view how = "restored from a snapshot";
+  Replaying replaying(played, thorough, checks);
+  const Driver& driver = replaying.session.driver();
+  for (const Tick ticks : handovers(played)) {
+    replaying.session.play(replaying.script, ticks);
+    if (replaying.session.stopped()) break;
+    const auto broken = [&](std::string_view why) {
+      return Violation{"", fmt::format("{}, {}", how, why), std::max<Tick>(ticks - 1, 0)};
+    };
+    const std::string keyframe = driver.keyframe();
+    if (keyframe.empty()) {
+      record_skip(checks, {"same_after_restore", "the game cannot save and load",
+                           "offer `save` and `load`"});
+      return std::nullopt;
+    }
+    const Value snapshot = parse_json(keyframe, "snapshot");
+    const auto hash = driver.hash();
+    try {
+      replaying.session.hand_on(snapshot);
+    } catch (const Error& error) {
+      return broken(error.what());
+    }
+    // A game in another process gives its hash only with a step, and may save in any order.
+    if (driver.hash() && driver.hash() != hash) {
+      Violation finding = broken("the state differs");
+      if (thorough) finding.notes = Object{{"state", driver.save()}, {"draws", List{}}};
+      return finding;
+    }
+  }
+  return replaying.finish(how);
+}
+
+Finding without_rejects(const PlayedRun& played, bool thorough, Checks& checks) {
+  Script accepted{{}, played.script.ticks};
+  std::uint32_t place = 0;
+  for (Tick tick = -1; const TimedAction& timed : played.script.actions) {
+    place = std::exchange(tick, timed.tick) == timed.tick ? place + 1 : 0;
+    if (!contains(played.trace.at(tick).rejected, place)) accepted.actions.push_back(timed);
+  }
+  ScriptActor source(accepted);
+  return Replaying(played, thorough, checks, /*with_rejections=*/false)
+      .finish(source, "played without its rejected actions");
+}
+
+Finding with_suggestions(const PlayedRun& played, bool thorough, Checks& checks) {
+  const std::unique_ptr<Actor> bots = played.game.bots(played.start.seed, 1);
+  if (!bots) return std::nullopt;
+  Replaying replaying(played, thorough, checks);
+  const Driver& driver = replaying.session.driver();
+  for (Tick tick = 0; tick < played.script.ticks; tick += thorough ? 1 : 1 + tick / 4) {
+    replaying.session.play(replaying.script, tick);
+    if (replaying.session.stopped()) break;
+    std::vector<Action> unused;
+    bots->act(tick, driver.run(), driver.events(), unused);
+  }
+  return replaying.finish("played with suggestions asked for and not taken");
+}
+
+Finding through_a_log(const PlayedRun& played, bool thorough, Checks& checks) {
+  constexpr std::string_view how = "written to a log and read back";
+  auto file = std::make_unique<std::stringstream>();
+  Header header = make_header(played.game.info(), {}, played.start.seed, played.start.setup);
+  header.info.rules = played.start.rules;
+  Recording recording(
+      header, [&](std::string_view frame) { *file << frame; }, Packing::fast);
+  Replaying writing(played, thorough, checks);
+  writing.session.watch(
+      [&](const Step& step) { recording.add(step.actions, writing.session.driver()); });
+  if (Finding finding = writing.finish(how)) return finding;
+  recording.finish(writing.session.driver());
+
+  LogReader log(std::move(file), "a log in memory");
+  Comparison stored(leniency_between(played.game.info(), played.game.info()));
+  Script script;
+  while (const TickRecord* tick = log.next()) {
+    for (const Action& action : tick->actions) script.actions.push_back({tick->tick, action});
+    if (script.ticks++ < played.script.ticks)
+      stored.compare_ticks(tick->tick, played.trace.at(tick->tick), outcome_of(*tick));
+  }
+  if (!log.ending().sound() || script.ticks != played.script.ticks)
+    return Violation{"", fmt::format("{}, it has another length", how),
+                     std::max<Tick>(played.script.ticks - 1, 0)};
+  if (stored.first_tick())
+    return Violation{"", fmt::format("{}, {}", how, stored.first_in_words()), *stored.first_tick()};
+  return Replaying({played.game, log.header().start(), script, played.trace}, thorough, checks)
+      .finish(how);
+}
+
+struct Variation {
+  std::string_view property;
+  Finding (*play)(const PlayedRun&, bool thorough, Checks&);
+};
+
+constexpr std::array<Variation, 5> variations{{{"same_again", again},
+                                               {"same_after_restore", restored},
+                                               {"same_without_rejects", without_rejects},
+                                               {"same_with_suggestions", with_suggestions},
+                                               {"same_through_a_log", through_a_log}}};
+
+Finding named(Finding finding, std::string_view property) {
+  if (finding) finding->property = property;
+  return finding;
+}
+
+// A game that never repeats itself fails whichever check comes first. And a planned run differs
+// from its bare actions in one way: its bots were asked.
+Finding find_the_cause(const PlayedRun& played, const Finding& finding) {
+  Checks unused;
+  if (finding->property != "same_again") {
+    const Finding control = named(again(played, true, unused), "same_again");
+    return control ? control : finding;
+  }
+  const Trace trace = trace_of(played.game, played.start, played.script);
+  const PlayedRun bare{played.game, played.start, played.script, trace};
+  const Finding asked = named(with_suggestions(bare, true, unused), "same_with_suggestions");
+  return asked && !again(bare, true, unused) ? asked : finding;
+}
+
+}  // namespace
+
+bool needs_no_fresh_process(std::string_view property) {
+  return property != "same_again" && find_by(variations, &Variation::property, property) != nullptr;
+}
+
+std::optional<Violation> check_determinism_here(const PlayedRun& played,
+                                                const DeterminismOptions& options, Checks& checks) {
+  const bool one_only = is_determinism_check(options.only);
+  for (const Variation& variation : variations) {
+    if (one_only && variation.property != options.only) continue;
+    const Finding finding =
+        named(variation.play(played, options.thorough, checks), variation.property);
+    if (finding) return one_only ? finding : find_the_cause(played, finding);
+    record_pass(checks, variation.property);
+  }
+  return std::nullopt;
+}
+
+}  // namespace cairn

@@ -1,0 +1,258 @@
+#include "harness/checks/registry.hpp"
+#include "harness/run/loaded_game.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+struct Check {
+  std::string_view name;
+  std::vector<Command> commands;
+  std::string_view needs;  // The remedy, if it was not attempted.
+  std::string_view group{};
+  bool only_if_asked = false;
+};
+
+const std::vector<Check>& registry() {
+  constexpr std::string_view deep =
+      "`replay` makes it with --deep, and `fuzz` in each batch that holds";
+  constexpr std::string_view holdings = R"(it needs a game that gives its "holdings")";
+  constexpr std::string_view ledger = R"(it needs a game that gives its "holdings" and "ledger")";
+  const std::vector<Command> both{Command::replay, Command::fuzz};
+  static const std::vector<Check> all{
+      {"survival", both, "play a run"},
+      {"whole_log", {Command::replay, Command::parity}, "give a log that can be read"},
+      {"all_runs", {Command::fuzz}, "let the campaign finish"},
+      {"loot", {Command::replay, Command::fuzz, Command::parity}, "play a run to its end"},
+      {"rejections", both, "play a run to its end"},
+      {"state", both, "play a run to its end"},
+      {"invariants", both, "leave out --no-invariants"},
+      {"sound_counts", both, holdings},
+      {"one_place", both, holdings},
+      {"rolls_never_change", both, holdings},
+      {"unique_once", both, holdings},
+      {"goods_conserved", both, ledger},
+      {"source_drops_once", both, ledger},
+      {"no_gain_loop", both, ledger},
+      {"stated_odds",
+       {Command::fuzz, Command::odds},
+       R"(it needs a game that states its "odds", and a ledger)"},
+      {"same_again", both, deep},
+      {"same_in_another_process", both, deep},
+      {"same_after_another_seed", both, deep},
+      {"same_at_another_time", both,
+       "it needs --deep or `fuzz`, and libfaketime with a child that can load it; or else "
+       "--require, or a longer campaign"},
+      {"same_in_another_time_zone", both, deep},
+      {"same_in_another_locale", both, deep},
+      {"same_with_other_hash_seeds", both, deep},
+      {"same_after_restore", both, deep, "restore"},
+      {"same_without_rejects", both, deep},
+      {"same_with_suggestions", both, deep},
+      {"same_through_a_log", both, deep},
+      {"data", {Command::replay}, "add --data", "", true},
+      {"against", both, "add --against", "", true},
+      {"against_throughout", both, "add --against", "", true},
+      {"situations", {Command::fuzz}, "play a run"},
+      {"loot_events", {Command::fuzz}, "play a run"},
+      {"views", {Command::parity}, "give a view that can be read"},
+      {"same_run", {Command::parity}, "give a view that can be read"},
+      {"every_player", {Command::parity}, "give a view of each player"},
+      {"odds", {Command::odds}, "it needs logs with a pack whose tables cairn can read"},
+      {"own_boost", {Command::odds}, "give logs of a game whose sources have boosts", "", true}};
+  return all;
+}
+
+const Check* registered(std::string_view name) { return find_by(registry(), &Check::name, name); }
+
+bool answers_to(const CheckResult& check, std::string_view name) {
+  return check.name == name || check.group == name;
+}
+
+bool is_unmet(const CheckResult& check, const Required& required) {
+  return check.status == CheckStatus::skipped &&
+         std::ranges::any_of(required,
+                             [&](const std::string& name) { return answers_to(check, name); });
+}
+
+// A game's own checks follow "invariants".
+auto place_in_order(const CheckResult& check) {
+  const Check* known = registered(check.name);
+  const bool games_own = known == nullptr || known->only_if_asked;
+  return std::tuple(games_own ? registered("invariants") : known, games_own,
+                    std::string_view(check.name));
+}
+
+}  // namespace
+
+void record(Checks& checks, CheckResult result) {
+  if (const Check* known = registered(result.name); known != nullptr && result.group.empty())
+    result.group = known->group;
+  CheckResult* before = find_by(checks, &CheckResult::name, result.name);
+  if (before == nullptr) return checks.push_back(std::move(result));
+  // Of equal ones the least reason stays, so that the order of joining does not count.
+  if (std::tie(result.attempted, result.status, before->reason) >
+      std::tie(before->attempted, before->status, result.reason))
+    *before = std::move(result);
+}
+
+void record(Checks& checks, const Checks& more) {
+  for (const CheckResult& result : more) record(checks, result);
+}
+
+void record_pass(Checks& checks, std::string_view name, std::string_view group) {
+  record(checks, CheckResult{.name = std::string(name), .group = std::string(group)});
+}
+
+void record_failure(Checks& checks, std::string_view name, std::string reason,
+                    std::string_view group) {
+  record(checks, CheckResult{std::string(name), CheckStatus::failed, std::move(reason), "",
+                             std::string(group)});
+}
+
+void record_skip(Checks& checks, const Skip& skip, std::string_view group) {
+  record(checks, CheckResult{skip.check, CheckStatus::skipped, skip.reason, skip.remedy,
+                             std::string(group)});
+}
+
+void record(Checks& checks, const Ending& of_log) {
+  of_log.sound() ? record_pass(checks, "whole_log")
+                 : record_skip(checks, {"whole_log", "the rest of the log cannot be read",
+                                        "`cairn export` and `cairn import` salvage it"});
+}
+
+void record(Checks& checks, const Comparison& comparison) {
+  const auto judge = [&](std::string_view name, bool differs) {
+    differs ? record_failure(checks, name, "two plays differ in it") : record_pass(checks, name);
+  };
+  judge("loot", comparison.loot_change().has_value());
+  judge("rejections", !comparison.rejection_changes().empty());
+  judge("state", comparison.state_change().has_value());
+  for (const Skip& skip : comparison.skipped()) record_skip(checks, skip);
+}
+
+void record_misspelt_loot(Checks& checks, const std::map<std::string, std::int64_t>& declared,
+                          const std::map<std::string, std::int64_t>& undeclared) {
+  for (const auto& [kind, times] : declared) {
+    for (const auto& other : undeclared) {
+      if (times > 0 || !is_misspelling(kind, other.first)) continue;
+      record_skip(checks,
+                  {"loot_events",
+                   fmt::format("no {} event came, and the {} events that did are not compared",
+                               quote(kind), quote(other.first)),
+                   R"(correct "loot_events", or list the other kind in "other_events")"},
+                  "loot");
+    }
+  }
+}
+
+Required read_required(const std::vector<std::string>& lists, Command command, const Kits& kits) {
+  std::vector<std::string_view> known;
+  for (const Check& check : registry()) {
+    if (!contains(check.commands, command)) continue;
+    known.push_back(check.name);
+    if (!check.group.empty()) known.push_back(check.group);
+  }
+  for (const Kit& kit : kits) {
+    for (const auto* names : {&kit.checks, &format_of(kit).check_names})
+      known.insert(known.end(), names->begin(), names->end());
+  }
+  Required required;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ',')) {
+      if (!contains(known, trim(name))) fail("--require: {}", unknown_name("check", name, known));
+      required.emplace_back(trim(name));
+    }
+  }
+  return required;
+}
+
+bool is_determinism_check(std::string_view name) {
+  return name == "restore" || (name.starts_with("same_") && registered(name) != nullptr);
+}
+
+void complete(Checks& checks, Command command, const Required& required, const Skip& why) {
+  const auto add_unattempted = [&](std::string_view name, std::string_view reason,
+                                   std::string_view remedy) {
+    const bool explained = !why.reason.empty();
+    record(checks, CheckResult{std::string(name), CheckStatus::skipped,
+                               std::string(explained ? why.reason : reason),
+                               std::string(explained ? why.remedy : remedy), "", false});
+  };
+  for (const Check& check : registry()) {
+    if (contains(check.commands, command) &&
+        (!check.only_if_asked || contains(required, check.name)))
+      add_unattempted(check.name, "not attempted", check.needs);
+  }
+  for (const std::string& name : required) {
+    if (std::ranges::none_of(checks,
+                             [&](const CheckResult& check) { return answers_to(check, name); }))
+      add_unattempted(name, "it does not apply to this game", "leave it out of --require");
+  }
+  std::ranges::sort(checks, {}, place_in_order);
+}
+
+std::vector<std::string> unmet(const Checks& checks, const Required& required) {
+  std::vector<std::string> names;
+  for (const std::string& name : required) {
+    if (std::ranges::any_of(checks,
+                            [&](const CheckResult& check) { return is_unmet(check, {name}); }))
+      names.push_back(name);
+  }
+  return names;
+}
+
+std::map<std::string, std::string> skipped_by_name(const Checks& checks) {
+  std::map<std::string, std::string> skipped;
+  for (const CheckResult& check : checks) {
+    if (check.attempted && check.status == CheckStatus::skipped)
+      skipped.emplace(check.group.empty() ? check.name : check.group, check.reason);
+  }
+  return skipped;
+}
+
+Lines to_lines(const Checks& checks, const Required& required) {
+  std::map<CheckStatus, std::vector<std::string>> plain;
+  std::map<std::tuple<bool, std::string, std::string, std::string>, std::vector<std::string>> skips;
+  for (const CheckResult& check : checks) {
+    if (check.status == CheckStatus::skipped) {
+      skips[{!check.attempted, check.attempted ? check.group : "", check.reason, check.remedy}]
+          .push_back(check.name);
+    } else if (check.status == CheckStatus::failed || check.group != "invariants" ||
+               registered(check.name) != nullptr) {
+      plain[check.status].push_back(check.name);
+    }
+  }
+  Lines lines;
+  for (const auto& [status, names] : plain)
+    lines.push_back({std::string(name_of(status)), join(names, ", ")});
+  for (const auto& [key, names] : skips) {
+    const auto& [unattempted, group, reason, remedy] = key;
+    const std::string all = join(names, ", ");
+    lines.push_back(
+        {"skipped",
+         fmt::format("{}: {} ({})", group.empty() ? all : fmt::format("{} ({})", group, all),
+                     reason, remedy)});
+  }
+  if (const auto names = unmet(checks, required); !names.empty())
+    lines.push_back({"required", join(names, ", ") + ", which could not be checked"});
+  return lines;
+}
+
+JUnitSuite to_junit_suite(std::string name, const Checks& checks, const Required& required) {
+  using Outcome = JUnitCase::Outcome;
+  JUnitSuite suite{std::move(name)};
+  for (const CheckResult& check : checks) {
+    constexpr std::array outcomes{Outcome::passed, Outcome::skipped, Outcome::failure};
+    suite.cases.push_back({check.name,
+                           is_unmet(check, required)
+                               ? Outcome::error
+                               : outcomes.at(static_cast<std::size_t>(check.status)),
+                           check.reason, check.remedy});
+  }
+  return suite;
+}
+
+}  // namespace cairn

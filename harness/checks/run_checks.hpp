@@ -1,0 +1,62 @@
+// All that watches one play of a run: the game's own invariants, and cairn's of any game's goods.
+#pragma once
+
+#include <set>
+#include "harness/checks/registry.hpp"
+#include "harness/goods/books.hpp"
+#include "harness/goods/exchanges.hpp"
+#include "harness/goods/stated_odds.hpp"
+#include "harness/run/loaded_game.hpp"
+#include "harness/run/session.hpp"
+#include "harness/run/test_case.hpp"
+#include "recorder/stock.hpp"
+#include "sim/core/goods.hpp"
+
+namespace cairn {
+
+// How often each kind of event came.
+struct EventTally {
+  std::map<std::string, std::int64_t>
+      loot_events{};  // All that are declared, even if they never came.
+  std::map<std::string, std::int64_t> undeclared_events{};
+  TableCounts tables{};
+  std::map<std::string, std::int64_t> accepted{};  // By verb.
+  CAIRN_FIELDS(loot_events, undeclared_events, tables, accepted)
+};
+
+enum class Invariants { none, of_goods, all };
+
+class RunChecks {
+ public:
+  // What can be carried over to a run that goes on from a snapshot.
+  struct Memory {
+    std::optional<Books> books{};
+    Exchanges exchanges{};
+  };
+
+  // The session has not played yet.
+  RunChecks(const LoadedGame& game, Session& session, Invariants which);
+
+  // Does nothing more once an invariant is broken.
+  void check(const Step& step);
+  // Those of a whole run, which may play others in this process; see judge_loops.
+  void finish(const std::function<TestCase()>& played, std::set<std::string>& known_luck);
+  void add_to(Checks& checks) const;
+
+  Findings& findings() { return own_.findings(); }
+  const Findings& findings() const { return own_.findings(); }
+  const Stock* stock() const { return stock_; }
+
+  EventTally tally;
+  Memory memory;
+
+ private:
+  const LoadedGame& game_;
+  Invariants which_;
+  Bookkeeping offered_;
+  CheckerSet own_;
+  const Stock* stock_;
+  std::optional<Skip> loops_skipped_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,106 @@
+#include "harness/checks/run_tests.hpp"
+#include "sim/core/limits.hpp"
+
+namespace cairn {
+
+namespace {
+
+TestResult play_here(const Test& test) {
+  clear_journal();
+  TestRun run(test.game, test.start, test.goal);
+  test.play(run);
+  std::set<std::string> luck;
+  run.judge_loops(luck);
+  return run.finish();
+}
+
+TestResult read_result(const Value& message) {
+  return from_value<TestResult>(message, "a worker's message", Absent::keeps_default);
+}
+
+void check_elsewhere(const Test& test, const WorkerOptions& workers, TestResult& result) {
+  const Script script{parse_actions(result.actions), std::ssize(result.trace->hashes)};
+  result.failure =
+      check_determinism_elsewhere({test.game, test.start, script, *result.trace}, result.failure,
+                                  *test.goal.deep, workers, result.checks);
+  result.deep = result.failure.has_value();
+  result.trace.reset();
+}
+
+}  // namespace
+
+Test scripted_test(const LoadedGame& game, const Start& start, const Script& script, Goal goal) {
+  return {game, start, [&script](TestRun& run) { run.follow(script, 0, script.ticks); },
+          std::move(goal)};
+}
+
+WorkerOptions with_a_journal(WorkerOptions workers) {
+  workers.journal_bytes = 128 * limits::mebibyte;
+  return workers;
+}
+
+void run_tests(std::size_t count, const std::function<Test(std::size_t)>& test_at,
+               const WorkerOptions& workers, const std::function<bool(TestResult)>& take) {
+  for (std::size_t next = 0; next < count;) {
+    const JobResult job = run_job(with_a_journal(workers), [&](const SendMessage& send) {
+      for (Checks told; next < count; ++next) {
+        TestResult result = play_here(test_at(next));
+        if (std::exchange(told, result.checks) == result.checks) result.checks.clear();
+        send(to_value(result));
+      }
+    });
+    job.throw_error();
+    for (const Value& message : job.messages) {
+      TestResult result = read_result(message);
+      if (result.trace) check_elsewhere(test_at(next), workers, result);
+      ++next;
+      if (!take(std::move(result))) return;
+    }
+    if (job.cut_short) return;
+    if (job.failure && next++ < count && !take(TestResult::of(*job.failure))) return;
+  }
+}
+
+std::optional<TestResult> run_test(const Test& test, const WorkerOptions& workers) {
+  std::optional<TestResult> only;
+  run_tests(
+      1, [&](std::size_t /*place*/) { return test; }, workers,
+      [&](TestResult result) {
+        only = std::move(result);
+        return true;
+      });
+  return only;
+}
+
+void search_in_one_worker(const std::function<void(const TryTest&)>& search,
+                          const WorkerOptions& workers) {
+  std::vector<std::shared_ptr<const TestResult>> known;  // Null for a test that did not fail.
+  const auto after_the_known = [&](const TryTest& try_new) {
+    search(
+        [&, next = std::make_shared<std::size_t>()](const Test& test) -> std::optional<TestResult> {
+          if (*next == known.size()) return try_new(test);
+          const auto& result = known[(*next)++];
+          return result ? *result : TestResult();
+        });
+  };
+  for (bool died = true; died;) {
+    const JobResult job = run_job(with_a_journal(workers), [&](const SendMessage& send) {
+      after_the_known([&](const Test& test) {
+        TestResult result = play_here(test);
+        std::tie(result.checks, result.trace) = std::pair(Checks(), std::nullopt);
+        send(result.failure ? to_value(result) : Value());
+        return result;
+      });
+    });
+    job.throw_error();
+    for (const Value& message : job.messages)
+      known.push_back(message.is_null() ? nullptr
+                                        : std::make_shared<const TestResult>(read_result(message)));
+    died = job.failure.has_value();
+    if (died) known.push_back(std::make_shared<const TestResult>(TestResult::of(*job.failure)));
+    if (workers.deadline && workers.deadline->passed()) break;
+  }
+  after_the_known([](const Test& /*test*/) { return std::nullopt; });
+}
+
+}  // namespace cairn

@@ -1,0 +1,211 @@
+#include "harness/checks/test_run.hpp"
+#include "harness/checks/crash_cause.hpp"
+#include "harness/compare/causes.hpp"
+#include "harness/report/describe.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+// In the journal, after the actions: the play is over, and took this many ticks.
+constexpr char end_of_play = '\f';
+constexpr std::size_t most_ticks_ahead = 128;
+
+}  // namespace
+
+bool have_one_cause(std::string_view property, std::string_view a, std::string_view b) {
+  return property == against_property ? covers(a, b) || covers(b, a) : a == b;
+}
+
+Script TestResult::script() const {
+  Script played{parse_actions(actions), ticks};
+  std::erase_if(played.actions, [&](const TimedAction& timed) { return timed.tick >= ticks; });
+  return played;
+}
+
+TestResult TestResult::of(const WorkerFailure& failure) {
+  const std::vector<std::string_view> journal = split(failure.journal, end_of_play);
+  TestResult result{Violation{std::string(failure.property()),
+                              failure.cause + (failure.errors.empty() ? "" : "\n") + failure.errors,
+                              failure.tick},
+                    failure.hung ? "" : crash_cause(failure), journal.size() > 1};
+  result.ticks = result.deep ? parse_integer<Tick>(journal.back()).value_or(0) : failure.tick + 1;
+  result.actions = journal.front();
+  record_failure(result.checks, "survival", "the sim crashed or hung");
+  return result;
+}
+
+TestRun::TestRun(const LoadedGame& game, const Start& start, const Goal& goal, bool aside)
+    : game_(game),
+      start_(start),
+      goal_(goal),
+      aside_(aside),
+      session_(
+          game.rules(),
+          {start.seed, start.setup, start.rules, start.trace, goal.deep || goal.against != nullptr},
+          goal.where.empty() ? Detail::loot : Detail::all),
+      checks_(game, session_, goal.where.empty() ? goal.invariants : Invariants::none),
+      origins_(game.info()) {
+  if (goal.against != nullptr) lockstep_.emplace(*goal.against, game, start, session_);
+  session_.watch([this](const Step& step) { watch(step); });
+}
+
+void TestRun::drop_one_sided(std::vector<Action>& actions) const {
+  if (lockstep_)
+    std::erase_if(actions, [&](const Action& action) { return !goal_.against->knows(action); });
+}
+
+void TestRun::write_ahead(std::vector<Action>& actions) {
+  const std::size_t written = lines_.size();
+  for (Action& action : actions) {
+    const TimedAction& timed = script_.actions.emplace_back(
+        TimedAction::traced(ticks(), std::move(action), info(), origins_));
+    append_line(lines_, timed);
+    action = timed.action;
+  }
+  if (!aside_) add_to_journal(std::string_view(lines_).substr(written));
+}
+
+void TestRun::watch(const Step& step) {
+  ++script_.ticks;
+  for (const std::uint32_t place : step.events.rejected())
+    rejected_.push_back(static_cast<std::uint32_t>(script_.actions.size() - step.actions.size()) +
+                        place);
+  if (lockstep_) lockstep_->follow(step);
+  if (lockstep_ && lockstep_->parting())
+    checks_.findings().violation = lockstep_->parting()->violation;
+  checks_.check(step);
+  origins_.hear(step.events);
+  if (goal_.deep) trace_.add(session_.driver());
+  for (const Event& event : step.events.list()) {
+    if (!goal_.where.empty() && goal_.where.matches(step.tick, event))
+      checks_.findings().broke(where_property, describe(event));
+  }
+  if (checks_.findings().violation) session_.stop();
+}
+
+bool TestRun::tick() {
+  if (!over()) {
+    drop_one_sided(queued());
+    write_ahead(queued());
+    session_.step(queued());
+  }
+  queued().clear();
+  return !over();
+}
+
+bool TestRun::over() const {
+  return session_.stopped() || (!scripted_ && (run().finished() || ticks() >= goal_.most_ticks));
+}
+
+void TestRun::play_all(std::vector<std::vector<Action>> ticks) {
+  for (std::span<std::vector<Action>> rest = ticks; !rest.empty() && !over();) {
+    const auto some = rest.first(std::min(rest.size(), most_ticks_ahead));
+    play_ahead(some);
+    rest = rest.subspan(some.size());
+  }
+}
+
+void TestRun::play_ahead(std::span<std::vector<Action>> ticks) {
+  for (std::vector<Action>& actions : ticks) drop_one_sided(actions);
+  if (ticks.size() > 1 && (!lockstep_ || lockstep_->may_work_ahead())) {
+    for (std::size_t i = 0; i < ticks.size() && session_.driver().foresee(ticks[i]);) ++i;
+    for (std::size_t i = 0; lockstep_ && i < ticks.size() && lockstep_->foresee(ticks[i]);) ++i;
+  }
+  for (std::vector<Action>& actions : ticks) {
+    queued() = std::move(actions);
+    if (!tick()) return;
+  }
+}
+
+void TestRun::follow(const Script& script, Tick begin, Tick end) {
+  scripted_ = true;
+  follow_ahead(script, begin, end);
+  scripted_ = false;
+}
+
+// Ticks are sent ahead up to the first with an id whose origin has not been heard of yet.
+void TestRun::follow_ahead(const Script& script, Tick begin, Tick end) {
+  auto next = std::ranges::lower_bound(script.actions, begin, {}, &TimedAction::tick);
+  const auto is_unheard = [&](Origin origin) { return origin != 0 && !origins_.id_from(origin); };
+  std::vector<std::vector<Action>> ticks;
+  for (Tick at = begin; at < end && !over(); ++at) {
+    const auto last = std::find_if(next, script.actions.end(),
+                                   [&](const TimedAction& timed) { return timed.tick != at; });
+    if (ticks.size() == most_ticks_ahead || std::any_of(next, last, [&](const TimedAction& timed) {
+          return std::ranges::any_of(timed.origins, is_unheard);
+        })) {
+      play_ahead(ticks);
+      ticks.clear();
+    }
+    ticks.push_back(std::exchange(queued(), {}));
+    for (; next != last; ++next) ticks.back().push_back(next->in_run_with(origins_));
+  }
+  if (!over()) play_ahead(ticks);
+}
+
+const Action* TestRun::last_action() const {
+  return script_.actions.empty() ? nullptr : &script_.actions.back().action;
+}
+
+std::optional<TestRun::Checkpoint> TestRun::checkpoint(Value snapshot) const {
+  auto other_build = lockstep_ ? lockstep_->checkpoint() : Lockstep::Checkpoint();
+  if (snapshot.is_null() || !other_build) return std::nullopt;
+  return Checkpoint{
+      std::move(snapshot), ticks(),  script_.actions.size(), lines_.size(), session_.stock(),
+      checks_.memory,      origins_, std::move(*other_build)};
+}
+
+void TestRun::go_back(const Checkpoint& point) {
+  script_.actions.resize(point.actions);
+  script_.ticks = point.ticks;
+  std::erase_if(rejected_, [&](std::uint32_t action) { return action >= point.actions; });
+  lines_.resize(point.line_bytes);
+  rewrite_journal();
+  session_.go_back(point.snapshot, point.ticks, point.stock);
+  if (lockstep_) lockstep_->go_back(point.other_build, point.ticks);
+  checks_.memory = point.memory;
+  checks_.findings().violation.reset();
+  origins_ = point.origins;
+}
+
+void TestRun::rewrite_journal() const {
+  clear_journal();
+  add_to_journal(lines_);
+}
+
+void TestRun::judge_loops(std::set<std::string>& known_luck) {
+  checks_.finish([&] { return TestCase{game_.pack(), start_, script_}; }, known_luck);
+}
+
+TestResult TestRun::finish() {
+  const Findings& findings = checks_.findings();
+  TestResult result{findings.violation,
+                    "",
+                    false,
+                    findings.violation ? findings.violation->tick + 1 : ticks(),
+                    findings.situations,
+                    checks_.tally};
+  record_pass(result.checks, "survival");
+  checks_.add_to(result.checks);
+  if (lockstep_) {
+    lockstep_->explain(script_);
+    lockstep_->add_to(result.checks);
+    result.compared = lockstep_->tally();
+    if (const auto& parting = lockstep_->parting())
+      std::tie(result.failure, result.cause) = std::tie(parting->violation, parting->cause);
+  }
+  if (goal_.deep && !result.failure) {
+    add_to_journal(fmt::format("{}{}", end_of_play, ticks()));
+    result.failure =
+        check_determinism_here({game_, start_, script_, trace_}, *goal_.deep, result.checks);
+    result.deep = result.failure.has_value();
+    result.trace = std::move(trace_);
+  }
+  if (result.failure || result.trace)
+    std::tie(result.actions, result.rejected) = std::tie(lines_, rejected_);
+  return result;
+}
+
+}  // namespace cairn

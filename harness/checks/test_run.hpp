@@ -1,0 +1,122 @@
+// One run, watched for how it fails, if it does; and what was played in it.
+#pragma once
+
+#include "harness/checks/determinism.hpp"
+#include "harness/checks/lockstep.hpp"
+#include "harness/checks/run_checks.hpp"
+#include "harness/run/where.hpp"
+
+namespace cairn {
+
+// What a run with a matching event counts as breaking.
+constexpr std::string_view where_property = "where";
+
+struct Goal {
+  std::optional<DeterminismOptions> deep{};  // Those checks follow, if nothing else fails.
+  Invariants invariants = Invariants::all;
+  Where where{};            // Such an event is sought instead of a broken invariant.
+  Tick most_ticks = 6'000;  // Unless a script is followed.
+  const OtherBuild* against = nullptr;
+};
+
+// Whether two failures of this property are one finding.
+bool have_one_cause(std::string_view property, std::string_view a, std::string_view b);
+
+struct TestResult {
+  std::optional<Violation> failure{};
+  std::string cause{};  // Tells crashes apart, and differences from another build.
+  bool deep = false;    // It failed in a determinism check.
+  Tick ticks = 0;
+  Situations reached{};
+  EventTally events{};
+  Checks checks{};  // Left out if they are those of the run before.
+  // If it failed: the actions as they were played, and the places of those that were rejected.
+  std::string actions{};
+  std::vector<std::uint32_t> rejected{};
+  std::optional<Trace> trace{};
+  LockstepTally compared{};
+  CAIRN_FIELDS(failure, cause, deep, ticks, reached, events, checks, actions, rejected, trace,
+               compared)
+
+  Script script() const;
+  // Of a run that its worker did not survive, from that's journal.
+  static TestResult of(const WorkerFailure& failure);
+};
+
+class TestRun final : public PlannedRun {
+ public:
+  // A point that the run can go back to.
+  struct Checkpoint {
+    Value snapshot;
+    Tick ticks = 0;
+    std::size_t actions = 0;
+    std::size_t line_bytes = 0;
+    std::optional<Stock> stock;
+    RunChecks::Memory memory;
+    Origins origins;
+    Lockstep::Checkpoint other_build;
+  };
+
+  // An `aside` is only looked at: what it plays is not noted for the supervisor.
+  TestRun(const LoadedGame& game, const Start& start, const Goal& goal, bool aside = false);
+
+  bool tick() override;
+  bool over() const override;
+  void play_all(std::vector<std::vector<Action>> ticks) override;
+  const GameInfo& info() const override { return game_.info(); }
+  const Run& run() const override { return session_.driver().run(); }
+  Tick ticks() const override { return session_.ticks(); }
+  const Events& last_events() const override { return session_.driver().events(); }
+  const Action* last_action() const override;
+  std::span<const std::int64_t> ids_in(const std::string& field) const override {
+    return origins_.ids_in(field);
+  }
+
+  // Plays the ticks from `begin` to `end` of a script, even if the run has finished, with its ids
+  // followed by their origins.
+  void follow(const Script& script, Tick begin, Tick end);
+
+  // The snapshot is that of now. Nothing if a build cannot save.
+  std::optional<Checkpoint> checkpoint(Value snapshot) const;
+  // To one on the way that it has come.
+  void go_back(const Checkpoint& point);
+
+  // After the worker has sent a message, which empties its journal.
+  void rewrite_journal() const;
+
+  Session& session() { return session_; }
+  const RunChecks& checks() const { return checks_; }
+  const Origins& origins() const { return origins_; }
+  const Script& script() const { return script_; }
+  bool was_rejected(std::size_t action) const {
+    return std::ranges::binary_search(rejected_, action);
+  }
+
+  // Tries its gain loops under other seeds, after which a child no longer holds this run.
+  void judge_loops(std::set<std::string>& known_luck);
+  // With those determinism checks that this process can make.
+  TestResult finish();
+
+ private:
+  void follow_ahead(const Script& script, Tick begin, Tick end);
+  void play_ahead(std::span<std::vector<Action>> ticks);
+  void write_ahead(std::vector<Action>& actions);
+  void watch(const Step& step);
+  void drop_one_sided(std::vector<Action>& actions) const;
+
+  const LoadedGame& game_;
+  const Start& start_;
+  const Goal& goal_;
+  bool aside_;
+  Session session_;
+  RunChecks checks_;
+  std::optional<Lockstep> lockstep_;
+  Origins origins_;
+  Script script_;
+  std::vector<std::uint32_t> rejected_;
+  std::string lines_;
+  Trace trace_;
+  bool scripted_ = false;
+};
+
+}  // namespace cairn

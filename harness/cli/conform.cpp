@@ -1,0 +1,53 @@
+#include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/conform/conformance.hpp"
+#include "recorder/io/files.hpp"
+
+namespace cairn::cli {
+
+namespace {
+
+void print_offers(std::string_view heading, const std::vector<Offer>& offers) {
+  Lines lines;
+  for (const auto& [name, unlocks] : offers) lines.push_back({name, unlocks});
+  if (!lines.empty()) print(fmt::format("{}\n{}", heading, to_text(lines)));
+}
+
+void print_conformance(const Conformance& report) {
+  print("checks:\n" + to_text(to_lines(report.checks, {})));
+  for (const AdapterFault& fault : report.faults) {
+    print_line(fault.check + ": failed", Colour::red);
+    Lines lines{{"request", fault.request}, {"reply", fault.reply.empty() ? "none" : fault.reply}};
+    add_paragraph(lines, "fault", "", fault.detail);
+    lines.push_back({"remedy", fault.remedy});
+    print(to_text(lines));
+  }
+  print_offers("what it offers, and gets for that:", report.offered);
+  print_offers("what it could offer, and would get:", report.could_offer);
+}
+
+}  // namespace
+
+Exit conform(Flags& flags, const Kits& kits) {
+  RunChoice choice;
+  bool json = false;
+  declare_pack(flags, choice);
+  GamesOptions options(flags, kits);
+  flags.require("--exec");
+  declare_json(flags, json);
+  flags.parse();
+
+  const Games& games = options.games();
+  const Conformance report = check_conformance(
+      games.command(), choice.game,
+      choice.data.empty() ? std::nullopt : std::optional(read_pack_folder(choice.data, {})),
+      games.workers());
+  const Exit exit = report.faults.empty() ? Exit::ok : Exit::finding;
+  Value document = to_value(report);
+  document.set("exit_code", exit);
+  json ? print_json(document) : print_conformance(report);
+  return exit;
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,157 @@
+#include "harness/conform/conformance.hpp"
+
+#include "harness/checks/run_tests.hpp"
+#include "harness/conform/probes.hpp"
+#include "harness/remote/remote_kit.hpp"
+#include "recorder/heartbeat.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+constexpr std::size_t most_shown_bytes = 600;
+
+// The last request and its reply. A worker that dies leaves the request in its journal.
+struct Transcript {
+  void hear(std::string_view line, bool is_reply) {
+    (is_reply ? reply : request) = abridge(line, most_shown_bytes);
+    if (is_reply && request.starts_with(R"({"op":"step")")) step_replies.emplace_back(line);
+    if (is_reply) return;
+    reply.clear();
+    clear_journal();
+    add_to_journal(request);
+  }
+
+  std::string request;
+  std::string reply;
+  std::vector<std::string> step_replies;
+};
+
+void add_offers(Conformance& report, const Greeting& greeting, bool gives_hashes) {
+  const GameInfo& info = greeting.info;
+  const auto add = [&](bool has, std::string name, std::string unlocks) {
+    (has ? report.offered : report.could_offer).push_back({std::move(name), std::move(unlocks)});
+  };
+  const auto add_ability = [&](const std::string& name, std::string unlocks) {
+    add(greeting.is_able_to(name), name, std::move(unlocks));
+  };
+  add(true, "verbs", "recording, fuzzing for crashes, hangs and nondeterminism, and shrinking");
+  add_ability(
+      "holdings",
+      "identical-loot replay, item stories, and checks for doubled, changed and negative goods");
+  add_ability("ledger",
+              "checks for minted and lost goods, sources that give twice, and gain loops");
+  add(!info.odds.empty(), "odds", "a test of drops against their stated chances");
+  add_ability(
+      "save",
+      "a far faster and deeper explorer, `inspect --at`, and the field in which two states differ");
+  add(gives_hashes, "hash", "the first tick at which a state differs, before any loot does");
+  add(!info.loot_events.empty(), "events",
+      "your \"loot_events\" stored, compared and searched with --where");
+  add_ability("check", "your own invariants, found and shrunk");
+  add(!greeting.situations.empty(), "situations",
+      "a report of the risky moments that fuzzing never reached");
+  add_ability("suggest", "`record --bots`, and your bot as a move of the explorer's");
+  add_ability("world", "fuzzing under varied setups and packs");
+  add_ability("observe", "parity of all that a client sees");
+  add_ability("draw", "a picture of each tick in the viewer");
+  add_ability("trace", "the file and line of the first draw that differs");
+}
+
+class Examiner {
+ public:
+  Examiner(const std::string& command, const std::string& game, const WorkerOptions& workers)
+      : command_(command), game_(game), workers_(with_a_journal(workers)) {}
+
+  Conformance try_everything(const std::optional<Files>& pack) {
+    const auto hello =
+        attempt("hello", "answer hello with a declaration, on one line, and flush it", [&] {
+          Link link(command_, game_, workers_, listener_);
+          read_greeting(link.greet());
+          return link.greet();
+        });
+    if (!hello) return skip_the_rest(all_probes());
+    const Greeting greeting = read_greeting(*hello);
+    report_.game = greeting.info.game;
+    const std::array kits{remote_kit(command_, game_, workers_, listener_),
+                          remote_kit(command_, game_, workers_, listener_)};
+    const LoadedGame game(kits[0], pack.value_or(greeting.pack));
+    const LoadedGame twin(kits[1], game.pack());
+    bool gives_hashes = false;
+    for (std::span<const Probe> rest = all_probes(); !rest.empty(); rest = rest.subspan(1)) {
+      const Probe& probe = rest.front();
+      if (!probe.ability.empty() && !greeting.is_able_to(probe.ability)) continue;
+      const auto hashes = attempt(probe.name, probe.remedy, [&] {
+        Link link(command_, game_, workers_, listener_);
+        probe.make({greeting, link, game, twin, transcript_.step_replies});
+        return Value(std::ranges::any_of(transcript_.step_replies, [](const std::string& reply) {
+          return reply.find(R"("hash")") != std::string::npos;
+        }));
+      });
+      // Each of those that every game gets is the ground for the next.
+      if (!hashes && probe.ability.empty()) return skip_the_rest(rest.subspan(1));
+      gives_hashes = gives_hashes || (hashes && hashes->flag());
+    }
+    add_offers(report_, greeting, gives_hashes);
+    return report_;
+  }
+
+ private:
+  // In a worker. Nothing if it has found a fault.
+  std::optional<Value> attempt(std::string_view check, std::string_view remedy,
+                               const std::function<Value()>& work) {
+    const JobResult job = run_job(workers_, [&](const SendMessage& send) {
+      const auto tell = [&](const std::exception& error) {
+        send(Object{{"fault", to_value(AdapterFault{"", error.what(), transcript_.request,
+                                                    transcript_.reply})}});
+      };
+      try {
+        const Busy busy(Activity::playing);
+        send(Object{{"result", work()}});
+      } catch (const Error& error) {
+        tell(error);
+      } catch (const SimFailure& failure) {
+        if (transcript_.reply.empty()) throw;  // The supervisor has its last words.
+        tell(failure);
+      }
+    });
+    job.throw_error();
+    if (!job.failure && job.messages.at(0)["fault"].is_null()) {
+      record_pass(report_.checks, check);
+      return job.messages[0]["result"];
+    }
+    AdapterFault fault =
+        job.failure ? AdapterFault{"", to_text(*job.failure), job.failure->journal}
+                    : from_value<AdapterFault>(job.messages[0]["fault"], "a worker's message");
+    std::tie(fault.check, fault.remedy) = std::pair(check, remedy);
+    record_failure(report_.checks, check, std::string(split(fault.detail, '\n').front()));
+    report_.faults.push_back(std::move(fault));
+    return std::nullopt;
+  }
+
+  Conformance skip_the_rest(std::span<const Probe> probes) {
+    for (const Probe& probe : probes)
+      record_skip(report_.checks, {std::string(probe.name), report_.faults.back().check + " failed",
+                                   "mend that first"});
+    return report_;
+  }
+
+  const std::string& command_;
+  const std::string& game_;
+  WorkerOptions workers_;
+  Transcript transcript_;
+  Link::Listener listener_ = [this](std::string_view line, bool is_reply) {
+    transcript_.hear(line, is_reply);
+  };
+  Conformance report_;
+};
+
+}  // namespace
+
+Conformance check_conformance(const std::string& command, const std::string& game,
+                              const std::optional<Files>& pack, const WorkerOptions& workers) {
+  return Examiner(command, game, workers).try_everything(pack);
+}
+
+}  // namespace cairn

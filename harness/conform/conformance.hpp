@@ -1,0 +1,37 @@
+// `cairn conform`: whether an adapter keeps to the protocol, and what its game gets from cairn.
+#pragma once
+
+#include "harness/checks/registry.hpp"
+#include "harness/process/workers.hpp"
+
+namespace cairn {
+
+struct AdapterFault {
+  std::string check;
+  std::string detail;
+  std::string request{};
+  std::string reply{};  // Empty if none came.
+  std::string remedy{};
+  CAIRN_FIELDS(check, detail, request, reply, remedy)
+};
+
+struct Offer {
+  std::string name;
+  std::string unlocks;
+  CAIRN_FIELDS(name, unlocks)
+};
+
+struct Conformance {
+  std::string game;
+  Checks checks;
+  std::vector<AdapterFault> faults;
+  std::vector<Offer> offered;
+  std::vector<Offer> could_offer;
+  CAIRN_FIELDS(game, checks, faults, offered, could_offer)
+};
+
+// With no `pack`, it has the game's own.
+Conformance check_conformance(const std::string& command, const std::string& game,
+                              const std::optional<Files>& pack, const WorkerOptions& workers);
+
+}  // namespace cairn

@@ -1,0 +1,253 @@
+#include "harness/conform/probes.hpp"
+
+#include "harness/checks/test_run.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+constexpr Tick ticks_per_run = 60;
+constexpr Seed runs = 4;
+
+Start start_of(const LoadedGame& game, Seed nth) {
+  return {(nth + 1) * 0x9E3779B97F4A7C15U >> static_cast<unsigned>(64 - game.info().seed_bits),
+          Object{}, game.info().rules};
+}
+
+// With `edges`, many actions are out of range or by nobody.
+void play_at_random(TestRun& run, Seed seed, bool edges, Actor* bots = nullptr) {
+  FuzzRandom random(seed);
+  const GameInfo& info = run.info();
+  if (const Verb* join = info.hosting && bots == nullptr
+                             ? find_by(info.verbs, &Verb::name, info.hosting->join)
+                             : nullptr)
+    run.add({1, static_cast<std::uint32_t>(join - info.verbs.data())});
+  while (!run.over()) {
+    if (bots != nullptr) bots->act(run.ticks(), run.run(), run.last_events(), run.queued());
+    for (int count = random.below(3); count > 0; --count) {
+      const auto verb =
+          static_cast<std::uint32_t>(random.below(static_cast<int>(info.verbs.size())));
+      const std::uint32_t player =
+          edges ? random.pick({0U, 1U, 1U, 2U, 99U}) : random.pick({1U, 1U, 2U});
+      const bool has_ids =
+          find_by(info.verbs[verb].args, &Argument::kind, ArgumentKind::id) != nullptr;
+      run.add(edges || has_ids ? raw_action(run, verb, player, random)
+                               : uniform_action(info, verb, player, random));
+    }
+    run.tick();
+  }
+}
+
+// Plays some runs, and then has each played again in the way that is to be tried.
+void compare_plays(const Adapter& adapter,
+                   const std::function<std::optional<Violation>(const PlayedRun&)>& play_again) {
+  for (Seed nth = 0; nth < runs; ++nth) {
+    const Start start = start_of(adapter.game, nth);
+    const Goal goal{DeterminismOptions{}, Invariants::none, {}, ticks_per_run};
+    adapter.step_replies.clear();
+    TestRun run(adapter.game, start, goal);
+    Trace trace;
+    run.session().watch([&](const Step& /*step*/) { trace.add(run.session().driver()); });
+    play_at_random(run, nth, nth >= runs / 2);
+    const std::vector<std::string> first = adapter.step_replies;
+    if (const auto differs = play_again({adapter.game, start, run.script(), trace}))
+      fail("{} at tick {}\nthe first time, the reply was {}", differs->detail, differs->tick,
+           abridge(first.at(static_cast<std::size_t>(differs->tick)), 400));
+  }
+}
+
+void check_determinism(const Adapter& adapter, const std::string& property) {
+  Checks unused;
+  compare_plays(adapter, [&](const PlayedRun& played) {
+    return check_determinism_here(played, {property, /*thorough=*/false}, unused);
+  });
+}
+
+void play_runs(const Adapter& adapter, Invariants invariants, bool edges) {
+  for (Seed nth = 0; nth < runs; ++nth) {
+    const Start start = start_of(adapter.game, nth);
+    const Goal goal{{}, invariants, {}, ticks_per_run};
+    TestRun run(adapter.game, start, goal);
+    play_at_random(run, nth, edges, nth % 2 == 0 ? nullptr : adapter.game.bots(nth, 2).get());
+    if (const auto& broken = run.checks().findings().violation)
+      fail("{}: {}", broken->property, broken->detail);
+  }
+}
+
+Value start_request(const Adapter& adapter) {
+  return Object{{"op", "start"},
+                {"seed", "1"},
+                {"setup", Object{}},
+                {"rules", adapter.greeting.info.rules},
+                {"pack", to_value(adapter.game.pack())}};
+}
+
+void expect(const Value& reply, std::string_view key) {
+  if (reply.find(key) == nullptr) fail("the reply has no \"{}\"", key);
+}
+
+void framing(const Adapter& adapter) {
+  Link& link = adapter.link;
+  link.begin_run(false);
+  Value start = start_request(adapter);
+  start.set("unheard_of", std::string(200'000, 'x'));
+  link.ask(start);
+  bool refused = false;
+  try {
+    link.ask(Object{{"op", "unheard_of"}});
+  } catch (const Error&) {
+    refused = true;
+  }
+  if (!refused) fail("an unknown op was not answered with an error");
+  for (int i = 0; i < 50; ++i)
+    link.send(Object{{"op", "step"}, {"actions", List{}}, {"unheard_of", List{"é\n\""}}});
+  for (int i = 0; i < 50; ++i) expect(link.receive(), "events");
+  // One reply too many would come in the place of this.
+  const Value hello = Object{{"op", "hello"}, {"protocol", 1}};
+  if (link.ask(hello).find("protocol") == nullptr) fail("some request got more than one reply");
+}
+
+void steps(const Adapter& adapter) { play_runs(adapter, Invariants::none, /*edges=*/false); }
+
+void rejections(const Adapter& adapter) {
+  play_runs(adapter, Invariants::none, /*edges=*/true);
+  check_determinism(adapter, "same_without_rejects");
+}
+
+void repeatability(const Adapter& adapter) { check_determinism(adapter, "same_again"); }
+
+void fresh_runs(const Adapter& adapter) {
+  trace_of(adapter.twin, start_of(adapter.twin, runs), {{}, 1});
+  Checks unused;
+  compare_plays(adapter, [&](const PlayedRun& played) {
+    return Replaying({adapter.twin, played.start, played.script, played.trace}, false, unused)
+        .finish("played in a process that had other runs before");
+  });
+}
+
+void save_and_load(const Adapter& adapter) {
+  if (Session(adapter.game.rules(), start_of(adapter.game, 0)).driver().save().is_null())
+    fail("the reply has no \"state\"");
+  check_determinism(adapter, "same_after_restore");
+}
+
+void holdings(const Adapter& adapter) { play_runs(adapter, Invariants::of_goods, /*edges=*/false); }
+
+void own_checks(const Adapter& adapter) { play_runs(adapter, Invariants::all, /*edges=*/false); }
+
+void observe(const Adapter& adapter) {
+  Checks unused;
+  compare_plays(adapter, [&](const PlayedRun& played) {
+    Replaying replaying(played, false, unused);
+    replaying.session.watch([&](const Step& step) {
+      if (!step.actions.empty() && step.accepted(0) && step.actions[0].player == 1 &&
+          replaying.session.driver().observe(1).get<Object>() == nullptr)
+        fail("the reply's \"view\" is no object");
+    });
+    return replaying.finish("played with views asked for");
+  });
+}
+
+void drawings(const Adapter& adapter) {
+  Checks unused;
+  compare_plays(adapter, [&](const PlayedRun& played) {
+    Replaying replaying(played, false, unused);
+    replaying.session.watch([&](const Step& step) { adapter.game.kit().draw(step.run); });
+    return replaying.finish("played with drawings asked for");
+  });
+}
+
+// The same question must get the same answer.
+Value ask_twice(const Adapter& adapter, const Value& request) {
+  std::array<Value, 2> replies;
+  for (Value& reply : replies) {
+    adapter.link.begin_run(adapter.greeting.fresh_process);
+    adapter.link.ask(start_request(adapter));
+    reply = adapter.link.ask(request);
+  }
+  if (replies[0] != replies[1] && adapter.greeting.info.opaque.empty())
+    fail("the first time, the reply was {}", abridge(to_json(replies[0]), 400));
+  return replies[0];
+}
+
+void suggest(const Adapter& adapter) {
+  expect(ask_twice(adapter, Object{{"op", "suggest"}, {"random", "7"}, {"players", 1}}), "ticks");
+  check_determinism(adapter, "same_with_suggestions");
+}
+
+void plan(const Adapter& adapter) {
+  read_suggestion(ask_twice(adapter, Object{{"op", "plan"}, {"random", "7"}, {"players", 1}}),
+                  adapter.greeting.info, OpaqueIds(adapter.greeting.info));
+}
+
+void world(const Adapter& adapter) {
+  ask_twice(adapter, Object{{"op", "world"}, {"random", "7"}});
+  for (Seed nth = 0; nth < runs; ++nth) {
+    const World made = adapter.game.kit().world(nth);
+    const LoadedGame game(adapter.game.kit(), made.pack.value_or(adapter.game.pack()));
+    trace_of(game, {nth, made.setup, game.info().rules}, {{}, 1});
+  }
+}
+
+// A request may ask for more, or for less, but that changes nothing of the run.
+void play_asking(const Adapter& adapter, const std::function<void(Start&)>& ask) {
+  Checks unused;
+  compare_plays(adapter, [&](const PlayedRun& played) {
+    Start start = played.start;
+    ask(start);
+    return Replaying({played.game, start, played.script, played.trace}, false, unused)
+        .finish("played with that key in its requests");
+  });
+}
+
+void trace(const Adapter& adapter) {
+  play_asking(adapter, [](Start& start) { start.trace = true; });
+}
+
+void skip_hash(const Adapter& adapter) {
+  play_asking(adapter, [](Start& start) { start.needs_hashes = false; });
+}
+
+constexpr std::array probes{
+    Probe{"framing", "", framing,
+          "answer each line of any length with one line, flush it, pass over unknown keys, give an "
+          "unknown op an \"error\", and print all else to standard error"},
+    Probe{"steps", "", steps,
+          "answer each step with its \"events\"; an action that cannot be done gets a `reject` "
+          "event"},
+    Probe{
+        "rejections", "", rejections,
+        "reject unknown players, ids and values out of range, before anything is changed or drawn"},
+    Probe{"repeatability", "", repeatability,
+          "draw only from the seed, read no clock, and let `start` reset everything; list random "
+          "ids as \"opaque\""},
+    Probe{"fresh_runs", "", fresh_runs,
+          "keep nothing from one run to the next, or declare \"fresh_process\"; do not iterate "
+          "over what is ordered by hash or address"},
+    Probe{"save_and_load", "save", save_and_load,
+          "save all of the state, the generator too, in JSON that keeps 64-bit numbers whole"},
+    Probe{"holdings", "holdings", holdings,
+          "list each thing once, and enter all that is made or spent in the ledger; if you do, "
+          "this is a bug of the game's, which `cairn fuzz` will shrink"},
+    Probe{"check", "check", own_checks,
+          "this may be a bug of the game's, which `cairn fuzz` will shrink"},
+    Probe{"observe", "observe", observe, "answer with a \"view\", and leave the state as it is"},
+    Probe{"draw", "draw", drawings,
+          "answer with a \"drawing\" that has a \"width\", a \"height\" and \"shapes\", and leave "
+          "the "
+          "state as it is"},
+    Probe{"suggest", "suggest", suggest, "draw only from \"random\", and leave the state as it is"},
+    Probe{"plan", "plan", plan, "answer with \"ticks\" that follow from \"random\" and the start"},
+    Probe{"world", "world", world,
+          "answer with a \"setup\" or a \"pack\" that follows from \"random\", and that `start` "
+          "accepts"},
+    Probe{"trace", "trace", trace, "list the draws, and draw no others for it"},
+    Probe{"skip_hash", "skip_hash", skip_hash, "leave out the hash, and nothing else"}};
+
+}  // namespace
+
+std::span<const Probe> all_probes() { return probes; }
+
+}  // namespace cairn

@@ -1,0 +1,28 @@
+// The ways in which `cairn conform` tries an adapter. Each throws if it finds a fault.
+#pragma once
+
+#include "harness/remote/link.hpp"
+#include "harness/remote/replies.hpp"
+#include "harness/run/loaded_game.hpp"
+
+namespace cairn {
+
+// Each probe has its own processes of the game.
+struct Adapter {
+  const Greeting& greeting;
+  Link& link;  // For talk that no run would have.
+  const LoadedGame& game;
+  const LoadedGame& twin;                  // In another process.
+  std::vector<std::string>& step_replies;  // All that have come.
+};
+
+struct Probe {
+  std::string_view name;
+  std::string_view ability;  // It is made only if the game claims this.
+  void (*make)(const Adapter&);
+  std::string_view remedy;
+};
+
+std::span<const Probe> all_probes();
+
+}  // namespace cairn

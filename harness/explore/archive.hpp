@@ -1,0 +1,191 @@
+// What the explorer knows: which features it has seen, and the places where it saw them first.
+//
+// A milestone is something that lasts: a kind of goods in hand, a door that stands open, a source
+// that has given. The latest discovered of a run's milestones is its era. In each era all is new
+// again, so the way back to the door is walked once more with the key in hand.
+#pragma once
+
+#include <deque>
+#include "harness/explore/hunches.hpp"
+#include "harness/explore/rates.hpp"
+#include "harness/kit/planner.hpp"
+
+namespace cairn {
+
+// A milestone that a run has passed, and keeps for good.
+struct Passed {
+  Feature milestone = 0;
+  Tick ticks = 0;
+  CAIRN_FIELDS(milestone, ticks)
+};
+
+// That of the sightings of milestones.
+constexpr Feature milestone_family = feature_of("milestone");
+
+// That of the ways in which goods move: by which verb, and between what sorts of holder.
+constexpr Feature transfer_family = feature_of("transfer");
+// Those of them that two players take part in, or that an earlier action has prepared.
+constexpr Feature deal_family = feature_of("deal");
+// For these it pays to know the shortest way.
+constexpr bool is_a_landmark(Feature family) {
+  return family == milestone_family || family == transfer_family || family == deal_family;
+}
+// In the rates, with a verb. The same feature is the family of the orders that end with that verb.
+constexpr Feature is_accepted = feature_of("is accepted");
+// In the rates, with a verb: it was accepted when it was only tried in passing.
+constexpr Feature is_let_in = feature_of("is let in");
+// In the rates: this verb was all that was done between two looks. With a family: it then changed.
+constexpr Feature deed_of(std::uint32_t verb) { return combine(feature_of("deed"), verb); }
+// In the rates, with a family: some verb often changes it.
+constexpr Feature is_controlled = feature_of("is controlled");
+// In the rates, with a verb or a family that it controls: another verb was then accepted against
+// the odds.
+constexpr Feature opens_a_way = feature_of("opens a way");
+
+// How a run starts.
+struct Trailhead {
+  std::uint64_t pack = 0;  // Its hash.
+  Seed seed = 0;
+  Value setup = Object{};
+  int rules = 1;
+  CAIRN_FIELDS(pack, seed, setup, rules)
+};
+
+struct Span {
+  Tick begin = 0;
+  Tick end = 0;
+  CAIRN_FIELDS(begin, end)
+};
+
+struct Trail {
+  Trailhead head{};
+  std::string actions{};  // As lines; only those that were accepted, as no other changes anything.
+  std::vector<Passed> passed{};
+  std::vector<Tick> barren{};   // Ticks whose actions were all rejected.
+  std::vector<Span> detours{};  // Each ends as it began, in all that players control.
+  CAIRN_FIELDS(head, actions, passed, barren, detours)
+};
+
+// A new feature, after so many ticks of a trail. Its era is zero if it is new in all.
+struct Sighting {
+  Feature era = 0;
+  Feature family = 0;
+  Feature feature = 0;
+  Tick ticks = 0;
+  int score = 0;    // The run's milestones by then, less some for its length.
+  Tick wasted = 0;  // In detours and barren ticks, which the way back leaves out.
+  CAIRN_FIELDS(era, family, feature, ticks, score, wasted)
+
+  Tick length() const { return ticks - wasted; }
+};
+
+struct Discovery {
+  Trail trail;
+  std::vector<Sighting> sightings;
+  CAIRN_FIELDS(trail, sightings)
+};
+
+// What one worker has learned, for the archives of others.
+struct Lessons {
+  std::vector<Files> packs{};
+  std::vector<Discovery> discoveries{};
+  std::vector<Sighting> visits{};
+  std::vector<std::int64_t> rates{};
+  std::vector<std::int64_t> hunches{};
+  std::vector<Feature> milestones{};  // Family and milestone of each in turn.
+  CAIRN_FIELDS(packs, discoveries, visits, rates, hunches, milestones)
+
+  void add(Lessons more);
+};
+
+struct Place {
+  std::shared_ptr<const Trail> trail;
+  Sighting sighting;
+  int visits = 0;
+};
+
+class Archive {
+ public:
+  // True the first time.
+  bool see(Feature feature);
+  bool has_seen(Feature feature) const { return seen_[feature % feature_bits]; }
+  // The same, but what is new in all eras is new again if a far shorter run shows it.
+  bool see(const Sighting& sighting);
+  // Unless it is known, or its family has too many.
+  void add_milestone(Feature family, Feature milestone);
+  // Higher for those that were added later, and zero for what is no milestone.
+  int rank(Feature milestone) const;
+  // Those that have been added since the last call, for `Lessons`.
+  std::vector<Feature> take_new_milestones() { return std::exchange(untold_milestones_, {}); }
+  // Only the runs with the best score are worth following in an era.
+  bool leads(Feature era, int score) const;
+
+  std::uint64_t add_pack(const Files& pack);
+  const Files& pack(std::uint64_t hash) const { return packs_.at(hash); }
+
+  // For the sightings that this archive has just seen.
+  void shelve(const Discovery& discovery);
+  void visit(const Sighting& sighting);
+  void learn(Lessons lessons);
+  // Drops places until their trails fit in memory, and the packs that none needs.
+  void trim();
+
+  // Where to go on from: what was new in all eras and is close to a start, what is far on, or the
+  // first of each transfer, deal or milestone. Nothing while there is no such place.
+  enum class Range { near, far, transfers, deals, milestones };
+  std::optional<Place> choose(Range range, FuzzRandom& random) const;
+  // A short run's way to a milestone, or to a verb's first acceptance.
+  std::optional<Place> choose_milestone(FuzzRandom& random) const;
+
+  // Just after each way in which goods move.
+  std::vector<Place> transfers() const { return firsts_of(transfer_family); }
+
+  Rates rates;
+  Hunches hunches;
+
+ private:
+  // The latest places of one family.
+  struct Shelf {
+    std::deque<Place> places;
+    int found = 0;
+    int visits = 0;
+  };
+  struct Era {
+    std::map<Feature, Shelf> shelves;
+    int score = 0;
+    int visits = 0;  // Since that last rose.
+  };
+
+  static constexpr std::size_t feature_bits = std::size_t{1} << 26U;
+
+  // For each feature of the family that was new in all eras, its place on the shortest route.
+  std::vector<Place> firsts_of(Feature family) const;
+  const Era* choose_era(Range range, FuzzRandom& random) const;
+
+  std::vector<bool> seen_ = std::vector<bool>(feature_bits);
+  std::unordered_map<Feature, Tick> shortest_ways_;  // To landmarks.
+  std::unordered_map<Feature, int> ranks_;
+  std::vector<Feature> untold_milestones_;
+  std::map<Feature, int> family_sizes_;
+  Era& era_of(const Sighting& sighting);
+
+  std::map<Feature, Era> eras_;  // The first few keys are for what is new in all, by its length.
+  std::map<std::uint64_t, Files> packs_;
+
+  std::size_t bytes_since_trim_ = 0;
+};
+
+// Each in proportion to its weight. The range must not be empty.
+template <class Range, class Weigh>
+const auto& weighted_pick(const Range& range, FuzzRandom& random, const Weigh& weigh) {
+  auto chosen = std::begin(range);
+  double sum = 0;
+  for (auto each = chosen; each != std::end(range); ++each) {
+    const double weight = weigh(*each);
+    sum += weight;
+    if (static_cast<double>(random.word() >> 11U) * 0x1p-53 * sum < weight) chosen = each;
+  }
+  return *chosen;
+}
+
+}  // namespace cairn

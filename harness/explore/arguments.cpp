@@ -1,0 +1,34 @@
+#include "harness/explore/arguments.hpp"
+
+#include <bit>
+
+namespace cairn {
+
+bool names_a_thing(const Verb& verb) {
+  return std::ranges::count(verb.args, ArgumentKind::id, &Argument::kind) > 0;
+}
+
+Value argument_of(const Action& action, std::size_t place, ArgumentKind kind) {
+  if (kind == ArgumentKind::real) return action.real(place);
+  if (kind == ArgumentKind::integer || (kind == ArgumentKind::id && action.text(place).empty()))
+    return action.numbers.at(place);
+  return action.text(place).empty() ? Value() : Value(action.text(place));
+}
+
+bool set_argument(Action& action, std::size_t place, ArgumentKind kind, const Value& value) {
+  if (!value.text().empty() && (kind == ArgumentKind::name || kind == ArgumentKind::id)) {
+    action.numbers.at(place) = 0;
+    action.set_text(place, value.text());
+    return true;
+  }
+  if (kind == ArgumentKind::real && value.real()) {
+    action.numbers.at(place) = std::bit_cast<std::int64_t>(*value.real());
+    return true;
+  }
+  if ((kind != ArgumentKind::integer && kind != ArgumentKind::id) || !value.whole()) return false;
+  action.numbers.at(place) = *value.whole();
+  if (!action.text(place).empty()) action.set_text(place, "");
+  return true;
+}
+
+}  // namespace cairn

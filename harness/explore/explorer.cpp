@@ -1,0 +1,288 @@
+#include "harness/explore/explorer.hpp"
+
+#include "harness/explore/loops.hpp"
+#include "harness/explore/moves.hpp"
+#include "harness/explore/trimming.hpp"
+#include "recorder/log/seed.hpp"
+
+namespace cairn {
+
+namespace {
+
+constexpr std::int64_t least_effort = 100;  // In ticks, at one place.
+constexpr int most_worlds_drawn = 12;
+constexpr Tick most_trimmed_ticks = 64;
+
+struct Purpose {
+  Feature name = 0;
+  double share = 0;
+  std::optional<Archive::Range> range{};
+};
+
+constexpr std::array purposes{Purpose{feature_of("afresh"), 8},
+                              Purpose{feature_of("near"), 24, Archive::Range::near},
+                              Purpose{feature_of("transfers"), 18, Archive::Range::transfers},
+                              Purpose{feature_of("deals"), 8, Archive::Range::deals},
+                              Purpose{feature_of("surveys"), 22, Archive::Range::milestones},
+                              Purpose{feature_of("far"), 20, Archive::Range::far}};
+
+class Explorer {
+ public:
+  Explorer(Archive& archive, const Outing& outing, const std::function<void(const Stretch&)>& send)
+      : archive_(archive),
+        outing_(outing),
+        send_(send),
+        next_run_(outing.next_run),
+        random_(derive_seed(outing.seed, static_cast<std::uint64_t>(outing.next_run))) {}
+
+  void run() {
+    while (next_run_ < outing_.end_run && !has_news_of_a_failure_) {
+      if (const std::optional<TestCase> known = outing_.known_run(next_run_)) {
+        take_up(*known);
+        continue;
+      }
+      // Whichever is furthest behind its share of the ticks.
+      const Purpose purpose = std::ranges::min(purposes, {}, [&](const Purpose& each) {
+        return static_cast<double>(archive_.rates.of(each.name).hits) / each.share;
+      });
+      const std::optional<Place> place =
+          purpose.range ? archive_.choose(*purpose.range, random_) : std::nullopt;
+      archive_.rates.note_hits(
+          purpose.name, static_cast<std::uint64_t>(
+                            place ? go_on_from(*place, purpose.range == Archive::Range::milestones)
+                                  : start_afresh()));
+    }
+  }
+
+ private:
+  Expedition set_out(const Trailhead& head) {
+    stretch_.head = head;
+    if (told_packs_.insert(head.pack).second)
+      stretch_.lessons.packs.push_back(archive_.pack(head.pack));
+    tell();
+    const LoadedGame& game =
+        games_.try_emplace(head.pack, outing_.game.kit(), archive_.pack(head.pack)).first->second;
+    const bool checks_survive =
+        (game.kit().checks_survive_load || !game.kit().checkers) && !game.format_checks().make;
+    return {game,         head,
+            outing_.goal, checks_survive && archive_.rates.of(snapshots_mislead).tries == 0,
+            archive_,     stretch_.reach};
+  }
+
+  Expedition set_out(const Files& pack, const Start& start) {
+    return set_out({archive_.add_pack(pack), start.seed, start.setup, start.rules});
+  }
+
+  void take_up(const TestCase& known) {
+    Expedition expedition = set_out(known.pack, known.start);
+    expedition.go_to({});
+    expedition.follow(known.script);
+    // Any of its ticks may be a start, whatever it shows.
+    for (int i = 0; i < 8; ++i) {
+      const Tick ticks =
+          1 + static_cast<Tick>(random_.word() % static_cast<std::uint64_t>(
+                                                     std::max<Tick>(expedition.run().ticks(), 1)));
+      std::vector<Sighting>& sightings = expedition.scout().sightings;
+      sightings.insert(std::ranges::upper_bound(sightings, ticks, {}, &Sighting::ticks),
+                       {0, combine(feature_of("log"), static_cast<std::uint64_t>(i)),
+                        combine(random_.word(), 0), ticks});
+    }
+    end_run(expedition);
+    to_keep_.reset();
+    come_home(expedition);
+  }
+
+  // One whose setup has a value that none has had, if that is soon drawn.
+  Test draw_a_start() {
+    for (int drawn = 1;; ++drawn) {
+      Test test = outing_.fresh_test(static_cast<std::int64_t>(random_.word() >> 16U));
+      bool is_new = test.start.setup.members().empty() || test.play || drawn == most_worlds_drawn;
+      for (const Fact& fact :
+           read_facts(test.start.setup, feature_of("setup"), test.game.info()).list)
+        is_new =
+            (fact.is_of_one_field() && archive_.see(combine(fact.family, fact.value))) || is_new;
+      if (is_new) return test;
+    }
+  }
+
+  // These two give their effort. What has worked elsewhere is tried in the new world.
+  std::int64_t start_afresh() {
+    const Test test = draw_a_start();
+    Expedition expedition = set_out(test.game.pack(), test.start);
+    Moves moves(expedition, archive_, random_, {.era = first_era, .family = milestone_family},
+                outing_.with_bots);
+    expedition.go_to({});
+    std::optional<Tick> gain;
+    if (test.play) {
+      test.play(expedition.run());
+      gain = moves.last_gain();
+      end_run(expedition);
+    } else if (const auto known = random_.one_in(4) ? std::nullopt
+                                  : random_.one_in(2)
+                                      ? archive_.choose_milestone(random_)
+                                      : archive_.choose(Archive::Range::far, random_)) {
+      expedition.follow(
+          Route::of(*known->trail, std::min<Tick>(known->sighting.ticks, 200)).script);
+    } else {
+      moves.join();
+    }
+    roam(expedition, moves,
+         expedition.route().until(
+             gain.value_or(expedition.run().over() ? 0 : expedition.run().ticks())),
+         least_effort / 2);
+    return expedition.effort();
+  }
+
+  std::int64_t go_on_from(const Place& place, bool by_a_survey) {
+    archive_.visit(place.sighting);
+    stretch_.lessons.visits.push_back(place.sighting);
+    Expedition expedition = set_out(place.trail->head);
+    Moves moves(expedition, archive_, random_, place.sighting, outing_.with_bots);
+    Route home = Route::of(*place.trail, place.sighting.ticks);
+
+    if (place.visits == 0 && place.sighting.era == 0 && place.sighting.length() > 4 &&
+        place.sighting.length() < most_trimmed_ticks && is_a_landmark(place.sighting.family))
+      trim(expedition, home, place.sighting.feature);
+    if (by_a_survey && !expedition.has_failed() && next_run_ < outing_.end_run &&
+        return_to(expedition, home) && moves.survey()) {
+      end_run(expedition);
+      come_home(expedition);
+    } else {
+      roam(expedition, moves, std::move(home), least_effort + 2 * place.sighting.ticks);
+    }
+    return expedition.effort();
+  }
+
+  // What the shorter ways show is sighted as ever, and so takes the place of the longer ones.
+  void trim(Expedition& expedition, Route& home, Feature feature) {
+    trim_script(home.hurried().script, [&](const Script& script) {
+      Route start;
+      if (next_run_ >= outing_.end_run || expedition.has_failed() || !return_to(expedition, start))
+        return false;
+      expedition.scout().sought = feature;
+      expedition.run().follow(script, 0, script.ticks);
+      expedition.look();
+      const bool serves = !std::exchange(expedition.scout().sought, {});
+      if (serves) home = expedition.route();
+      end_run(expedition);
+      return serves;
+    });
+  }
+
+  // Home moves along with each gain. The way there is paid for by a longer stay.
+  void roam(Expedition& expedition, Moves& moves, Route home, std::int64_t stay) {
+    for (std::int64_t until = stay + std::max(home.script.ticks, expedition.effort());
+         next_run_ < outing_.end_run && expedition.effort() < until && !expedition.has_failed();) {
+      if (!return_to(expedition, home)) return;
+      const Tick began = expedition.run().ticks();
+      moves.make_one();
+      // Where going back means playing all again, one run has many moves.
+      while (!expedition.goes_back_cheaply() && !expedition.run().over() &&
+             expedition.run().ticks() < home.script.ticks * 3 / 2 && !random_.one_in(16))
+        moves.make_one();
+      // A gain that took long is for a later visit, or every route would grow long.
+      if (const std::optional<Tick> gain = moves.last_gain();
+          gain && *gain - began < moves.longest_step()) {
+        home = expedition.route().until(*gain);
+        until = std::min(std::max(until, expedition.effort() + least_effort), 6 * stay);
+      }
+      const bool went_round = try_a_loop(expedition);
+      end_run(expedition);
+      if (went_round) break;
+    }
+    come_home(expedition);
+  }
+
+  bool return_to(Expedition& expedition, Route& home) try {
+    home = expedition.hurry_to(std::move(home));
+    return true;
+  } catch (const Error&) {
+    if (!expedition.has_loaded()) throw;
+    archive_.rates.note(snapshots_mislead, true);
+    return false;
+  }
+
+  // Once for each set of exchanges, and now and then again: the run may have been too poor.
+  bool try_a_loop(Expedition& expedition) {
+    const std::vector<Exchange>& distinct = expedition.run().checks().memory.exchanges.distinct();
+    Feature set = 0;
+    for (const Exchange& exchange : distinct) set += feature_of(exchange.text);
+    if (expedition.run().over() || (loop_.empty() && distinct.empty())) return false;
+    if (!distinct.empty() && (archive_.see(set) || random_.one_in(16))) {
+      if (std::vector<Recipe> loop = find_loop(expedition, known_luck_, random_); !loop.empty())
+        std::tie(loop_, loop_tries_) = std::pair(std::move(loop), 6);
+    }
+    if (loop_.empty() || expedition.run().checks().stock() == nullptr) return false;
+    if (loop_tries_ % 2 == 1) {
+      end_run(expedition, 0);
+      const Route route = expedition.route();
+      expedition.go_to(route.until(random_.one_in(2)
+                                       ? std::min<Tick>(1, route.script.ticks)
+                                       : random_.between(0, static_cast<int>(route.script.ticks))));
+    }
+    const bool went_round = go_round(expedition, loop_);
+    if (went_round || --loop_tries_ == 0) loop_.clear();
+    return went_round;
+  }
+
+  void end_run(Expedition& expedition, int runs = 1) {
+    next_run_ += runs;
+    stretch_.runs += runs;
+    Discovery discovery = expedition.take_discovery();
+    stretch_.after_a_load = expedition.has_loaded();
+    if (discovery.sightings.empty()) return;
+    archive_.shelve(discovery);
+    for (const Sighting& sighting : discovery.sightings) {
+      if (sighting.era == 0) stretch_.reach.last_new_run = next_run_ - runs;
+      if (sighting.era == 0 && sighting.family == milestone_family)
+        stretch_.milestone_ticks = sighting.ticks;
+    }
+    if (stretch_.milestone_ticks > 0)
+      to_keep_ = Route::of(discovery.trail, stretch_.milestone_ticks).script;
+    stretch_.lessons.discoveries.push_back(std::move(discovery));
+    tell();
+    expedition.run().rewrite_journal();
+  }
+
+  void come_home(Expedition& expedition) {
+    stretch_.after_a_load = expedition.has_loaded();
+    stretch_.results = expedition.finish(known_luck_);
+    const std::optional<Violation>& failure = stretch_.results.back().failure;
+    has_news_of_a_failure_ = failure && !outing_.known_failures.contains(failure->property);
+    if (next_run_ >= outing_.end_run || has_news_of_a_failure_)
+      std::tie(stretch_.lessons.rates, stretch_.lessons.hunches) =
+          std::pair(archive_.rates.take_news(), archive_.hunches.take_news());
+    tell();
+    if (const auto script = std::exchange(to_keep_, {}); script && outing_.keep)
+      outing_.keep({expedition.game().pack(), expedition.start(), *script});
+  }
+
+  void tell() {
+    stretch_.lessons.milestones = archive_.take_new_milestones();
+    send_(stretch_);
+    stretch_ = {.head = stretch_.head};
+  }
+
+  Archive& archive_;
+  const Outing& outing_;
+  const std::function<void(const Stretch&)>& send_;
+  std::int64_t next_run_;
+  FuzzRandom random_;
+  std::map<std::uint64_t, LoadedGame> games_;
+  std::set<std::uint64_t> told_packs_;
+  std::set<std::string> known_luck_;
+  std::vector<Recipe> loop_;
+  int loop_tries_ = 0;
+  bool has_news_of_a_failure_ = false;
+  std::optional<Script> to_keep_;
+  Stretch stretch_;
+};
+
+}  // namespace
+
+void explore(Archive& archive, const Outing& outing,
+             const std::function<void(const Stretch&)>& send) {
+  Explorer(archive, outing, send).run();
+}
+
+}  // namespace cairn

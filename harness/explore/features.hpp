@@ -1,0 +1,39 @@
+// A feature is a hash of something that a run may show: a value at a place in its state, a reason
+// for a rejection, an order of verbs. Features of one sort are a family.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace cairn {
+
+using Feature = std::uint32_t;
+
+constexpr Feature combine(std::uint64_t first, std::uint64_t second) {
+  std::uint64_t word = (first + 0x9E3779B97F4A7C15U) * 0xBF58476D1CE4E5B9U + second;
+  word = (word ^ (word >> 31U)) * 0x94D049BB133111EBU;
+  return static_cast<Feature>((word ^ (word >> 29U)) * 0xBF58476D1CE4E5B9U >> 32U);
+}
+
+template <class... More>
+constexpr Feature combine(std::uint64_t first, std::uint64_t second, std::uint64_t third,
+                          More... more) {
+  return combine(combine(first, second), third, more...);
+}
+
+constexpr Feature feature_of(std::string_view text) {
+  Feature feature = 0x811C9DC5U;
+  for (const char letter : text)
+    feature = (feature ^ static_cast<unsigned char>(letter)) * 0x1000193U;
+  return feature;
+}
+
+// "chest 12" and "chest 7" are both "chest N".
+std::string without_numbers(std::string_view text);
+
+// Small numbers are told apart. Of larger ones only this many leading bits count.
+std::uint64_t roughly(std::int64_t number, std::uint64_t exact_below, int leading_bits);
+
+}  // namespace cairn

@@ -1,0 +1,148 @@
+// The moves at a transfer of goods. Most duplications are a transfer that something got in the way
+// of, or that was made with an odd value, or twice.
+#include <algorithm>
+
+#include "harness/explore/arguments.hpp"
+#include "harness/explore/moves.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr Tick longest_prelude = 12;
+
+}  // namespace
+
+void Moves::meddle() {
+  (this->*random_.pick({&Moves::race, &Moves::crowd, &Moves::crowd, &Moves::crowd,
+                        &Moves::interrupt, &Moves::interrupt, &Moves::interrupt_from_elsewhere,
+                        &Moves::interrupt_from_elsewhere, &Moves::do_again, &Moves::twist,
+                        &Moves::twist}))();
+  if (random_.one_in(2)) wander(random_.pick({1, 1, 3}));
+}
+
+// One to three accepted actions, by those who took part in these, most likely on the same thing.
+void Moves::butt_in(std::span<const TimedAction> transfer) {
+  for (const TimedAction& timed : transfer) guesser_.stay_with(timed.action);
+  guesser_.loyalty = 32;
+  const auto taste = [&](std::uint32_t verb) {
+    return liking_for(verb) * (verb == transfer.back().action.verb ? 0.3 : 1);
+  };
+  std::uint32_t player = random_.pick(transfer).action.player;
+  for (int left = random_.pick({1, 1, 2, 2, 3}), tries = 0; left > 0 && tries < 10; ++tries) {
+    if (random_.one_in(6)) player = other_than(player);
+    left -= play({guesser_.guess(player, taste)}) ? 1 : 0;
+  }
+}
+
+void Moves::go_on_with(const Script& script, Tick from) {
+  expedition_.run().follow(script, from, script.ticks);
+  expedition_.look();
+}
+
+// Any verbs at all share the transfer's tick. Most are rejected, and so cost nothing.
+void Moves::crowd() {
+  const std::vector<TimedAction> recent = expedition_.last_accepted(4);
+  if (recent.empty()) return;
+  const Action& action = recent.back().action;
+  expedition_.go_to(expedition_.route().until(recent.back().tick));
+  for (const TimedAction& timed : recent) guesser_.stay_with(timed.action);
+  guesser_.loyalty = 1'000;
+  guesser_.edge_share = 0;
+  const std::uint32_t player = random_.one_in(3) ? other_than(action.player) : action.player;
+  const bool only_on_things = names_a_thing(info_.verbs[action.verb]) && random_.one_in(2);
+  std::vector<Guess> guesses;
+  for (int tries = 0; tries < 64 && guesses.size() < (guesser_.takes_several_a_tick() ? 6 : 1);
+       ++tries) {
+    const auto verb =
+        static_cast<std::uint32_t>(random_.below(static_cast<int>(info_.verbs.size())));
+    if (!only_on_things || names_a_thing(info_.verbs[verb]))
+      guesses.push_back({guesser_.guess_at(verb, player).action});
+  }
+  auto place = random_.one_in(3) ? guesses.end() : guesses.begin();
+  for (const TimedAction& timed : recent) {
+    if (timed.tick == recent.back().tick) place = guesses.insert(place, {timed.action}) + 1;
+  }
+  play(guesses);
+}
+
+void Moves::interrupt() {
+  const std::vector<TimedAction> recent = expedition_.last_accepted(5);
+  if (recent.empty()) return;
+  const Route route = expedition_.route();
+  const Tick cut = std::max(random_.pick(recent).tick, random_.pick(recent).tick);
+  expedition_.go_to(route.until(cut));
+  butt_in(recent);
+  go_on_with(route.script, cut);
+}
+
+// What is to get in the way may need a place or a tool. So everyone first goes the way on which
+// another run came to that action.
+void Moves::interrupt_from_elsewhere() {
+  const Script own = expedition_.route().script;
+  const auto named = std::find_if(
+      own.actions.rbegin(), own.actions.rend(),
+      [&](const TimedAction& timed) { return names_a_thing(info_.verbs[timed.action.verb]); });
+  std::map<std::uint32_t, std::vector<TimedAction>> ways_by_verb;
+  for (const Place& place : archive_.transfers()) {
+    if (place.sighting.length() > longest_prelude) continue;
+    std::vector<TimedAction> way =
+        Route::of(*place.trail, place.sighting.ticks).hurried().script.actions;
+    if (way.size() < 2 || !names_a_thing(info_.verbs[way.back().action.verb])) continue;
+    std::vector<TimedAction>& known = ways_by_verb[way.back().action.verb];
+    if (known.empty() || way.size() < known.size()) known = std::move(way);
+  }
+  if (named == own.actions.rend() || std::ssize(own.actions) > 2 * longest_prelude ||
+      ways_by_verb.empty())
+    return interrupt();
+  const std::vector<TimedAction>& other =
+      weighted_pick(ways_by_verb, random_, [](const auto& /*way*/) { return 1; }).second;
+
+  std::set<std::uint32_t> players;
+  for (const TimedAction& timed : own.actions) players.insert(timed.action.player);
+  Action intruder = other.back().action;
+  Expedition::Ticks prelude;
+  for (const TimedAction& timed : std::span(other).first(other.size() - 1)) {
+    if (timed.action.player != intruder.player) continue;
+    prelude.emplace_back(players.size(), timed.action);
+    for (auto player = players.begin(); Action & action : prelude.back()) action.player = *player++;
+  }
+  expedition_.go_to({});
+  expedition_.play_all(std::move(prelude));
+  const Tick cut = random_.one_in(4) ? random_.pick(own.actions).tick
+                                     : std::min(named->tick + 1, own.actions.back().tick);
+  expedition_.run().follow(own, 0, cut);
+  expedition_.look();
+
+  guesser_.stay_with(named->in_run_with(expedition_.run().origins()));
+  intruder.player = named->action.player;
+  play({{guesser_.aimed(std::move(intruder))}});
+  go_on_with(own, cut);
+}
+
+// Something in between, such as logging out and in, may have made the game forget it.
+void Moves::do_again() {
+  const std::vector<TimedAction> recent = expedition_.last_accepted(random_.pick({1U, 1U, 2U, 4U}));
+  if (recent.empty()) return;
+  const Script script = expedition_.route().script;
+  butt_in(recent);
+  go_on_with(script, std::max(recent.front().tick, script.ticks - 64));
+}
+
+// A rejection changes nothing, so one way back serves many tries.
+void Moves::twist() {
+  std::vector<TimedAction> recent = expedition_.last_accepted(random_.pick({1U, 1U, 4U}));
+  std::erase_if(recent, [&](const TimedAction& timed) {
+    return info_.verbs[timed.action.verb].args.empty();
+  });
+  if (recent.empty()) return race();
+  const Route route = expedition_.route();
+  const TimedAction& timed = random_.pick(recent);
+  expedition_.go_to(route.until(timed.tick));
+  guesser_.edge_share = random_.pick({0, 16, 16});
+  for (int tries = 0; tries < 12; ++tries) {
+    const Guess odd = guesser_.vary(timed.action);
+    if (odd.action != timed.action && play({odd})) return go_on_with(route.script, timed.tick + 1);
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,25 @@
+// How far the explorer got, for people. Parts add up to the same in any order.
+#pragma once
+
+#include "sim/core/fields.hpp"
+
+namespace cairn {
+
+struct Reach {
+  // Numbers in reasons and sources are written as N. Each list keeps only its first in the
+  // alphabet.
+  std::map<std::string, std::vector<std::string>> rejections{};  // Verb -> reasons.
+  std::vector<std::string> kinds{};
+  std::vector<std::string> sources{};
+  std::map<std::string, double> progress{};  // The highest of each.
+  std::int64_t last_new_run = 0;  // The last that showed a feature which was new in all eras.
+  CAIRN_FIELDS(rejections, kinds, sources, progress, last_new_run)
+
+  void note_rejection(const std::string& verb, const std::string& reason);
+  void note_kind(const std::string& kind);
+  void note_source(const std::string& source);
+  void note_progress(const std::string& name, double value);
+  void add(const Reach& part);
+};
+
+}  // namespace cairn

@@ -1,0 +1,22 @@
+// A run's way so far: its accepted actions, and the milestones that it passed.
+#pragma once
+
+#include "harness/explore/archive.hpp"
+#include "harness/run/test_case.hpp"
+
+namespace cairn {
+
+struct Route {
+  Script script{};
+  std::vector<Passed> passed{};
+  std::vector<Tick> barren{};
+  std::vector<Span> detours{};
+
+  static Route of(const Trail& trail, Tick ticks);
+  Trail to_trail(const Trailhead& head) const;
+  Route until(Tick ticks) const;
+  // Without its barren ticks and detours, unless a timer may have counted them.
+  Route hurried() const;
+};
+
+}  // namespace cairn

@@ -1,0 +1,342 @@
+#include "harness/explore/scout.hpp"
+
+#include <bit>
+#include <numeric>
+#include "harness/explore/arguments.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+constexpr Feature looks = feature_of("looks");
+
+constexpr std::uint64_t least_looks = 200;
+constexpr std::uint64_t looks_per_slow_change = 100;
+constexpr Tick least_wait = 8;
+constexpr Feature most_doublings = 2;
+constexpr std::size_t most_lots = 64;
+constexpr std::ptrdiff_t most_brought_about = 16;
+
+Feature magnitude(std::uint64_t count) { return static_cast<Feature>(std::bit_width(count)); }
+
+}  // namespace
+
+void History::add(Feature deed, std::uint32_t by) {
+  std::shift_right(deeds.begin(), deeds.end(), 1);
+  deeds[0] = combine(deed, by == 0 || player == 0 || by == player ? 0 : 1);
+  if (by != 0) player = by;
+}
+
+void Scout::note_in_all_eras(Feature family, Feature feature) {
+  if (sought == feature) sought.reset();
+  if (const Sighting sighting{0, family, feature, ticks_, score(), wasted_}; archive_.see(sighting))
+    sightings.push_back(sighting);
+}
+
+void Scout::note(Feature family, Feature value) {
+  if (on_known_ground) return;
+  const Feature feature = combine(family, value);
+  note_in_all_eras(family, feature);
+  if (!archive_.leads(era_, score())) return;
+  const Feature in_era = combine(feature, era_, trailhead_, static_cast<std::uint64_t>(score_));
+  if (archive_.see(in_era)) sightings.push_back({era_, family, in_era, ticks_, score(), wasted_});
+}
+
+void Scout::find_era() {
+  std::tie(era_, score_) = std::pair(first_era, 0);
+  auto counting = [&, latest = 0](Feature milestone) mutable {
+    ++score_;
+    if (const int rank = archive_.rank(milestone); rank > latest)
+      std::tie(era_, latest) = std::pair(milestone, rank);
+  };
+
+  for (const Passed& each : passed_) counting(each.milestone);
+  for (const Feature milestone : memory.of_goods) counting(milestone);
+  for (const Feature milestone : memory.of_state) counting(milestone);
+}
+
+void Scout::pass_milestone(Feature family, Feature value) {
+  const Feature milestone = combine(family, value);
+  if (on_known_ground || find_by(passed_, &Passed::milestone, milestone) != nullptr) return;
+  archive_.add_milestone(family, milestone);
+  if (archive_.rank(milestone) == 0) return note(family, value);
+  passed_.push_back({milestone, ticks_});
+  find_era();
+  note(milestone_family, milestone);
+}
+
+void Scout::hold_milestones(std::vector<Feature>& held, std::vector<Feature> now) {
+  std::erase_if(now, [&](Feature milestone) { return archive_.rank(milestone) == 0; });
+  std::ranges::sort(now);
+  now.erase(std::unique(now.begin(), now.end()), now.end());
+  if (now == held) return;
+  held.swap(now);
+  find_era();
+  for (const Feature milestone : held) {
+    if (!std::ranges::binary_search(now, milestone)) note(milestone_family, milestone);
+  }
+}
+
+// Each kind that a player holds, and each doubling of it.
+void Scout::count_goods(const Stock& stock) {
+  std::vector<Feature> milestones;
+  auto holder = stock.holders().lower_bound("player ");
+  for (int players = 0;
+       players < 8 && holder != stock.holders().end() && holder->first.starts_with("player ");
+       ++players, ++holder) {
+    std::map<Feature, std::uint64_t> counts;
+    for (const Lot& lot : holder->second) counts[feature_of(lot.goods.kind)] += lot.count;
+    for (std::size_t lots = 1; lots <= std::min(holder->second.size(), most_lots);
+         lots += 1 + lots / 8) {
+      milestones.push_back(combine(feature_of("lots"), lots, 0));
+      archive_.add_milestone(feature_of("lots"), milestones.back());
+    }
+    for (const auto& [kind, count] : counts) {
+      for (Feature size = 1; size <= std::min<Feature>(magnitude(count), most_doublings); ++size) {
+        milestones.push_back(combine(kind, size));
+        archive_.add_milestone(combine(feature_of("kind"), kind % 8), milestones.back());
+      }
+    }
+  }
+  hold_milestones(memory.of_goods, std::move(milestones));
+}
+
+void Scout::set_out(std::vector<Passed> passed, Tick ticks) {
+  std::tie(passed_, ticks_, on_known_ground) = std::tuple(std::move(passed), ticks, false);
+  wasted_ = 0;
+  for (Waypoint& waypoint : memory.signatures) waypoint.wasted = 0;
+  find_era();
+}
+
+void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) {
+  ticks_ = step.tick + 1;
+  const Stock* stock = checks.stock();
+  if (stock != nullptr && (step.tick == 0 || !stock->changes().empty())) count_goods(*stock);
+  for (const LedgerEntry& entry : step.events.ledger()) {
+    for (const Goods& goods : entry.made) {
+      if (!goods.id.is_null() && find_by(entry.spent, &Goods::id, goods.id) != nullptr &&
+          !contains(memory.altered_things, goods.id) && memory.altered_things.size() < 16)
+        memory.altered_things.push_back(goods.id);
+    }
+  }
+  hear_actions(step, run.info(), stock != nullptr && !stock->changes().empty());
+  if (memory.idle_ticks > least_wait && step.actions.empty() &&
+      std::ranges::any_of(step.events.list(),
+                          [](const Event& event) { return event.kind != progress_event; }))
+    memory.last_timer = ticks_;
+  if (on_known_ground) return;
+  if (!step.actions.empty() && step.actions.size() == step.events.rejected().size()) ++wasted_;
+  hear_events(step, run.info());
+  if (stock != nullptr) hear_goods(step, *stock);
+  hear_transfer(step, stock);
+  const Exchanges& exchanges = checks.memory.exchanges;
+  if (exchanges.made().empty() || exchanges.made().back().tick != step.tick) return;
+  const Exchange& exchange = exchanges.distinct()[exchanges.made().back().exchange];
+  if (std::ranges::any_of(exchange.yield, [](const auto& each) { return each.second > 0; }))
+    pass_milestone(feature_of("exchange"), feature_of(without_numbers(exchange.text)));
+}
+
+void Scout::hear_actions(const Step& step, const GameInfo& info, bool step_moves_goods) {
+  History in_this_tick;
+  for (std::size_t i = 0; i < step.actions.size(); ++i) {
+    if (!step.accepted(i)) continue;
+    const Action& action = step.actions[i];
+    const std::vector<Argument>& arguments = info.verbs[action.verb].args;
+    if (memory.deeds.size() < 4) memory.deeds.emplace_back(action.player, action.verb);
+    memory.last_verbs[action.player] = action.verb;
+    const bool is_second_player =
+        memory.first_players.try_emplace(action.verb, action.player).first->second != action.player;
+    note(milestone_family, combine(action.verb, is_second_player ? 2 : 1));
+    if (const Tick waited = std::exchange(memory.idle_ticks, 0); waited >= 4 * least_wait)
+      memory.verbs.add(~magnitude(static_cast<std::uint64_t>(waited) / least_wait) / 2, 0);
+    memory.verbs.add(action.verb, action.player);
+    note(combine(is_accepted, action.verb), combine(memory.verbs.deeds[0], memory.verbs.deeds[1]));
+    note(feature_of("three verbs"),
+         combine(memory.verbs.deeds[0], memory.verbs.deeds[1], memory.verbs.deeds[2]));
+    in_this_tick.add(action.verb, action.player);
+    if (in_this_tick.deeds[1] != 0)
+      note(feature_of("one tick"), combine(in_this_tick.deeds[0], in_this_tick.deeds[1]));
+    for (std::size_t place = 0; place < arguments.size(); ++place) {
+      if (arguments[place].kind == ArgumentKind::name)
+        note(combine(feature_of("name"), action.verb, place), feature_of(action.text(place)));
+      if (arguments[place].kind != ArgumentKind::id) continue;
+      if (!step_moves_goods) memory.reserved_thing = argument_of(action, place, ArgumentKind::id);
+      History& thing = memory.things[Origins::number_of(action, place)];
+      if (contains(memory.altered_things, argument_of(action, place, ArgumentKind::id)))
+        note(feature_of("on an altered thing"),
+             combine(action.verb, action.player == thing.player, thing.deeds[0], thing.deeds[1]));
+      thing.add(combine(action.verb, place), action.player);
+      note(feature_of("two on a thing"), combine(thing.deeds[0], thing.deeds[1]));
+      note(feature_of("three on a thing"), combine(thing.deeds[0], thing.deeds[1], thing.deeds[2]));
+      note(feature_of("four on a thing"),
+           combine(thing.deeds[0], thing.deeds[1], thing.deeds[2], thing.deeds[3]));
+    }
+  }
+  if (in_this_tick.deeds[0] != 0) return;
+  const auto idle = static_cast<std::uint64_t>(++memory.idle_ticks);
+  if (idle >= 4 * least_wait && std::has_single_bit(idle))
+    note(feature_of("wait"), combine(memory.verbs.deeds[0], idle));
+}
+
+void Scout::hear_events(const Step& step, const GameInfo& info) {
+  for (const Event& event : step.events.list()) {
+    if (event.kind == "reject") {
+      const std::uint32_t verb =
+          step.actions[static_cast<std::size_t>(event.fields["index"].integer())].verb;
+      const std::string reason = without_numbers(abridge(event.fields["reason"].text(), 80));
+      reach_.note_rejection(info.verbs[verb].name, reason);
+      note(feature_of("rejection"), combine(verb, feature_of(reason)));
+    } else if (event.kind == progress_event) {
+      for (const auto& [name, value] : event.fields.members()) {
+        const double number = std::clamp(value.real().value_or(0), -0x1p62, 0x1p62);
+        reach_.note_progress(name, number);
+        pass_milestone(combine(feature_of(progress_event), feature_of(name)),
+                       combine(0, roughly(static_cast<std::int64_t>(number), 24, 2)));
+        note(combine(feature_of(name), 0),
+             combine(0, roughly(static_cast<std::int64_t>(number), 1'024, 8)));
+      }
+    } else if (!contains(goods_event::loot_kinds, event.kind) && event.kind != goods_event::entry) {
+      pass_milestone(feature_of("event"), feature_of(event.kind));
+      for (const Fact& fact : read_facts(event.fields, 0, info).list) {
+        if (fact.is_of_one_field())
+          note(feature_of(event.kind), combine(fact.family, fact.coarse_value));
+      }
+    }
+  }
+}
+
+void Scout::hear_goods(const Step& step, const Stock& stock) {
+  for (const auto& [holder, lot, before] : stock.changes()) {
+    const Feature whose = feature_of(without_numbers(holder));
+    const Feature kind = feature_of(lot.goods.kind);
+    const auto lots = stock.holders().find(holder);
+    note(combine(feature_of("lots"), whose),
+         combine(0, roughly(lots != stock.holders().end() ? std::ssize(lots->second) : 0, 64, 4)));
+    note(feature_of("count"),
+         combine(whose, kind, roughly(static_cast<std::int64_t>(lot.count), 8, 2)));
+    // What happens while nobody acts has a timer behind it.
+    if (memory.idle_ticks > 0)
+      note(feature_of("timer"), combine(whose, kind, lot.count > before ? 1 : 0));
+    if (lot.count <= before) continue;
+    if (!lot.id.empty()) memory.latest_thing = lot.goods.id;
+    reach_.note_kind(lot.goods.kind);
+    note(milestone_family, whose);
+  }
+  for (const LedgerEntry& entry : step.events.ledger()) {
+    if (entry.source.empty()) continue;
+    const std::string source = without_numbers(entry.source);
+    reach_.note_source(source);
+    pass_milestone(feature_of("source"), feature_of(source));
+  }
+}
+
+void Scout::hear_transfer(const Step& step, const Stock* stock) {
+  const bool has_one_cause = step.actions.size() <= step.events.rejected().size() + 1;
+  std::set<Feature> parts;
+  std::set<std::string_view> players;
+  bool was_prepared = false;
+  if (stock == nullptr) {
+    for (const Event& event : step.events.list()) {
+      if (event.loot) parts.insert(feature_of(event.kind));
+    }
+  } else {
+    for (const auto& [holder, lot, before] : stock->changes()) {
+      parts.insert(combine(feature_of(without_numbers(holder)), lot.id.empty(), lot.count > before,
+                           contains(memory.altered_things, lot.goods.id)));
+      if (holder.starts_with("player ")) players.insert(holder);
+      was_prepared = was_prepared || (!lot.id.empty() && lot.goods.id == memory.reserved_thing);
+    }
+  }
+  if (parts.empty()) return;
+  for (const LedgerEntry& entry : step.events.ledger())
+    parts.insert(feature_of(without_numbers(entry.source)));
+  for (std::size_t i = 0; i < step.actions.size(); ++i) {
+    if (has_one_cause && step.accepted(i)) parts.insert(combine(step.actions[i].verb, 0));
+  }
+  const Feature way = std::accumulate(parts.begin(), parts.end(), Feature{0});
+  if (has_one_cause) note_in_all_eras(transfer_family, combine(transfer_family, way));
+  // Without one cause, several transfers may only look like a deal.
+  if (has_one_cause ? was_prepared || players.size() > 1 : was_prepared && parts.size() <= 2)
+    note_in_all_eras(deal_family, combine(deal_family, way));
+}
+
+// An action that leaves the signature as it is, such as a blow, has done something that it misses.
+void Scout::follow_signature(Feature signature, bool has_acted) {
+  auto& signatures = memory.signatures;
+  const bool is_as_before = !signatures.empty() && signatures.back().signature == signature;
+  if (is_as_before && !has_acted) return;
+  if (on_known_ground || is_as_before) signatures.clear();
+  const auto same = std::ranges::find(signatures, signature, &Waypoint::signature);
+  if (same == signatures.end()) return signatures.push_back({signature, ticks_, wasted_});
+  memory.detours.push_back({same->ticks, ticks_});
+  wasted_ = same->wasted + ticks_ - same->ticks;
+  signatures.erase(same + 1, signatures.end());
+}
+
+// A field that changes by itself is a clock, and is passed over. One that seldom changes tells of
+// progress. One that some verb often changes is controlled by that.
+void Scout::look(const Value& state, const GameInfo& info) {
+  const std::shared_ptr<const Facts> before =
+      std::exchange(memory.facts, std::make_shared<const Facts>(read_facts(state, 0, info)));
+  const auto deeds = std::exchange(memory.deeds, {});
+  const std::vector<Fact>& facts = memory.facts->list;
+  if (!memory.first_facts) memory.first_facts = memory.facts;
+  if (before->list.empty()) return;
+  std::vector<Fact> changed;
+  std::ranges::set_difference(facts, before->list, std::back_inserter(changed));
+  Rates& rates = archive_.rates;
+  if (!on_known_ground) rates.note(looks, deeds.empty());
+  const Feature sole_verb =
+      deeds.size() == 1 && !on_known_ground ? deed_of(deeds.front().second) : 0;
+  if (sole_verb != 0) rates.note(sole_verb, true);
+  const Rates::Rate all = rates.of(looks);
+  std::vector<Fact> telling;
+  for (auto fact = changed.begin(); fact != changed.end();) {
+    const Feature family = fact->family;
+    if (!on_known_ground) rates.note(family, deeds.empty());
+    const Rates::Rate own = rates.of(family);
+    const bool is_clock = own.hits > 2 && own.hits * 10 > all.hits * 7;
+    if (sole_verb != 0 && !is_clock) {
+      rates.note(combine(sole_verb, family), true);
+      const std::uint64_t times = rates.of(sole_verb).tries;
+      if (times > 8 && rates.of(combine(sole_verb, family)).tries * 10 > times * 3)
+        rates.note(combine(is_controlled, family), true);
+    }
+    const bool is_slow = all.tries > least_looks && own.tries * looks_per_slow_change < all.tries;
+    for (; fact != changed.end() && fact->family == family; ++fact) {
+      if (is_slow && fact->is_of_one_field())
+        archive_.add_milestone(family, combine(family, fact->coarse_value));
+      if (!is_clock) telling.push_back(*fact);
+    }
+  }
+  changed.clear();
+  std::ranges::set_difference(facts, memory.first_facts->list, std::back_inserter(changed));
+  std::vector<Feature> milestones;
+  milestones.reserve(changed.size());
+  for (const Fact& fact : changed) milestones.push_back(combine(fact.family, fact.coarse_value));
+  hold_milestones(memory.of_state, std::move(milestones));
+  for (const Fact& fact : telling) {
+    note(fact.family, fact.value);
+    for (const auto& [player, verb] : deeds) {
+      if (!contains(memory.brought_about[player], fact))
+        memory.brought_about[player].push_back(fact);
+    }
+  }
+  Feature signature = 0;
+  for (const auto* held : {&memory.of_goods, &memory.of_state})
+    signature += std::accumulate(held->begin(), held->end(), Feature{0});
+  for (const Fact& fact : changed) {
+    if (fact.is_of_one_field() && rates.of(combine(is_controlled, fact.family)).tries > 4)
+      signature += combine(fact.family, fact.value);
+  }
+  follow_signature(signature, !deeds.empty());
+  for (auto& [player, own] : memory.brought_about) {
+    std::erase_if(own, [&](const Fact& fact) { return !std::ranges::binary_search(facts, fact); });
+    if (std::ssize(own) > most_brought_about)
+      own.erase(own.begin(), own.end() - most_brought_about);
+  }
+}
+
+}  // namespace cairn

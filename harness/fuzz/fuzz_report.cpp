@@ -1,0 +1,225 @@
+#include "harness/fuzz/fuzz_report.hpp"
+#include "harness/checks/test_run.hpp"
+#include "harness/report/suggestions.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/json.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+constexpr std::array<std::string_view, 4> checks_of_the_whole{"stated_odds", "all_runs",
+                                                              "situations", "loot_events"};
+
+void add_tallies(std::map<std::string, std::int64_t>& sums,
+                 const std::map<std::string, std::int64_t>& more) {
+  for (const auto& [name, times] : more) sums[name] += times;
+}
+
+std::vector<std::string> never_counted(const std::map<std::string, std::int64_t>& counts) {
+  std::vector<std::string> names;
+  for (const auto& [name, times] : counts) {
+    if (times == 0) names.push_back(name);
+  }
+  return names;
+}
+
+void record_runs(FuzzReport& report, bool is_whole) {
+  record_pass(report.checks, "all_runs");
+  if (report.interrupted)
+    record_skip(report.checks, {"all_runs", "a signal cut the campaign short",
+                                "let it finish, or give it a --time"});
+  if (report.runs == 0 && is_whole)
+    record_skip(report.checks, {"all_runs", "no run was finished", "give it more --time"});
+}
+
+void record_situations(FuzzReport& report) {
+  const auto missed = never_counted(report.reached);
+  record_pass(report.checks, "situations");
+  if (report.reached.empty())
+    record_skip(report.checks, {"situations", "the game declares none",
+                                "declare those that put an invariant at risk"});
+  if (!missed.empty())
+    record_skip(report.checks, {"situations", "never reached: " + abridge(join(missed, ", "), 300),
+                                "search for longer"});
+}
+
+void record_loot_events(FuzzReport& report) {
+  const auto missed = never_counted(report.events.loot_events);
+  record_misspelt_loot(report.checks, report.events.loot_events, report.events.undeclared_events);
+  if (find_by(report.checks, &CheckResult::name, "loot_events") != nullptr) return;
+  if (missed.empty()) return record_pass(report.checks, "loot_events");
+  record_skip(report.checks,
+              {"loot_events", "no such event ever came: " + abridge(join(missed, ", "), 300),
+               R"(search for longer, or correct "loot_events")"},
+              missed.size() == report.events.loot_events.size() ? "loot" : "");
+}
+
+// Each shard has its share of the rate of false alarms, and their whole is tested anew.
+void record_odds(FuzzReport& report, Shard shard) {
+  report.rates = seen_rates(report.events.tables, report.odds, odds_false_alarm_rate / shard.count);
+  const auto untested = untested_odds(report.events.tables, report.odds);
+  if (!report.odds.empty() || !report.rates.empty())
+    untested ? record_skip(report.checks, *untested) : record_pass(report.checks, "stated_odds");
+  if (report.rates.empty() || report.rates.front().fits) return;
+  record_failure(report.checks, "stated_odds", "the drops do not fit");
+  Failure& failure = report.failures.emplace_back(Failure{
+      .property = "stated_odds", .detail = to_text(report.rates.front()), .run = report.runs - 1});
+  std::vector<std::string> misfits;
+  for (const SeenRate& rate : report.rates) {
+    if (!rate.fits) misfits.push_back(to_text(rate));
+  }
+  add_lines(failure.lines, "broken", misfits);
+  failure.lines.push_back({"if meant",
+                           "correct the odds; where they depend on level, luck or pity, name a "
+                           "table for each condition"});
+}
+
+}  // namespace
+
+Failure* FuzzReport::find_failure(std::string_view property, std::string_view cause) {
+  const auto found = std::ranges::find_if(failures, [&](const Failure& each) {
+    return each.property == property && have_one_cause(property, each.cause, cause);
+  });
+  return found != failures.end() ? &*found : nullptr;
+}
+
+void FuzzReport::add(const FuzzReport& part) {
+  runs += part.runs;
+  ticks += part.ticks;
+  add_tallies(reached, part.reached);
+  add_tallies(events.loot_events, part.events.loot_events);
+  add_tallies(events.undeclared_events, part.events.undeclared_events);
+  add_tallies(events.accepted, part.events.accepted);
+  reach.add(part.reach);
+  compared.add(part.compared);
+  add_counts(events.tables, part.events.tables);
+  if (odds.empty()) odds = part.odds;
+  for (const CheckResult& check : part.checks) {
+    if (check.attempted && !contains(checks_of_the_whole, check.name)) record(checks, check);
+  }
+  for (const Failure& more : part.failures) {
+    if (more.property == "stated_odds" && more.log.empty()) continue;
+    Failure* known = find_failure(more.property, more.cause);
+    if (known == nullptr) {
+      failures.push_back(more);
+      continue;
+    }
+    const std::int64_t failing_runs = known->failing_runs + more.failing_runs;
+    if (more.run < known->run) *known = more;
+    known->failing_runs = failing_runs;
+  }
+}
+
+void FuzzReport::merge_failures() {
+  FuzzReport found;
+  std::swap(found.failures, failures);
+  add(found);
+}
+
+Exit FuzzReport::conclude(const Required& required, Shard shard) {
+  const bool is_whole = shard.count == 1;
+  record_odds(*this, shard);
+  std::ranges::sort(failures, {},
+                    [](const Failure& each) { return std::tie(each.property, each.run); });
+  record_runs(*this, is_whole);
+  if (runs > 0) {
+    record_situations(*this);
+    record_loot_events(*this);
+  }
+  complete(checks, Command::fuzz, required);
+  skipped = skipped_by_name(checks);
+  if (!failures.empty()) return Exit::finding;
+  return !unmet(checks, {"all_runs"}).empty() || (is_whole && !unmet(checks, required).empty())
+             ? Exit::cannot
+             : Exit::ok;
+}
+
+Lines reach_lines(const FuzzReport& report, const GameInfo& info) {
+  const Reach& reach = report.reach;
+  const auto listed = [](const std::vector<std::string>& names) {
+    return fmt::format("{}: {}", names.size(), abridge(join(names, ", "), 200));
+  };
+  std::vector<std::string> never;
+  for (const Verb& verb : info.verbs) {
+    if (report.events.accepted.contains(verb.name)) continue;
+    const auto reasons = reach.rejections.find(verb.name);
+    never.push_back(
+        reasons == reach.rejections.end()
+            ? verb.name
+            : fmt::format("{} ({})", verb.name, abridge(join(reasons->second, "; "), 200)));
+  }
+  Lines lines{{"verbs", fmt::format("{} of {} accepted", info.verbs.size() - never.size(),
+                                    info.verbs.size())}};
+  add_lines(lines, "never", never);
+  if (!reach.kinds.empty()) lines.push_back({"kinds", listed(reach.kinds)});
+  if (!reach.sources.empty()) lines.push_back({"sources", listed(reach.sources)});
+  std::vector<std::string> progress;
+  for (const auto& [name, highest] : reach.progress)
+    progress.push_back(fmt::format("{} {}", name, highest));
+  if (!progress.empty()) lines.push_back({"progress", abridge(join(progress, ", "), 200)});
+  if (reach.last_new_run > 0)
+    lines.push_back({"last new", fmt::format("in run {}", reach.last_new_run)});
+  return lines;
+}
+
+Lines lockstep_lines(const FuzzReport& report, const OtherBuild& other) {
+  Lines lines = other.unlike();
+  lines.push_back({"compared", counted(report.compared.ticks, "tick")});
+  for (const std::string& cause : other.terms().allowed) {
+    const auto times = report.compared.set_aside.find(cause);
+    lines.push_back({"allowed", fmt::format("{}: {}", cause,
+                                            times != report.compared.set_aside.end()
+                                                ? "seen " + counted(times->second, "time")
+                                                : "never seen")});
+  }
+  return lines;
+}
+
+Lines to_lines(const Failure& failure, const SuggestedFlags& flags) {
+  Lines lines = failure.lines;
+  if (failure.log.empty()) {
+    lines.push_back({"next", fmt::format("cairn fuzz{}{} --runs {}", flags.game, flags.campaign,
+                                         failure.run + 1)});
+    return lines;
+  }
+  lines.push_back(
+      {"log", fmt::format("{} ({}, shrunk from {})", failure.log,
+                          counted(failure.actions, "action"), failure.unshrunk_actions)});
+  if (!failure.reproduced)
+    lines.push_back(
+        {"note", "these actions did not fail again in a fresh process, so the log may pass"});
+  if (failure.cut_short)
+    lines.push_back(
+        {"note",
+         "shrinking was cut short; `cairn shrink`, or more --shrink-time, may make it smaller"});
+  const bool is_difference = failure.property == against_property;
+  if (is_difference) lines.push_back({"if meant", "add --allow " + shell_word(failure.cause)});
+  lines.push_back({"next", fmt::format("cairn replay {}{}{}", shell_path(failure.log), flags.game,
+                                       is_difference ? flags.against : "")});
+  return lines;
+}
+
+std::string to_junit(const FuzzReport& report, const Required& required,
+                     const SuggestedFlags& flags) {
+  using Outcome = JUnitCase::Outcome;
+  JUnitSuite findings{"cairn fuzz"};
+  for (const Failure& failure : report.failures) {
+    findings.cases.push_back(
+        {failure.cause.empty() ? failure.property : failure.property + ": " + failure.cause,
+         Outcome::failure, std::string(split(failure.detail, '\n').front()),
+         to_text(to_lines(failure, flags))});
+  }
+  if (findings.cases.empty()) findings.cases.push_back({"no invariant is broken"});
+  for (const auto& [situation, times] : report.reached) {
+    if (contains(required, "situations"))
+      findings.cases.push_back(
+          {"reaches " + situation, times > 0 ? Outcome::passed : Outcome::error, "never reached"});
+  }
+  Required needed = required;
+  needed.emplace_back("all_runs");
+  return to_junit({findings, to_junit_suite("cairn fuzz: checks", report.checks, needed)});
+}
+
+}  // namespace cairn

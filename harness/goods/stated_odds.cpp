@@ -1,0 +1,114 @@
+#include "harness/goods/stated_odds.hpp"
+#include <cmath>
+#include <set>
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+// The logarithm of how much better all chances together, weighted by Jeffreys's prior, explain the
+// draws than this one does. If this is the true chance, the ratio is a martingale, so by Ville's
+// inequality it ever reaches 1/a with a chance of at most a.
+double evidence_against(double chance, std::int64_t draws, std::int64_t hits) {
+  const auto yes = static_cast<double>(hits);
+  const auto no = static_cast<double>(draws - hits);
+  const double mixture = std::lgamma(yes + 0.5) + std::lgamma(no + 0.5) -
+                         std::lgamma(yes + no + 1) - 2 * std::lgamma(0.5);
+  return mixture - (yes > 0 ? yes * std::log(chance) : 0) - (no > 0 ? no * std::log1p(-chance) : 0);
+}
+
+// The rate is shared among the stated chances.
+double enough_evidence(const StatedOdds& odds, double false_alarm_rate) {
+  std::size_t stated = 0;
+  for (const auto& table : odds) stated += table.second.size();
+  return std::log(static_cast<double>(std::max<std::size_t>(stated, 1)) / false_alarm_rate);
+}
+
+double end_of_interval(const SeenRate& rate, double outside, double enough) {
+  double inside = static_cast<double>(rate.hits) / static_cast<double>(rate.draws);
+  for (int halvings = 0; halvings < 50; ++halvings) {
+    const double middle = (inside + outside) / 2;
+    (evidence_against(middle, rate.draws, rate.hits) < enough ? inside : outside) = middle;
+  }
+  return outside;
+}
+
+std::int64_t hits_of(const TableCount& count, const std::string& kind) {
+  return count.kinds.contains(kind) ? count.kinds.at(kind) : 0;
+}
+
+}  // namespace
+
+void count_drop(TableCounts& counts, const Event& table_drop) {
+  TableCount& count = counts[table_drop.fields["table"].text()];
+  ++count.draws;
+  std::set<std::string> kinds;
+  for (const Value& kind : table_drop.fields["kinds"].list()) kinds.insert(kind.text());
+  for (const std::string& kind : kinds) ++count.kinds[kind];
+}
+
+void add_counts(TableCounts& counts, const TableCounts& more) {
+  for (const auto& [table, count] : more) {
+    counts[table].draws += count.draws;
+    for (const auto& [kind, hits] : count.kinds) counts[table].kinds[kind] += hits;
+  }
+}
+
+std::vector<SeenRate> seen_rates(const TableCounts& counts, const StatedOdds& odds,
+                                 double false_alarm_rate) {
+  const double enough = enough_evidence(odds, false_alarm_rate);
+  std::vector<SeenRate> rates;
+  for (const auto& [table, count] : counts) {
+    std::map<std::string, std::optional<double>> kinds;
+    if (odds.contains(table)) kinds.insert(odds.at(table).begin(), odds.at(table).end());
+    for (const auto& fell : count.kinds) kinds[fell.first];
+    for (const auto& [kind, stated] : kinds) {
+      SeenRate& rate =
+          rates.emplace_back(SeenRate{table, kind, stated, count.draws, hits_of(count, kind)});
+      rate.interval = {end_of_interval(rate, 0, enough), end_of_interval(rate, 1, enough)};
+      rate.fits = !stated || evidence_against(*stated, rate.draws, rate.hits) < enough;
+    }
+  }
+  std::ranges::stable_sort(rates, std::greater(), [](const SeenRate& rate) {
+    return rate.fits ? 0 : evidence_against(*rate.stated, rate.draws, rate.hits);
+  });
+  return rates;
+}
+
+bool fit_stated_odds(const TableCounts& counts, const StatedOdds& odds, double false_alarm_rate) {
+  const double enough = enough_evidence(odds, false_alarm_rate);
+  for (const auto& [table, count] : counts) {
+    if (!odds.contains(table)) continue;
+    for (const auto& [kind, chance] : odds.at(table)) {
+      if (evidence_against(chance, count.draws, hits_of(count, kind)) >= enough) return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Skip> untested_odds(const TableCounts& counts, const StatedOdds& odds) {
+  if (odds.empty())
+    return Skip{"stated_odds", "the game states no odds",
+                R"(declare "odds", and name the "table" of each drop)"};
+  for (const auto& table : odds) {
+    if (!counts.contains(table.first))
+      return Skip{"stated_odds",
+                  fmt::format("no run with a seed of its own drew from {}", quote(table.first)),
+                  R"(play more runs, or correct the "table" of its entries)"};
+  }
+  return std::nullopt;
+}
+
+std::string to_text(const SeenRate& rate) {
+  const auto percent = [](double chance) {
+    return fmt::format("{:.3g}%", chance < 1e-12 ? 0 : 100 * chance);
+  };
+  return fmt::format("{} gives {} in {} of {} ({} to {}){}", rate.table, rate.kind,
+                     percent(static_cast<double>(rate.hits) / static_cast<double>(rate.draws)),
+                     counted(rate.draws, "draw"), percent(rate.interval.at(0)),
+                     percent(rate.interval.at(1)),
+                     rate.stated ? ", and is stated to in " + percent(*rate.stated) : "");
+}
+
+}  // namespace cairn

@@ -1,0 +1,66 @@
+#include "harness/remote/games.hpp"
+
+#include "harness/remote/remote_kit.hpp"
+#include "harness/report/lines.hpp"
+#include "recorder/io/files.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+const Kit& Games::kit(const std::string& name) {
+  if (command_.empty()) {
+    if (const Kit* kit = name.empty() ? &kits_.front() : find_by(kits_, &Kit::name, name))
+      return *kit;
+    fail("{} (for a game of your own, add --exec 'COMMAND')",
+         unknown_name("game", name, names_in(kits_, &Kit::name)));
+  }
+  if (name.empty() && !remote_kits_.empty()) return remote_kits_.front();
+  if (const Kit* known = find_by(remote_kits_, &Kit::name, name)) return *known;
+  Kit& kit = remote_kits_.emplace_back(remote_kit(command_, name, workers_));
+  kit.format = kits_.front().format;
+  return kit;
+}
+
+const Kit& Games::kit_named_in(const std::string& origin, const std::string& name) {
+  try {
+    return kit(name);
+  } catch (const Error& error) {
+    fail("{}: {}", origin, error.what());
+  }
+}
+
+LoadedGame Games::game_of(const Header& header, const std::string& log_name) {
+  return {kit_named_in(log_name, header.info.game), header.pack, log_name + ": its pack"};
+}
+
+std::string Games::flags() const {
+  std::string flags = command_.empty() ? "" : " --exec " + shell_word(command_);
+  if (workers_.timeout_s != WorkerOptions().timeout_s)
+    flags += fmt::format(" --timeout {}", workers_.timeout_s);
+  if (workers_.start_timeout_s != 10 * workers_.timeout_s)
+    flags += fmt::format(" --start-timeout {}", workers_.start_timeout_s);
+  return flags;
+}
+
+Files read_pack(const Kit& kit, const std::string& folder) {
+  return folder.empty() ? kit.pack : read_pack_folder(folder, kit.pack_files);
+}
+
+LoadedGame load_game(const Kit& kit, const std::string& folder) {
+  return {kit, read_pack(kit, folder), folder};
+}
+
+Problems check_pack(const Kit& kit, const Files& pack, const std::string& folder) {
+  Problems problems(folder);
+  try {
+    kit.load(pack, problems);
+  } catch (const Error&) {
+    if (problems.errors().empty()) throw;  // Otherwise it stopped at too many of them.
+  }
+  if (!folder.empty()) doubt_misnamed_files(folder, kit.pack_files, problems);
+  return problems;
+}
+
+}  // namespace cairn

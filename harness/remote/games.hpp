@@ -1,0 +1,52 @@
+// The games within a command's reach: the program's kits, or the one behind --exec.
+#pragma once
+
+#include <list>
+
+#include "harness/kit.hpp"
+#include "harness/process/workers.hpp"
+#include "harness/run/loaded_game.hpp"
+#include "recorder/record.hpp"
+
+namespace cairn {
+
+class Games {
+ public:
+  // With a command, every game is asked of that child process.
+  Games(const Kits& kits, std::string command = "", WorkerOptions workers = {})
+      : kits_(kits), command_(std::move(command)), workers_(workers) {}
+
+  // An empty name means the first game. Throws Error.
+  const Kit& kit(const std::string& name);
+  const Kit& kit_named_in(const std::string& origin, const std::string& name);
+  // The game of a log, with the pack in that log.
+  LoadedGame game_of(const Header& header, const std::string& log_name);
+
+  const std::string& command() const { return command_; }
+  const Kits& built_in() const { return kits_; }
+  const WorkerOptions& workers() const { return workers_; }
+  // What a command that is suggested to the user needs to reach the same games.
+  std::string flags() const;
+
+ private:
+  const Kits& kits_;
+  std::string command_;
+  WorkerOptions workers_;
+  std::list<Kit> remote_kits_;
+};
+
+// The kit's own pack, if no folder is given.
+Files read_pack(const Kit& kit, const std::string& folder);
+LoadedGame load_game(const Kit& kit, const std::string& folder);
+// Loads the pack of a folder for its errors and warnings alone.
+Problems check_pack(const Kit& kit, const Files& pack, const std::string& folder);
+
+// What the command line says of a run. It overrides a text form's header.
+struct RunChoice {
+  std::string game{};
+  std::string data{};
+  std::optional<Seed> seed{};
+  Value setup = Object{};
+};
+
+}  // namespace cairn

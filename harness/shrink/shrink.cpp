@@ -1,0 +1,61 @@
+#include "harness/shrink/shrink.hpp"
+#include "harness/shrink/shrinker.hpp"
+
+namespace cairn {
+
+namespace {
+
+// A hang costs its whole timeout at every try, so the tries get a short one.
+WorkerOptions for_trying(WorkerOptions workers, const Violation& failure,
+                         const Deadline& deadline) {
+  if (failure.property == "hang") workers.timeout_s = std::min(workers.timeout_s, 0.1);
+  workers.deadline = deadline;
+  return workers;
+}
+
+}  // namespace
+
+std::optional<Counterexample> examine(const Kit& kit, const TestCase& test, const Where& where,
+                                      const WorkerOptions& workers, OtherBuild* against) {
+  const LoadedGame game(kit, test.pack);
+  Goal goal{.where = where, .against = against};
+  if (against != nullptr) goal.invariants = Invariants::none;
+  if (where.empty() && against == nullptr) goal.deep.emplace();
+  const auto result = run_test(scripted_test(game, test.start, test.script, goal), workers);
+  if (!result || !result->failure) return std::nullopt;
+  if (against != nullptr && against->gives_up_on_state(*result->failure, result->cause))
+    return examine(kit, test, where, workers, against);
+  return Counterexample::of(test.pack, test.start, *result, goal);
+}
+
+Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& where,
+                      const WorkerOptions& workers, const Deadline& deadline,
+                      const Simplify& first) {
+  const WorkerOptions hasty = for_trying(workers, found.failure, deadline);
+  Counterexample small = found;
+  const auto search = [&](const TryTest& try_test) {
+    small = found;
+    if (first) first(small, try_test);
+    Shrinker(kit, small, where, try_test).run();
+  };
+  // What earlier tries left in a process may have made one fail, and what was slow may have passed
+  // for a hang.
+  const auto holds_when_alone = [&] {
+    const auto alone = run_test(scripted_test({kit, small.test.pack}, small.test.start,
+                                              small.test.script, small.goal(where)),
+                                workers);
+    if (!alone || !found.fails_like(*alone)) return false;
+    small = Counterexample::of(small.test.pack, small.test.start, *alone, found.goal());
+    return true;
+  };
+  if (!found.deep || needs_no_fresh_process(found.failure.property)) {
+    search_in_one_worker(search, hasty);
+    if (small.test.script.size() == found.test.script.size() && deadline.passed()) return found;
+    if (Interruption::asked() || holds_when_alone()) return small;
+  }
+  search(
+      [&](const Test& test) { return deadline.passed() ? std::nullopt : run_test(test, hasty); });
+  return found.failure.property != "hang" || holds_when_alone() ? small : found;
+}
+
+}  // namespace cairn

@@ -1,0 +1,22 @@
+// Makes a failing run as small as it can be while it fails in the same way.
+#pragma once
+
+#include "harness/checks/run_tests.hpp"
+#include "harness/shrink/counterexample.hpp"
+
+namespace cairn {
+
+// How a test case fails today; with `where`, where it first has such an event; with `against`,
+// where that build first differs.
+std::optional<Counterexample> examine(const Kit& kit, const TestCase& test, const Where& where,
+                                      const WorkerOptions& workers, OtherBuild* against = nullptr);
+
+// Makes a counterexample smaller by the tests that it tries, until one gives nothing.
+using Simplify = std::function<void(Counterexample&, const TryTest&)>;
+
+// At the deadline it gives the best so far. `first` comes before the passes that serve any run.
+Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& where,
+                      const WorkerOptions& workers, const Deadline& deadline,
+                      const Simplify& first = {});
+
+}  // namespace cairn

@@ -1,0 +1,341 @@
+#include "harness/shrink/shrinker.hpp"
+#include <boost/range/adaptor/reversed.hpp>
+#include <cmath>
+#include "harness/shrink/reduce.hpp"
+#include "sim/core/find.hpp"
+
+namespace cairn {
+
+Shrinker::Shrinker(const Kit& kit, Counterexample& best, const Where& where,
+                   const TryTest& try_test)
+    : game_(kit, best.test.pack),
+      found_(best),
+      best_(best.test.script),
+      goal_(best.goal(where)),
+      try_test_(try_test) {
+  if (goal_.deep && goal_.deep->only != "same_after_another_seed" &&
+      goal_.deep->only != "same_with_suggestions")
+    goal_.deep->thorough = !needs_no_fresh_process(goal_.deep->only);
+}
+
+// The dearer passes wait until the cheaper ones gain no more.
+void Shrinker::run() {
+  const Planner* planner = game_.kit().planner;
+  const PathShrinker* paths = planner != nullptr ? planner->path_shrinker() : nullptr;
+  for (Size before{SIZE_MAX, 0}; !stopped_ && best_.size() < before;) {
+    before = best_.size();
+    remove_the_obvious();
+    if (paths != nullptr) {
+      retrace(*paths, /*alone=*/true);
+      remove_detours(*paths);
+      retrace(*paths, /*alone=*/false);
+    }
+    remove_actions();
+    remove_the_obvious();
+    remove_time(/*keep_actions=*/false);
+    if (best_.actions.size() < before.first && paths == nullptr) continue;
+    remove_time(/*keep_actions=*/true);
+    merge_players();
+    spread_out();
+    use_a_first_thing();
+    use_earlier_ids();
+    remove_windows();
+    act_earlier();
+    remove_pairs();
+    simplify_arguments();
+  }
+}
+
+// Takes what was played, if that fails in the same way and is not larger than `most`.
+bool Shrinker::try_play(std::function<void(TestRun&)> play, Size most) {
+  const auto result =
+      stopped_ ? std::nullopt : try_test_({game_, found_.test.start, std::move(play), goal_});
+  stopped_ = !result;
+  if (!result || !found_.fails_like(*result)) return false;
+  Script played = result->script();
+  if (played.size() > most) return false;
+  best_ = std::move(played);
+  found_.failure = *result->failure;
+  found_.rejected = result->rejected;
+  return true;
+}
+
+bool Shrinker::try_script(const Script& script) {
+  return try_play([&](TestRun& run) { run.follow(script, 0, with_spare(script.ticks)); },
+                  best_.size());
+}
+
+bool Shrinker::try_without(const std::function<bool(const TimedAction&)>& goes) {
+  Script others = best_;
+  if (std::erase_if(others.actions, goes) == 0 || !try_script(others)) return false;
+  shorten_gaps();
+  return true;
+}
+
+// To no idle tick at all, or else to a few. A long wait stays if it must.
+void Shrinker::shorten_gaps() {
+  for (const Tick longest_kept : {Session::no_limit, Tick{100}}) {
+    for (const Tick most : {0, 3, 15}) {
+      Script busy = best_;
+      Tick last = -1;
+      Tick saved = 0;
+      const auto hurry = [&](Tick& tick) {
+        const Tick gap = tick - std::exchange(last, tick) - 1;
+        if (gap > most && gap < longest_kept) saved += gap - most;
+        tick -= saved;
+      };
+      for (TimedAction& timed : busy.actions) hurry(timed.tick);
+      hurry(busy.ticks);
+      if (saved * 8 < best_.ticks) break;
+      if (busy.ticks > 0 && try_script(busy)) return;
+    }
+  }
+}
+
+// Where time passes by itself, a changed run may need a little longer to fail.
+Tick Shrinker::with_spare(Tick ticks) const {
+  const bool ends_idle = best_.actions.empty() || best_.actions.back().tick + 1 < best_.ticks;
+  return !found_.deep && (ends_idle || game_.info().tick_ns > 0) ? ticks + 100 : ticks;
+}
+
+// Rejected actions, idle ticks, and all that one player does, or one verb, or is done to one thing.
+void Shrinker::remove_the_obvious() {
+  Script accepted{{}, best_.ticks};
+  for (std::uint32_t i = 0; i < best_.actions.size(); ++i) {
+    if (!std::ranges::binary_search(found_.rejected, i))
+      accepted.actions.push_back(best_.actions[i]);
+  }
+  if (accepted.actions.size() < best_.actions.size()) try_script(accepted);
+
+  shorten_gaps();
+  // The end of a long run may do without all the rest.
+  for (std::size_t kept = 2; 4 * kept < best_.actions.size(); kept += kept / 2)
+    try_script(best_.without_time(0, best_.actions[best_.actions.size() - kept].tick, false));
+
+  std::set<std::uint32_t, std::greater<>> players;
+  std::map<std::uint32_t, int> verbs;
+  std::set<Origin> things;
+  for (const TimedAction& timed : best_.actions) {
+    players.insert(timed.action.player);
+    ++verbs[timed.action.verb];
+    things.insert(timed.origins.begin(), timed.origins.end());
+  }
+  for (const std::uint32_t player : players)
+    try_without([&](const TimedAction& timed) { return timed.action.player == player; });
+  while (!verbs.empty()) {
+    const std::uint32_t commonest =
+        verbs
+            .extract(
+                std::ranges::max_element(verbs, {}, [](const auto& each) { return each.second; }))
+            .key();
+    // Its last use is the likeliest to matter.
+    const auto last =
+        std::find_if(best_.actions.rbegin(), best_.actions.rend(),
+                     [&](const TimedAction& timed) { return timed.action.verb == commonest; });
+    const Tick last_tick = last != best_.actions.rend() ? last->tick : 0;
+    if (!try_without([&](const TimedAction& timed) { return timed.action.verb == commonest; }))
+      try_without([&](const TimedAction& timed) {
+        return timed.action.verb == commonest && timed.tick < last_tick;
+      });
+  }
+  things.erase(0);
+  if (things.size() > 32) return;
+  for (const Origin thing : things)
+    try_without([&](const TimedAction& timed) { return contains(timed.origins, thing); });
+}
+
+// A walk that comes back to where it was may begin anywhere, and chunks are tried only in line.
+void Shrinker::remove_windows() {
+  for (const std::int64_t length : {2, 4, 6, 3, 8}) {
+    for (std::int64_t end = std::ssize(best_.actions) - 1; end >= length && !stopped_;
+         end = std::min(end, std::ssize(best_.actions)) - 1) {
+      const auto tick_of = [&](std::int64_t index) {
+        return best_.actions[static_cast<std::size_t>(index)].tick;
+      };
+      if (tick_of(end - length) < tick_of(end))
+        try_script(best_.without_time(tick_of(end - length), tick_of(end), false));
+    }
+  }
+}
+
+// Such as a step aside and the step back, or making a thing and using it up. In a short run any two
+// may go, with or without the time between them; in a longer one, any two that are near.
+void Shrinker::remove_pairs() {
+  for (std::int64_t second = std::ssize(best_.actions) - 1; second > 0 && !stopped_; --second) {
+    const bool is_short = best_.actions.size() <= 24;
+    for (std::int64_t first = second - 1;
+         first >= 0 && second < std::ssize(best_.actions) && (is_short || second - first < 8);
+         --first) {
+      const Tick begin = best_.actions[static_cast<std::size_t>(first)].tick;
+      const Tick end = best_.actions[static_cast<std::size_t>(second)].tick;
+      const Script apart{without(without(best_.actions, second, second + 1), first, first + 1),
+                         best_.ticks};
+      if (try_script(apart) ||
+          (is_short && end > begin && try_script(best_.without_time(begin, end, false))))
+        break;
+    }
+  }
+}
+
+void Shrinker::merge_players() {
+  std::set<std::uint32_t> players{1};
+  for (const TimedAction& timed : best_.actions) players.insert(timed.action.player);
+  players.erase(0);
+  for (auto from = players.rbegin(); from != players.rend(); ++from) {
+    for (auto to = players.begin(); *to < *from && *to < 4; ++to) {
+      Script merged = best_;
+      for (TimedAction& timed : merged.actions)
+        timed.action.player = timed.action.player == *from ? *to : timed.action.player;
+      if (try_script(merged)) break;
+    }
+  }
+}
+
+// Actions that still share a tick then do so for a reason. And an id can be followed only from an
+// earlier tick.
+void Shrinker::spread_out() {
+  for (const bool keeps_last_tick : {false, true}) {
+    Script spread = best_;
+    Tick last = -1;
+    bool any_moved = false;
+    for (std::size_t i = 0; i < spread.actions.size(); ++i) {
+      const bool stays =
+          keeps_last_tick && i > 0 && best_.actions[i - 1].tick == best_.actions.back().tick;
+      last = stays ? last : std::max(best_.actions[i].tick, last + 1);
+      any_moved = std::exchange(spread.actions[i].tick, last) != last || any_moved;
+    }
+    spread.ticks = std::max(spread.ticks, last + 1);
+    if (!any_moved ||
+        try_play([&](TestRun& run) { run.follow(spread, 0, with_spare(spread.ticks)); },
+                 {best_.actions.size(), Session::no_limit}))
+      return;
+  }
+}
+
+// "The third sword" keeps the making of the first two in the run. Each time that an action goes,
+// the things that later ones name are tried as the one before, by origin or by number.
+void Shrinker::use_earlier_ids() {
+  for (std::int64_t gone = std::ssize(best_.actions) - 2; gone >= 0 && !stopped_;
+       gone = std::min(gone, std::ssize(best_.actions) - 1) - 1) {
+    Script script{without(best_.actions, gone, gone + 1), best_.ticks};
+    bool names_any = false;
+    for (TimedAction& timed : std::span(script.actions).subspan(static_cast<std::size_t>(gone))) {
+      const std::vector<Argument>& arguments = game_.info().verbs[timed.action.verb].args;
+      for (std::size_t place = 0; place < arguments.size(); ++place) {
+        if (arguments[place].kind != ArgumentKind::id ||
+            (timed.origins[place] == 0 && timed.action.numbers[place] < 2))
+          continue;
+        names_any = true;
+        if (timed.action.numbers[place] > 1) --timed.action.numbers[place];
+        if (timed.origins[place] != 0) timed.origins[place] = earlier_origin(timed.origins[place]);
+      }
+    }
+    if (names_any && best_.actions.size() <= 64) try_script(script);
+  }
+}
+
+// A thing that is there from the start may do as well as one that had to be fetched. So only what
+// was done to the last thing is kept, with all that came after, and done to each of the first ids.
+void Shrinker::use_a_first_thing() {
+  constexpr std::int64_t first_ids = 8;
+  Script own{{}, 0};
+  std::optional<std::int64_t> thing;
+  std::vector<std::pair<std::size_t, std::size_t>> mentions;  // From the back; and the argument.
+  for (const TimedAction& timed : boost::adaptors::reverse(best_.actions)) {
+    const std::vector<Argument>& arguments = game_.info().verbs[timed.action.verb].args;
+    const auto place = static_cast<std::size_t>(
+        std::ranges::find(arguments, ArgumentKind::id, &Argument::kind) - arguments.begin());
+    if (place < arguments.size() && !thing) thing = timed.action.numbers[place];
+    const bool names_it = place < arguments.size() && timed.action.numbers[place] == thing;
+    if (names_it) mentions.emplace_back(own.actions.size(), place);
+    if (names_it || !thing) own.actions.push_back({0, timed.action});
+  }
+  if (!thing || own.actions.size() == best_.actions.size()) return;
+  for (std::int64_t id = 1; id <= first_ids; ++id) {
+    Script script = own;
+    for (const auto& [index, place] : mentions) script.actions[index].action.numbers[place] = id;
+    std::ranges::reverse(script.actions);
+    for (TimedAction& timed : script.actions) timed.tick = script.ticks++;
+    if (try_script(script)) return;
+  }
+}
+
+void Shrinker::remove_actions() {
+  remove_chunks([&] { return std::ssize(best_.actions); }, 1, stopped_,
+                [&](std::int64_t begin, std::int64_t end) {
+                  const Script fewer{without(best_.actions, begin, end), best_.ticks};
+                  if (try_script(fewer) && end - begin > 4) shorten_gaps();
+                });
+}
+
+void Shrinker::remove_time(bool keep_actions) {
+  // Tick by tick, a long run would take all the time that there is.
+  remove_chunks(
+      [&] { return best_.ticks; }, 1 + best_.ticks / 256, stopped_,
+      [&](Tick begin, Tick end) { try_script(best_.without_time(begin, end, keep_actions)); });
+}
+
+// Gives an action the arguments of its player's next of the kind, which then goes: a turn taken
+// early often comes to the same, by sliding along a wall.
+void Shrinker::act_earlier() {
+  for (std::size_t index = 0; index < best_.actions.size() && !stopped_;) {
+    Script script = best_;
+    const auto first = script.actions.begin() + static_cast<std::ptrdiff_t>(index);
+    const auto next = std::find_if(first + 1, script.actions.end(), [&](const TimedAction& each) {
+      return each.action.player == first->action.player && each.action.verb == first->action.verb;
+    });
+    const bool has_next = next != script.actions.end();
+    if (has_next) {
+      *first = {first->tick, next->action, next->origins};
+      script.actions.erase(next);
+    }
+    if (!has_next || !try_script(script)) ++index;
+  }
+}
+
+void Shrinker::simplify_arguments() {
+  for (std::size_t index = 0; index < best_.actions.size() && !stopped_; ++index) {
+    const std::vector<Argument>& arguments =
+        game_.info().verbs[best_.actions[index].action.verb].args;
+    for (std::size_t place = 0; place < arguments.size() && index < best_.actions.size(); ++place) {
+      arguments[place].is_text() ? simplify_text(index, place, arguments[place])
+                                 : simplify_number(index, place, arguments[place]);
+    }
+  }
+}
+
+void Shrinker::simplify_number(std::size_t index, std::size_t place, const Argument& argument) {
+  const std::int64_t number = best_.actions[index].action.numbers.at(place);
+  const std::int64_t rounded =
+      std::bit_cast<std::int64_t>(std::round(best_.actions[index].action.real(place)));
+  // Half of a signed amount is a shorter step, which is no easier to read.
+  const std::int64_t half =
+      argument.kind == ArgumentKind::integer && argument.min >= 0 ? number / 2 : number;
+  for (const std::int64_t simpler :
+       {std::int64_t{0}, argument.kind == ArgumentKind::real ? rounded : half}) {
+    if (simpler == number) continue;
+    Script script = best_;
+    script.actions[index].action.numbers.at(place) = simpler;
+    script.actions[index].origins.at(place) = 0;
+    if (try_script(script)) return;
+  }
+}
+
+void Shrinker::simplify_text(std::size_t index, std::size_t place, const Argument& argument) {
+  const std::string text(best_.actions[index].action.text(place));
+  const auto try_text = [&](std::string simpler) {
+    if (index >= best_.actions.size()) return false;
+    Script script = best_;
+    script.actions[index].action.set_text(place, std::move(simpler));
+    return try_script(script);
+  };
+  if (text.empty() || try_text("") || argument.kind != ArgumentKind::json) return;
+  List elements = parse_json(text, argument.name).list();
+  remove_chunks([&] { return std::ssize(elements); }, 1, stopped_,
+                [&](std::int64_t begin, std::int64_t end) {
+                  if (try_text(to_json(without(elements, begin, end))))
+                    elements = without(elements, begin, end);
+                });
+}
+
+}  // namespace cairn

@@ -1,0 +1,53 @@
+// The passes that make a script smaller: players, actions and time go, and arguments get simpler.
+#pragma once
+
+#include "harness/checks/run_tests.hpp"
+#include "harness/shrink/counterexample.hpp"
+
+namespace cairn {
+
+class Shrinker {
+ public:
+  // It changes `best` whenever something smaller fails in the same way.
+  Shrinker(const Kit& kit, Counterexample& best, const Where& where, const TryTest& try_test);
+
+  // Until no pass gains any more, or a test gives nothing.
+  void run();
+
+ private:
+  using Size = std::pair<std::size_t, Tick>;
+
+  bool try_play(std::function<void(TestRun&)> play, Size most);
+  bool try_script(const Script& script);
+  bool try_without(const std::function<bool(const TimedAction&)>& goes);
+  Tick with_spare(Tick ticks) const;
+
+  void remove_the_obvious();
+  void shorten_gaps();
+  void remove_actions();
+  void remove_time(bool keep_actions);
+  void remove_windows();
+  void remove_pairs();
+  void merge_players();
+  void spread_out();
+  void act_earlier();
+  void use_earlier_ids();
+  void use_a_first_thing();
+  void simplify_arguments();
+  void simplify_number(std::size_t index, std::size_t place, const Argument& argument);
+  void simplify_text(std::size_t index, std::size_t place, const Argument& argument);
+
+  // With a game's PathShrinker, in paths.cpp.
+  bool try_way(std::function<void(TestRun&)> play);
+  void remove_detours(const PathShrinker& paths);
+  void retrace(const PathShrinker& paths, bool alone);
+
+  LoadedGame game_;
+  Counterexample& found_;
+  Script& best_;
+  Goal goal_;
+  const TryTest& try_test_;
+  bool stopped_ = false;
+};
+
+}  // namespace cairn

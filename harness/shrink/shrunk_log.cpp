@@ -1,0 +1,37 @@
+#include "harness/shrink/shrunk_log.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/report/describe.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+ShrunkLog shrink_to_log(const LoadedGame& game, const Script& original, const Counterexample& found,
+                        const Shrinking& how) {
+  const Interruption interruption;
+  const Counterexample small = shrink(game.kit(), found, how.where, how.workers, how.deadline);
+  const Script& script = small.test.script;
+  ShrunkLog log{how.path,
+                small.test.start.seed,
+                small.failure.property,
+                small.failure.detail,
+                std::ssize(script.actions),
+                script.ticks,
+                std::ssize(original.actions),
+                original.ticks,
+                how.deadline.passed()};
+  write_log(game.kit(), small, how.path, how.overwrite, how.workers);
+  add_lines(log.lines, "action", describe(script, game.info()));
+  how.where.empty() ? add_lines(log.lines, small.failure, small.failure.property + ": ")
+                    : log.lines.push_back({"event", small.failure.detail});
+  return log;
+}
+
+std::string to_text(const ShrunkLog& log) {
+  return fmt::format("{}: {} in {}, from {} in {}\n{}", printable(log.file),
+                     counted(log.actions, "action"), counted(log.ticks, "tick"),
+                     log.original_actions, log.original_ticks, to_text(log.lines));
+}
+
+}  // namespace cairn

@@ -1,0 +1,205 @@
+#include "recorder/stock.hpp"
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include "sim/core/goods_json.hpp"
+#include "sim/core/json.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/core/text.hpp"
+
+namespace cairn {
+
+namespace {
+
+// With keys in order, and 12.0 as 12.
+Value canonical(const Value& value) {
+  if (const auto whole = value.whole()) return *whole;
+  if (const auto* list = value.get<List>()) {
+    List elements;
+    for (const Value& element : *list) elements.push_back(canonical(element));
+    return elements;
+  }
+  if (value.get<Object>() == nullptr) return value;
+  Object members;
+  for (const Member& member : value.members())
+    members.push_back({member.key, canonical(member.value)});
+  std::sort(members.begin(), members.end(),
+            [](const Member& a, const Member& b) { return a.key < b.key; });
+  return members;
+}
+
+int order_of(const Lot& a, const Lot& b) {
+  const int by_likeness = a.likeness.compare(b.likeness);
+  return by_likeness != 0 ? by_likeness : a.id.compare(b.id);
+}
+
+Value item_of(const Lot& lot, std::uint64_t count) {
+  Goods goods = lot.goods;
+  goods.count = count;
+  return goods_json(goods);
+}
+
+Event event_of(const char* kind, const std::string& holder, const char* key, Value goods) {
+  constexpr std::string_view players = "player ";
+  Object fields{{key, std::move(goods)}, {"holder", holder}};
+  const auto player =
+      holder.starts_with(players)
+          ? parse_integer<std::uint32_t>(std::string_view(holder).substr(players.size()))
+          : std::nullopt;
+  if (player) fields.push_back({"player", *player});
+  return {kind, std::move(fields)};
+}
+
+}  // namespace
+
+std::string likeness_of(const Goods& goods) {
+  const Value& rolls = goods.rolls;
+  if (const auto* text = rolls.get<std::string>()) return goods.kind + '\0' + '"' + *text;
+  const bool is_container = rolls.get<Object>() != nullptr || rolls.get<List>() != nullptr;
+  const bool none =
+      rolls.is_null() || (is_container && rolls.members().empty() && rolls.list().empty());
+  return none ? goods.kind + '\0' : goods.kind + '\0' + to_json(canonical(rolls));
+}
+
+std::string id_key(const Value& id) {
+  return id.is_null() ? "" : id.whole() ? std::to_string(id.integer()) : to_text(id);
+}
+
+std::optional<std::uint64_t> sound_count(const Goods& goods) {
+  if (const auto* large = goods.count.get<std::uint64_t>()) return *large;
+  if (const auto whole = goods.count.whole(); whole >= 0) return static_cast<std::uint64_t>(*whole);
+  if (goods.count.real() < 0x1p53) return std::nullopt;
+  throw MalformedGoods(
+      fmt::format("the count of {}, {}, is past the limit of 64 bits, or has been rounded",
+                  quote(goods.kind), abridge(to_json(goods.count), 40)));
+}
+
+void Stock::update(Holdings holdings, bool whole) {
+  changes_.clear();
+  more_listed_.clear();
+  unsound_.reset();
+  doubled_id_.clear();
+  const auto by_holder = [](const Holding& a, const Holding& b) { return a.holder < b.holder; };
+  std::sort(holdings.begin(), holdings.end(), by_holder);
+  if (whole) {
+    const auto listed = std::ssize(holdings);
+    for (const auto& each : holders_) {
+      if (!std::binary_search(holdings.begin(), holdings.begin() + listed, Holding{each.first},
+                              by_holder))
+        holdings.push_back({each.first});
+    }
+    std::inplace_merge(holdings.begin(), holdings.begin() + listed, holdings.end(), by_holder);
+  }
+  for (std::string last; Holding & holding : holdings) {
+    if (holding.holder == last)
+      throw MalformedGoods(
+          fmt::format("the holder {} is listed twice, or has no name", quote(last)));
+    last = holding.holder;
+    replace(last, lots_of(std::move(holding)));
+  }
+  if (holders_.size() > limits::holders || lot_count_ > limits::goods)
+    throw MalformedGoods(fmt::format("more than the limit of {} holders or {} goods",
+                                     limits::holders, limits::goods));
+  for (const std::string& id : more_listed_) {
+    if (doubled_id_.empty() && holds(id) && listings_.at(id) > 1) doubled_id_ = id;
+  }
+}
+
+Stock::Lots Stock::lots_of(Holding holding) try {
+  Lots lots;
+  lots.reserve(holding.goods.size());
+  for (Goods& goods : holding.goods) {
+    const auto count = sound_count(goods);
+    if (!count && !unsound_) unsound_ = {holding.holder, {goods}};
+    if (count > 0U)
+      lots.push_back({likeness_of(goods), id_key(goods.id), *count, std::move(goods)});
+  }
+  std::vector<Lot*> sorted(lots.size());
+  std::iota(sorted.begin(), sorted.end(), lots.data());
+  std::sort(sorted.begin(), sorted.end(), [](const Lot* a, const Lot* b) {
+    return std::pair(order_of(*a, *b), a) < std::pair(0, b);
+  });
+  Lots merged;
+  merged.reserve(lots.size());
+  for (Lot* lot : sorted) {
+    if (merged.empty() || order_of(merged.back(), *lot) != 0) {
+      merged.push_back(std::move(*lot));
+      continue;
+    }
+    if (__builtin_add_overflow(merged.back().count, lot->count, &merged.back().count))
+      throw MalformedGoods(
+          fmt::format("the counts of {} add up past the limit of 64 bits", quote(lot->goods.kind)));
+    merged.back().goods.labels.clear();  // Whose they would be depends on the order of the list.
+    merged.back().goods.unique = merged.back().goods.unique || lot->goods.unique;
+    merged.back().listings += lot->id.empty() ? 0 : 1;
+  }
+  return merged;
+} catch (const MalformedGoods& error) {
+  throw MalformedGoods(fmt::format("the holdings of {}: {}", quote(holding.holder), error.what()));
+}
+
+void Stock::replace(const std::string& holder, Lots lots) {
+  const auto place = holders_.try_emplace(holder).first;
+  Lots& old = place->second;
+  const auto count_listings = [&](const std::string& id, int more) {
+    if (id.empty() || more == 0) return;
+    if (more > 0) more_listed_.push_back(id);
+    if ((listings_[id] += more) == 0) listings_.erase(id);
+  };
+  for (auto was = old.begin(), now = lots.begin(); was != old.end() || now != lots.end();) {
+    const int order = was == old.end() ? 1 : now == lots.end() ? -1 : order_of(*was, *now);
+    if (order < 0) {
+      count_listings(was->id, -was->listings);
+      const std::uint64_t before = std::exchange(was->count, 0);
+      changes_.push_back({holder, std::move(*was++), before});
+      continue;
+    }
+    const Lot* before = order == 0 ? &*was++ : nullptr;
+    count_listings(now->id, now->listings - (before != nullptr ? before->listings : 0));
+    if (before == nullptr || before->count != now->count)
+      changes_.push_back({holder, *now, before != nullptr ? before->count : 0});
+    ++now;
+  }
+  lot_count_ += lots.size() - old.size();
+  old = std::move(lots);
+  if (old.empty()) holders_.erase(place);
+}
+
+std::vector<Event> Stock::changes_as_events(bool opening) const {
+  std::vector<Event> events;
+  if (opening) {
+    for (const auto& [holder, lots] : holders_) {
+      List items;
+      for (const Lot& lot : lots) items.push_back(item_of(lot, lot.count));
+      events.push_back(event_of(goods_event::opening, holder, "items", std::move(items)));
+    }
+    return events;
+  }
+  for (const auto& [holder, lot, before] : changes_) {
+    if (lot.count < before)
+      events.push_back(
+          event_of(goods_event::lost, holder, "item", item_of(lot, before - lot.count)));
+  }
+  for (const auto& [holder, lot, before] : changes_) {
+    if (lot.count > before)
+      events.push_back(
+          event_of(goods_event::gained, holder, "item", item_of(lot, lot.count - before)));
+  }
+  return events;
+}
+
+std::vector<Event> table_drops(const std::vector<LedgerEntry>& ledger) {
+  std::vector<Event> events;
+  for (const LedgerEntry& entry : ledger) {
+    if (entry.table.empty()) continue;
+    std::set<std::string> kinds;
+    for (const Goods& goods : entry.made) {
+      if (goods.count.real() > 0) kinds.insert(goods.kind);
+    }
+    events.push_back({goods_event::table_drop,
+                      Object{{"table", entry.table}, {"kinds", List(kinds.begin(), kinds.end())}}});
+  }
+  return events;
+}
+
+}  // namespace cairn

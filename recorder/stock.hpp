@@ -1,0 +1,78 @@
+// What everyone holds, how each tick changes that, and those changes as a log's loot.
+#pragma once
+
+#include "sim/core/events.hpp"
+#include "sim/core/goods.hpp"
+
+namespace cairn {
+
+namespace goods_event {
+constexpr const char* opening = "goods_at_start";
+constexpr const char* lost = "goods_lost";
+constexpr const char* gained = "goods_gained";
+constexpr const char* table_drop = "table_drop";
+constexpr const char* entry =
+    "ledger_entry";  // No loot: an author may add one without changing any.
+constexpr std::array<std::string_view, 4> loot_kinds{opening, lost, gained, table_drop};
+}  // namespace goods_event
+
+// Equal for goods that are alike.
+std::string likeness_of(const Goods& goods);
+// Equal for one id, and empty for none.
+std::string id_key(const Value& id);
+// Nothing if it is negative or not whole. Throws MalformedGoods past 64 bits.
+std::optional<std::uint64_t> sound_count(const Goods& goods);
+
+// All of one holder's goods that have one likeness and id.
+struct Lot {
+  std::string likeness;
+  std::string id;
+  std::uint64_t count = 0;
+  Goods goods;  // As they were listed, or the first of them.
+  int listings = 1;
+};
+
+struct LotChange {
+  std::string holder;
+  Lot lot;  // Its count is that after the change.
+  std::uint64_t before = 0;
+};
+
+class Stock {
+ public:
+  using Lots = std::vector<Lot>;
+
+  // With `whole`, those who are not listed hold nothing. It takes time for the listed alone. Throws
+  // MalformedGoods past a limit.
+  void update(Holdings holdings, bool whole);
+
+  // Of the last update, by holder, likeness and id.
+  const std::vector<LotChange>& changes() const { return changes_; }
+  const std::optional<Holding>& unsound() const {
+    return unsound_;
+  }  // Goods without a sound count.
+  const std::string& doubled_id() const { return doubled_id_; }
+
+  const std::map<std::string, Lots>& holders() const { return holders_; }
+  bool holds(const std::string& id) const { return listings_.contains(id); }
+
+  // The last changes as loot events; if they were the first, as an opening balance.
+  std::vector<Event> changes_as_events(bool opening) const;
+
+ private:
+  Lots lots_of(Holding holding);
+  void replace(const std::string& holder, Lots lots);
+
+  std::map<std::string, Lots> holders_;
+  std::map<std::string, int> listings_;  // By id.
+  std::size_t lot_count_ = 0;
+  std::vector<LotChange> changes_;
+  std::vector<std::string> more_listed_;
+  std::optional<Holding> unsound_;
+  std::string doubled_id_;
+};
+
+// One for each entry that names a table, with the kinds that it made.
+std::vector<Event> table_drops(const std::vector<LedgerEntry>& ledger);
+
+}  // namespace cairn

@@ -1,0 +1,173 @@
+"""Each library's replies, to requests made by hand."""
+import json
+import re
+import shlex
+import signal
+from pathlib import Path
+from typing import Any
+
+from languages import Json, Language, cairn, from_lines, run, to_lines
+
+HELLO = {"op": "hello", "protocol": 1}
+START = {"op": "start", "seed": "18446744073709551615", "setup": {"coins": 5}, "rules": 1,
+         "pack": {"a.txt": "\"}\n"}}
+LARGEST = 2**63 - 1
+
+
+def act(verb: str, **arguments: Any) -> Json:
+    return {"player": 1, "do": verb, **arguments}
+
+
+def step(*actions: Json, **more: Any) -> Json:
+    return {"op": "step", "actions": list(actions), **more}
+
+
+ROLL = step(act("roll"))
+
+
+def ask(language: Language, *requests: Json, mode: str = "serve") -> list[Json]:
+    done = run([*language.vault, mode], to_lines(list(requests)))
+    replies = from_lines(done.stdout)
+    assert (done.returncode, len(replies)) == (0, len(requests)), done.stderr
+    return replies
+
+
+def coins(count: int) -> list[Json]:
+    return [{"kind": "coin", "count": count}]
+
+
+def test_hello_declares_what_the_game_offers(language: Language) -> None:
+    hello, _, _, again = ask(language, HELLO, START, ROLL, HELLO)
+    assert hello == again
+    assert sorted(hello["can"]) == [
+        "check", "draw", "holdings", "ledger", "observe", "save", "skip_hash", "trace", "world"]
+    assert {verb["name"]: verb.get("args", []) for verb in hello["verbs"]} == {
+        "roll": [], "cheat": [], "boom": [],
+        "hoard": [{"name": "count", "kind": "integer", "min": 0, "max": LARGEST}],
+        "echo": [{"name": "ratio", "kind": "real", "min": 0.5, "max": 1.5},
+                 {"name": "word", "kind": "name", "choices": ["a"]},
+                 {"name": "extra", "kind": "json"}]}
+    assert (hello["checks"], hello["situations"]) == (["honest"], ["six"])
+    assert not hello.get("fresh_process")
+    assert ask(language, HELLO)[0]["state_schema"] == hello["state_schema"]
+    assert ask(language, HELLO, mode="fresh")[0]["fresh_process"] is True
+
+
+def test_a_game_draws_itself(language: Language) -> None:
+    assert ask(language, START, {"op": "draw"})[1] == {"drawing": {
+        "width": 9, "height": 2, "shapes": [{"shape": "rect", "w": 5}, {"shape": "circle"}]}}
+
+
+def test_only_changed_holders_are_sent_and_64_bits_stay_exact(language: Language) -> None:
+    opening, idle, hoarded, emptied = ask(
+        language, START, step(), step(act("hoard", count=LARGEST)), step(act("hoard", count=0)))
+    assert opening == {"holdings": {"player 1": coins(5)}}
+    assert (sorted(idle), idle["events"]) == (["events", "hash"], [])
+    relics: Json = {"kind": "relic", "count": LARGEST}
+    assert hoarded["holdings_changed"] == {"hoard": [{**relics, "id": LARGEST}]}
+    assert hoarded["ledger"] == [{"made": [relics], "spent": [], "source": "altar",
+                                  "table": "relics", "for": "all", "renews": True, "varies": True}]
+    assert emptied["holdings_changed"] == {"hoard": []}
+
+
+def test_a_step_reports_rejections_checks_situations_and_progress(language: Language) -> None:
+    actions = [act("cheat"), act("hoard", count=-1), act("unheard_of"), *[act("roll")] * 20]
+    _, reply = ask(language, START, step(*actions))
+    pips = [event["pips"] for event in reply["events"][2:]]
+    assert reply["events"][:2] == [{"event": "reject", "index": 1, "reason": "negative"},
+                                   {"event": "reject", "index": 2, "reason": "malformed"}]
+    assert reply["broken"] == [{"property": "honest", "detail": "a cheat"}]
+    assert reply["reached"] == ["six"] * pips.count(6) != []
+    assert reply["progress"] == {"coins": 5 + sum(pips)}
+
+
+def test_arguments_come_through_unchanged(language: Language) -> None:
+    given: Json = {"ratio": 0.1 + 0.2, "word": "é\"\\\n\t😀 12345678901234567890",
+                   "extra": {"a": [LARGEST, -LARGEST, None, "]}"], "b": {}}}
+    _, full, bare = ask(language, START, step(act("echo", **given), unknown=1), step(act("echo")))
+    assert full["events"] == [{"event": "echoed", **given}]
+    assert [bare["events"][0].get(key) for key in given] == [0, "", None]
+
+
+def test_a_loaded_state_plays_on_alike_and_opaque_ids_stay_out_of_the_hash(
+        language: Language) -> None:
+    earlier = [ROLL, step(act("hoard", count=LARGEST), act("echo", ratio=0.1, word="é"))]
+    *_, saved, then = ask(language, START, *earlier, {"op": "save"}, ROLL)
+    _, *replies = ask(language, {**START, "seed": "1"}, {"op": "load", **saved}, ROLL,
+                      START, *earlier, {"op": "save"}, ROLL)
+    loaded, then_loaded, *_, before, saved_again, then_again = replies
+    assert sorted(loaded["holdings"]) == ["hoard", "player 1"]
+    assert then == then_loaded == then_again
+    assert saved["state"]["token"] != saved_again["state"]["token"]
+    assert before["hash"] != then["hash"]
+
+
+def test_draws_are_listed_with_the_games_own_line_only_on_request(language: Language) -> None:
+    _, traced, plain = ask(language, START, {**ROLL, "trace": True}, ROLL)
+    file, line = language.place_of("the draw")
+    value = str(traced["events"][0]["pips"] - 1)
+    assert traced["draws"] == [{"at": f"{file}:{line}", "value": value}]
+    assert "draws" not in plain
+
+
+def test_world_and_observe(language: Language) -> None:
+    world, _, seen = ask(language, {"op": "world", "random": "0"}, START,
+                         {"op": "observe", "player": 1})
+    assert world == {"setup": {"coins": 0xE220A8397B1DCDAF % 100}}  # SplitMix64's first for 0.
+    assert seen == {"view": {"coins": 5}}
+
+
+def test_a_bad_request_gets_an_error_and_the_loop_goes_on(language: Language) -> None:
+    for mode in ("serve", "loop"):
+        requests = "nonsense\n" + to_lines([ROLL, START, {"op": "dance"}, ROLL])
+        replies = from_lines(run([*language.vault, mode], requests).stdout)
+        assert [bool(reply.get("error")) for reply in replies] == [True, True, False, True, False]
+
+
+def test_a_stray_print_goes_to_standard_error(language: Language) -> None:
+    done = run(language.vault, to_lines([START, ROLL]))
+    assert (len(from_lines(done.stdout)), done.stderr) == (2, "stray print\n")
+
+
+def names_the_fault(language: Language, report: str) -> bool:
+    file, line = language.place_of("the fault")
+    return bool(re.search(rf"{re.escape(file)}\\?\"?(:|, line |:line ){line}\b", report))
+
+
+def test_a_fault_is_told_with_its_place(language: Language) -> None:
+    for mode in ("serve", "loop"):
+        done = run([*language.vault, mode], to_lines([START, step(act("boom")), START]))
+        if language.name == "c":
+            assert done.returncode == -signal.SIGSEGV and "SIGSEGV" in done.stderr
+            assert names_the_fault(language, done.stderr)
+        else:
+            opening, fault, reopening = from_lines(done.stdout)
+            assert names_the_fault(language, fault["error"]) and reopening == opening
+
+
+def test_a_fault_is_a_finding_with_its_place(language: Language, tmp_path: Path) -> None:
+    script = to_lines([{"cairn": 1, "game": "vault", "seed": "1"}, {"tick": 0, **act("boom")}])
+    vault, log = shlex.join(language.vault), tmp_path / "boom.cairn"
+    cairn(0, "import", "-", "-o", log, "--exec", vault, stdin=script)
+    report = cairn(1, "replay", log, "--exec", vault)
+    assert "crashed" in report and names_the_fault(language, report), report
+
+
+def test_a_game_with_its_own_loop(language: Language) -> None:
+    mixed = step(act("roll"), act("cheat"), act("roll"))
+    hello, *replies = ask(language, HELLO, START, step(), mixed, {"op": "observe", "player": 1},
+                          START, step(), mixed, step(act("roll"), act("roll")), ROLL, mode="loop")
+    assert "save" not in hello["can"]
+    assert replies[:3] == replies[4:7]
+    opening, idle, played, seen, *_, last, late = replies
+    assert (opening, idle["events"]) == ({"holdings": {"player 1": coins(5)}}, [])
+    assert played["events"][1] == {"event": "reject", "index": 1, "reason": "not_now"}
+    assert played["holdings_changed"] == {"player 1": coins(seen["view"]["coins"])}
+    assert "finished" not in played and last["finished"] and late["finished"]
+    assert last["events"][1] == {"event": "reject", "index": 1, "reason": "finished"}
+
+
+def test_a_view_holds_only_changes(language: Language) -> None:
+    assert list(map(json.loads, run([*language.vault, "view"]).stdout.splitlines())) == [
+        {"cairn_view": 1, "game": "vault", "run": "abc", "player": 1, "lag": 2, "fields": ["kind"]},
+        {"tick": 0, "holdings": coins(1)}, {"holdings": coins(2)}]

@@ -1,0 +1,72 @@
+// Games in a process of their own, and long campaigns.
+#include "sim/core/json.hpp"
+#include "tests/bench/measure.hpp"
+#include "tests/support/shell.hpp"
+
+namespace cairn::bench {
+
+namespace {
+
+// `command` ends with --exec. The child is then played the same requests from files.
+double times_the_child_alone(const test::Shell& shell, const std::string& command,
+                             const std::string& child) {
+  shell.run(
+      fmt::format("rm -rf requests; mkdir requests; {} 'tee requests/$$ | {}'", command, child));
+  return median_ratio(
+      3, [&] { return cost_of(shell, fmt::format("{} '{}'", command, child)).processor_s; },
+      [&] {
+        return cost_of(shell, fmt::format(
+                                  "sh -c 'for each in requests/*; do {} < $each > /dev/null; done'",
+                                  child))
+            .processor_s;
+      });
+}
+
+}  // namespace
+
+void outside_rows() {
+  const test::Shell shell;
+  const auto seconds_a_tick = [&](const std::string& flags) {
+    return [&shell, flags] {
+      const Cost cost = cost_of(shell, "cairn fuzz --seed 1 --runs 608 --jobs 1 --json" + flags);
+      return cost.processor_s /
+             static_cast<double>(parse_json(cost.output, "a report")["ticks"].integer());
+    };
+  };
+  const double slower = median_ratio(3, seconds_a_tick(" --exec cairn-sim"), seconds_a_tick(""));
+  print_row("`fuzz --exec cairn-sim`, processor time per tick", "",
+            fmt::format("{:.1f} times linked", slower), "at most 5", slower <= 5);
+
+  const char* const given = std::getenv("CAIRN_BENCH_CHILD");
+  const std::string child =
+      given != nullptr ? given : "/usr/bin/python3 " + test::source_path("tests/trials/smithy.py");
+  const double share = 1 - 1 / times_the_child_alone(
+                                   shell, "cairn fuzz --seed 1 --runs 2000 --jobs 1 --exec", child);
+  print_row("cairn's share of the processor time, fuzzing a small Python game",
+            fmt::format("{:.0f}%", 100 * share), "", "under 33%", share < 1.0 / 3);
+
+  const std::string delve =
+      fmt::format("/usr/bin/python3 {} --bug restock", test::source_path("tests/trials/delve.py"));
+  shell.must(fmt::format("cairn record --script {} -o long --exec '{}'",
+                         test::source_path("tests/trials/scripts/delve/restock.jsonl"), delve));
+  const double shrinking =
+      times_the_child_alone(shell, "cairn shrink long -o short --force --time 600 --exec", delve);
+  print_row("`shrink --exec`", "",
+            fmt::format("{:.2f} times its ticks in the child alone", shrinking), "at most 2",
+            shrinking <= 2);
+}
+
+void campaign_rows() {
+  const test::Shell shell;
+  const auto peak = [&](int seconds) {
+    return cost_of(shell, fmt::format("cairn fuzz --seed 1 --jobs 1 --no-bots --time {}", seconds))
+        .peak_megabytes;
+  };
+  const double early = peak(150);
+  const double late = peak(600);
+  print_row("memory of a ten-minute campaign, largest process", fmt::format("{:.0f} MB", late),
+            fmt::format("{:.2f} times that of a quarter as long", late / early), "under 256 MB",
+            late < 256);
+}
+
+}  // namespace cairn::bench

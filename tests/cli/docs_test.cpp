@@ -1,0 +1,60 @@
+// The manual's commands, run as they are written.
+#include "tests/testing.hpp"
+
+namespace cairn::test {
+namespace {
+
+// Prints the fenced blocks of one language.
+std::string blocks(const std::string& language, const std::string& page) {
+  return fmt::format(R"(awk '/^```/ {{ on = $0 == "```{}"; next }} on' {})", language,
+                     source_path(page));
+}
+
+class Docs : public CommandTest, public testing::WithParamInterface<std::string> {};
+
+// A line that ends in "# exits with N" must do so.
+TEST_P(Docs, TheCommandsOfAWalkthroughWork) {
+  must(
+      blocks("sh", "docs/" + GetParam() + ".md") +
+      R"( | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/' > steps.sh)");
+  EXPECT_THAT(read("steps.sh"), HasSubstr("cairn "));
+  exits(0, "bash -eux -o pipefail steps.sh");
+}
+
+INSTANTIATE_TEST_SUITE_P(, Docs,
+                         testing::Values("reproducing-a-bug", "regression-tests", "checking-parity",
+                                         "goods", "comparing-builds"));
+
+using Examples = CommandTest;
+
+TEST_F(Examples, TheReadmesGameGivesTheReportThatItShows) {
+  must(blocks("python", "README.md") + " > camp.py");
+  const std::string command = must(blocks("console", "README.md") + " | sed -n '1s/^..//p'").out;
+  const std::string shown = must(blocks("console", "README.md") + " | sed 1,2d").out;
+  EXPECT_THAT(shown, HasSubstr("goods_conserved"));
+  EXPECT_THAT(exits(1, fmt::format("PYTHONPATH={} {}", source_path("adapters/python"), command)),
+              HasSubstr(shown));
+}
+
+TEST_F(Examples, TheStepsOfTheWorkflowPassUntilALootRuleChanges) {
+  must(fmt::format(R"sh(
+      awk '!/^          / {{ on = /run: \|/; next }} on' {} | sed 's/--time "$FUZZ_SECONDS"/--runs 60 --seed 1/' > steps.sh
+      mkdir -p cairn/bin temp repo/tools repo/replays && ln -s "$(command -v cairn)" cairn/bin
+      tar -czf repo/tools/cairn-1.tar.gz cairn && cd repo && cp -r {}/* .
+      go mod edit -replace cairn.example/adapter={}
+      git init -q && git add . && git -c user.name=a -c user.email=a@example.invalid commit -qm Base
+      go build -o game . && cairn record --exec ./game --seed 1 --bots 1 --ticks 1 -o replays/a.cairn)sh",
+                   source_path("docs/examples/github-actions.yml"), source_path("docs/examples/go"),
+                   source_path("adapters/go")));
+  const std::string job =
+      "cd repo && rm -rf ../temp/* && git worktree prune && RUNNER_TEMP=$PWD/../temp BASE=HEAD "
+      "GITHUB_PATH=../path GITHUB_STEP_SUMMARY=../summary bash -e ../steps.sh";
+  exits(0, job);
+  must("ls repo/kept/*.cairn repo/fuzz.html repo/fuzz.xml repo/replay.xml");
+  must("sed -i 's/enemy.Health -= 10/enemy.Health -= 100/' repo/game.go");
+  exits(1, job);
+  EXPECT_THAT(read("summary"), HasSubstr("findings/against-"));
+}
+
+}  // namespace
+}  // namespace cairn::test

@@ -1,0 +1,84 @@
+#include "tests/testing.hpp"
+
+namespace cairn::test {
+
+namespace {
+
+class Explorer : public CommandTest {
+ protected:
+  static std::string fuzz_tower(std::string_view fault, std::string_view flags) {
+    return fmt::format("FAULT={} faulty fuzz --game tower --seed 1 --shrink-time 600 --json {}",
+                       fault, flags);
+  }
+
+  Value finding(std::string_view fault, std::string_view flags = "") const {
+    return run(fuzz_tower(fault, fmt::format("--runs 40000 --first {}", flags)))
+        .json()["failures"]
+        .list()
+        .at(0);
+  }
+};
+
+TEST_F(Explorer, FindsWhatHidesBehindEachKindOfHurdleAndUniformActionsDoNot) {
+  for (const auto& [fault, shortest] : {std::pair("far", 26),
+                                        {"race", 15},
+                                        {"exact", 1},
+                                        {"repeat", 200},
+                                        {"timer", 2},
+                                        {"world", 1}}) {
+    const Value found = finding(fault);
+    EXPECT_EQ(found["property"], "goods_conserved") << fault;
+    EXPECT_LE(found["actions"].integer(), 2 * shortest + 2) << fault;
+    EXPECT_EQ(found["cut_short"], false);
+    exits(1, fmt::format("FAULT={} faulty replay {}", fault, found["log"].text()));
+  }
+  for (const char* fault : {"far", "exact", "repeat"})
+    exits(0, fuzz_tower(fault, "--runs 200 --generator uniform"));
+}
+
+TEST_F(Explorer, GetsAsFarWithoutSnapshotsAndInAnotherProcess) {
+  EXPECT_EQ(finding("far,no_save")["property"], "goods_conserved");
+  EXPECT_EQ(finding("far", "--exec 'faulty child'")["property"], "goods_conserved");
+}
+
+TEST_F(Explorer, ALoadThatGoesWrongIsBlamedAndNotWhatFollowsIt) {
+  const Value report = run(fuzz_tower("load_drops_key", "--runs 3000")).json();
+  ASSERT_EQ(report["failures"].list().size(), 1);
+  EXPECT_EQ(report["failures"].list()[0]["property"], "same_after_restore");
+}
+
+TEST_F(Explorer, TellsHowFarItGot) {
+  const Value report = must(fuzz_tower("", "--runs 4000")).json();
+  EXPECT_EQ(report["runs"], 4'000);
+  EXPECT_EQ(report["reach"]["kinds"], json(R"(["coin","crown","key"])"));
+  EXPECT_EQ(report["reach"]["progress"]["floor"], 12);
+  EXPECT_THAT(exits(0, "faulty fuzz --game tower --seed 1 --runs 100"),
+              HasSubstr("never     fly (asleep; no wings; nobody)"));
+}
+
+TEST_F(Explorer, FindsTheSameWithAnyJobsAndAnyShards) {
+  const Value alone = run(fuzz_tower("far", "--runs 7000 --jobs 1")).json();
+  EXPECT_EQ(alone["failures"].list().size(), 1);
+  EXPECT_EQ(run(fuzz_tower("far", "--runs 7000 --jobs 3")).json(), alone);
+  run(fmt::format("for i in 0 1; do {} > $i.json; done",
+                  fuzz_tower("far", "--runs 7000 --shard $i/2")));
+  EXPECT_EQ(run("cairn merge 0.json 1.json").json(), alone);
+}
+
+TEST_F(Explorer, GoesOnFromWhatItKeptAndFromOtherLogs) {
+  must(fuzz_tower("", "--runs 4000 --keep kept"));
+  exits(0, "faulty replay kept");
+  exits(0, fuzz_tower("far", "--runs 48"));
+  exits(1, fuzz_tower("far", "--runs 48 --from kept"));
+  exits(1, fuzz_tower("far", "--runs 48 --keep kept"));
+  EXPECT_THAT(exits(2, "cairn fuzz --runs 1 --from kept"), HasSubstr("it is a log of \"tower\""));
+}
+
+TEST_F(Explorer, TicksSetsTheLengthOfARun) {
+  exits(0, fuzz_tower("late", "--runs 16"));
+  exits(1, fuzz_tower("late", "--runs 16 --ticks 1200"));
+}
+
+}  // namespace
+
+}  // namespace cairn::test
