@@ -18,11 +18,7 @@ bool have_one_cause(std::string_view property, std::string_view a, std::string_v
   return property == against_property ? covers(a, b) || covers(b, a) : a == b;
 }
 
-Script TestResult::script() const {
-  Script played{parse_actions(actions), ticks};
-  std::erase_if(played.actions, [&](const TimedAction& timed) { return timed.tick >= ticks; });
-  return played;
-}
+Script TestResult::script() const { return {parse_actions(actions, ticks), ticks}; }
 
 TestResult TestResult::of(const WorkerFailure& failure) {
   const std::vector<std::string_view> journal = split(failure.journal, end_of_play);

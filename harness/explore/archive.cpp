@@ -233,8 +233,12 @@ std::optional<Place> Archive::choose(Range range, FuzzRandom& random) const {
         firsts_of(range == Range::deals ? deal_family : transfer_family);
     if (firsts.empty())
       return choose(range == Range::deals ? Range::transfers : Range::near, random);
-    return weighted_pick(firsts, random, [](const Place& place) {
-      return 1 / squared(1 + place.visits) / (64 + static_cast<double>(place.sighting.length()));
+    // Each verb has its turn, however many variants another has.
+    return weighted_pick(firsts, random, [&](const Place& place) {
+      const auto spent = static_cast<double>(
+          rates.of(combine(effort_at, place.sighting.family, place.sighting.cause)).hits);
+      return 1 / squared(1 + place.visits) / squared(200 + spent) /
+             (32 + static_cast<double>(place.sighting.length()));
     });
   }
   const Era* era = choose_era(range, random);

@@ -24,12 +24,27 @@ constexpr Feature milestone_family = feature_of("milestone");
 
 // That of the ways in which goods move: by which verb, and between what sorts of holder.
 constexpr Feature transfer_family = feature_of("transfer");
-// Those of them that two players take part in, or that an earlier action has prepared.
+// Those that two players have a part in, or that an earlier action has prepared, are kept apart.
 constexpr Feature deal_family = feature_of("deal");
+// That of the exchanges of the ledger, by the kinds that they spend and make.
+constexpr Feature exchange_family = feature_of("exchange");
+// That of exchanges by their proportions.
+constexpr Feature price_family = feature_of("price");
+constexpr bool is_a_transfer(Feature family) {
+  return family == transfer_family || family == deal_family;
+}
 // For these it pays to know the shortest way.
 constexpr bool is_a_landmark(Feature family) {
-  return family == milestone_family || family == transfer_family || family == deal_family;
+  return family == milestone_family || is_a_transfer(family) || family == exchange_family;
 }
+// In the rates, with a transfer's cause: a try for each visit, and its ticks as hits.
+constexpr Feature effort_at = feature_of("effort at");
+// In the rates, with a verb: goods moved when it was accepted.
+constexpr Feature moves_goods = feature_of("moves goods");
+// In the rates, with a verb: the run was over after it.
+constexpr Feature ends_the_run = feature_of("ends the run");
+// In the rates, with a player: their action was accepted.
+constexpr Feature is_a_player = feature_of("player");
 // In the rates, with a verb. The same feature is the family of the orders that end with that verb.
 constexpr Feature is_accepted = feature_of("is accepted");
 // In the rates, with a verb: it was accepted when it was only tried in passing.
@@ -72,9 +87,10 @@ struct Sighting {
   Feature family = 0;
   Feature feature = 0;
   Tick ticks = 0;
-  int score = 0;    // The run's milestones by then, less some for its length.
-  Tick wasted = 0;  // In detours and barren ticks, which the way back leaves out.
-  CAIRN_FIELDS(era, family, feature, ticks, score, wasted)
+  int score = 0;      // The run's milestones by then, less some for its length.
+  Tick wasted = 0;    // In detours and barren ticks, which the way back leaves out.
+  Feature cause = 0;  // Of a transfer: its verb, or time alone.
+  CAIRN_FIELDS(era, family, feature, ticks, score, wasted, cause)
 
   Tick length() const { return ticks - wasted; }
 };
@@ -137,8 +153,8 @@ class Archive {
   // A short run's way to a milestone, or to a verb's first acceptance.
   std::optional<Place> choose_milestone(FuzzRandom& random) const;
 
-  // Just after each way in which goods move.
-  std::vector<Place> transfers() const { return firsts_of(transfer_family); }
+  // For each landmark of the family, its place on the shortest route.
+  std::vector<Place> firsts_of(Feature family) const;
 
   Rates rates;
   Hunches hunches;
@@ -158,8 +174,6 @@ class Archive {
 
   static constexpr std::size_t feature_bits = std::size_t{1} << 26U;
 
-  // For each feature of the family that was new in all eras, its place on the shortest route.
-  std::vector<Place> firsts_of(Feature family) const;
   const Era* choose_era(Range range, FuzzRandom& random) const;
 
   std::vector<bool> seen_ = std::vector<bool>(feature_bits);

@@ -31,4 +31,10 @@ bool set_argument(Action& action, std::size_t place, ArgumentKind kind, const Va
   return true;
 }
 
+std::span<const Lot> lots_of(const Stock* stock, std::uint32_t player) {
+  if (stock == nullptr) return {};
+  const auto own = stock->holders().find("player " + std::to_string(player));
+  return own != stock->holders().end() ? std::span(own->second) : std::span<const Lot>();
+}
+
 }  // namespace cairn

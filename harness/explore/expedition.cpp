@@ -152,8 +152,14 @@ void Expedition::follow(const Script& script) {
   }
 }
 
-void Expedition::look() {
-  if (!run_->over()) look_at_state();
+void Expedition::go_on_with(const Script& script, Tick from) {
+  run_->follow(script, from, script.ticks);
+  look();
+}
+
+Value Expedition::look() {
+  Value state = run_->over() ? Value() : look_at_state();
+  return state.is_null() && !run_->over() ? run_->session().driver().observe(1) : state;
 }
 
 Value Expedition::look_at_state() {

@@ -27,8 +27,10 @@ class Expedition {
   void wait(Tick ticks) { play_all(Ticks(static_cast<std::size_t>(ticks))); }
   // A script from its first tick, with a look every so often.
   void follow(const Script& script);
-  // After ticks that were played on `run()` itself.
-  void look();
+  // The rest of a script, whatever the tick of the run.
+  void go_on_with(const Script& script, Tick from);
+  // After ticks that were played on `run()` itself. It gives the state, or else a player's view.
+  Value look();
 
   // The latest that were accepted, oldest first.
   std::vector<TimedAction> last_accepted(std::size_t most) const;

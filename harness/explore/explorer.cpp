@@ -2,6 +2,8 @@
 
 #include "harness/explore/loops.hpp"
 #include "harness/explore/moves.hpp"
+#include "harness/explore/repeats.hpp"
+#include "harness/explore/sweep.hpp"
 #include "harness/explore/trimming.hpp"
 #include "recorder/log/seed.hpp"
 
@@ -11,7 +13,8 @@ namespace {
 
 constexpr std::int64_t least_effort = 100;  // In ticks, at one place.
 constexpr int most_worlds_drawn = 12;
-constexpr Tick most_trimmed_ticks = 64;
+constexpr std::int64_t most_trimming_effort = 600;
+constexpr Tick most_swept_ticks_without_snapshots = 16;
 
 struct Purpose {
   Feature name = 0;
@@ -21,8 +24,8 @@ struct Purpose {
 
 constexpr std::array purposes{Purpose{feature_of("afresh"), 8},
                               Purpose{feature_of("near"), 24, Archive::Range::near},
-                              Purpose{feature_of("transfers"), 18, Archive::Range::transfers},
-                              Purpose{feature_of("deals"), 8, Archive::Range::deals},
+                              Purpose{feature_of("transfers"), 16, Archive::Range::transfers},
+                              Purpose{feature_of("deals"), 12, Archive::Range::deals},
                               Purpose{feature_of("surveys"), 22, Archive::Range::milestones},
                               Purpose{feature_of("far"), 20, Archive::Range::far}};
 
@@ -109,14 +112,16 @@ class Explorer {
   std::int64_t start_afresh() {
     const Test test = draw_a_start();
     Expedition expedition = set_out(test.game.pack(), test.start);
-    Moves moves(expedition, archive_, random_, {.era = first_era, .family = milestone_family},
-                outing_.with_bots);
+    Moves moves(expedition, archive_, repertoire_, random_,
+                {.era = first_era, .family = milestone_family}, outing_.with_bots);
     expedition.go_to({});
     std::optional<Tick> gain;
     if (test.play) {
       test.play(expedition.run());
       gain = moves.last_gain();
       end_run(expedition);
+    } else if (random_.one_in(2) && !repertoire_.transfers().empty()) {
+      tour(expedition);
     } else if (const auto known = random_.one_in(4) ? std::nullopt
                                   : random_.one_in(2)
                                       ? archive_.choose_milestone(random_)
@@ -133,46 +138,99 @@ class Explorer {
     return expedition.effort();
   }
 
+  // Other data or dice may make a known transfer go wrong. The last is left for the moves to
+  // follow.
+  void tour(Expedition& expedition) {
+    const bool barters = random_.one_in(2) && !repertoire_.exchanges().empty();
+    const std::vector<Script> ways = barters ? repertoire_.exchanges() : repertoire_.transfers();
+    while (may_go_on(expedition) && expedition.effort() < least_effort) {
+      end_run(expedition, 0);
+      if (!unless_a_load_fails(expedition, [&] { expedition.go_to({}); })) return;
+      expedition.go_on_with(
+          weighted_pick(ways, random_,
+                        [](const Script& way) { return 1 / (8 + static_cast<double>(way.ticks)); }),
+          0);
+      if (barters) barter(expedition, repertoire_, random_, expedition.run().ticks());
+      barter_at_a_new_price(expedition, archive_, repertoire_, random_);
+      if (try_a_loop(expedition)) return;
+    }
+  }
+
   std::int64_t go_on_from(const Place& place, bool by_a_survey) {
     archive_.visit(place.sighting);
     stretch_.lessons.visits.push_back(place.sighting);
     Expedition expedition = set_out(place.trail->head);
-    Moves moves(expedition, archive_, random_, place.sighting, outing_.with_bots);
+    Moves moves(expedition, archive_, repertoire_, random_, place.sighting, outing_.with_bots);
     Route home = Route::of(*place.trail, place.sighting.ticks);
 
-    if (place.visits == 0 && place.sighting.era == 0 && place.sighting.length() > 4 &&
-        place.sighting.length() < most_trimmed_ticks && is_a_landmark(place.sighting.family))
+    if (place.visits == 0 && place.sighting.era == 0 && home.script.actions.size() > 2 &&
+        (is_a_transfer(place.sighting.family) ||
+         (is_a_landmark(place.sighting.family) && place.sighting.length() < 64)))
       trim(expedition, home, place.sighting.feature);
-    if (by_a_survey && !expedition.has_failed() && next_run_ < outing_.end_run &&
-        return_to(expedition, home) && moves.survey()) {
+    if (by_a_survey && may_go_on(expedition) && return_to(expedition, home) && moves.survey()) {
       end_run(expedition);
+      come_home(expedition);
+    } else if (sweep(expedition, home, place.sighting)) {
       come_home(expedition);
     } else {
       roam(expedition, moves, std::move(home), least_effort + 2 * place.sighting.ticks);
     }
+    if (is_a_transfer(place.sighting.family))
+      archive_.rates.note_hits(combine(effort_at, place.sighting.family, place.sighting.cause),
+                               static_cast<std::uint64_t>(expedition.effort()));
     return expedition.effort();
   }
 
   // What the shorter ways show is sighted as ever, and so takes the place of the longer ones.
   void trim(Expedition& expedition, Route& home, Feature feature) {
-    trim_script(home.hurried().script, [&](const Script& script) {
-      Route start;
-      if (next_run_ >= outing_.end_run || expedition.has_failed() || !return_to(expedition, start))
-        return false;
-      expedition.scout().sought = feature;
-      expedition.run().follow(script, 0, script.ticks);
-      expedition.look();
-      const bool serves = !std::exchange(expedition.scout().sought, {});
-      if (serves) home = expedition.route();
-      end_run(expedition);
-      return serves;
+    const std::int64_t until = expedition.effort() + most_trimming_effort;
+    Scout& scout = expedition.scout();
+    scout.sought = feature;
+    trim_script(home.script, home.hurried().script,
+                [&](const Script& script) -> std::optional<Script> {
+                  Route start;
+                  if (!may_go_on(expedition) || expedition.effort() > until ||
+                      !return_to(expedition, start))
+                    return std::nullopt;
+                  scout.found_after = 0;
+                  expedition.go_on_with(script, 0);
+                  if (scout.found_after > 0) home = expedition.route().until(scout.found_after);
+                  end_run(expedition, 0);
+                  return scout.found_after > 0 ? std::optional(home.script) : std::nullopt;
+                });
+    end_run(expedition, may_go_on(expedition) ? 1 : 0);
+  }
+
+  // False if nothing is left to be swept there. Each part is a run, however many tries it has.
+  bool sweep(Expedition& expedition, Route& home, const Sighting& sighting) {
+    if (sighting.era != 0 || !is_a_transfer(sighting.family)) return false;
+    if (!may_go_on(expedition) || !return_to(expedition, home) ||
+        (!expedition.goes_back_cheaply() && home.script.ticks > most_swept_ticks_without_snapshots))
+      return false;
+    Sweep sweep(expedition, archive_, repertoire_, random_, sighting.feature, home, [&] {
+      barter_at_a_new_price(expedition, archive_, repertoire_, random_);
+      if (try_a_loop(expedition)) has_gone_round_ = true;
+      end_run(expedition, 0);
+      return !expedition.has_failed() && !has_gone_round_;
     });
+    if (sweep.is_done()) return false;
+    has_gone_round_ = false;
+    unless_a_load_fails(expedition, [&] {
+      for (sweep.begin(); may_go_on(expedition) && !has_gone_round_ && !sweep.is_done();
+           end_run(expedition))
+        sweep.do_a_part();
+    });
+    return true;
+  }
+
+  bool may_go_on(const Expedition& expedition) const {
+    return next_run_ < outing_.end_run && !expedition.has_failed();
   }
 
   // Home moves along with each gain. The way there is paid for by a longer stay.
   void roam(Expedition& expedition, Moves& moves, Route home, std::int64_t stay) {
     for (std::int64_t until = stay + std::max(home.script.ticks, expedition.effort());
-         next_run_ < outing_.end_run && expedition.effort() < until && !expedition.has_failed();) {
+         may_go_on(expedition) && expedition.effort() < until;) {
       if (!return_to(expedition, home)) return;
       const Tick began = expedition.run().ticks();
       moves.make_one();
@@ -193,8 +251,12 @@ class Explorer {
     come_home(expedition);
   }
 
-  bool return_to(Expedition& expedition, Route& home) try {
-    home = expedition.hurry_to(std::move(home));
+  bool return_to(Expedition& expedition, Route& home) {
+    return unless_a_load_fails(expedition, [&] { home = expedition.hurry_to(std::move(home)); });
+  }
+
+  bool unless_a_load_fails(const Expedition& expedition, const std::function<void()>& play) try {
+    play();
     return true;
   } catch (const Error&) {
     if (!expedition.has_loaded()) throw;
@@ -268,11 +330,13 @@ class Explorer {
   const std::function<void(const Stretch&)>& send_;
   std::int64_t next_run_;
   FuzzRandom random_;
+  Repertoire repertoire_{archive_};
   std::map<std::uint64_t, LoadedGame> games_;
   std::set<std::uint64_t> told_packs_;
   std::set<std::string> known_luck_;
   std::vector<Recipe> loop_;
   int loop_tries_ = 0;
+  bool has_gone_round_ = false;
   bool has_news_of_a_failure_ = false;
   std::optional<Script> to_keep_;
   Stretch stretch_;

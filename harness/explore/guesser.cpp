@@ -11,8 +11,9 @@ namespace cairn {
 namespace {
 
 constexpr std::uint32_t most_players = 4;
-constexpr Feature player_choice = feature_of("player");
+constexpr Feature names_junk = feature_of("names junk");
 constexpr Feature later_in_a_tick = feature_of("later in a tick");
+constexpr std::uint64_t least_junk = 6;
 constexpr std::size_t recent_actions = 12;
 constexpr std::size_t most_sorts_of_a_verb = 64;
 
@@ -46,7 +47,7 @@ Guesser::Guesser(const Expedition& expedition, Archive& archive, FuzzRandom& ran
 }
 
 Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint32_t)>& taste) {
-  Guess guess{{player}, 0, {combine(player_choice, player)}};
+  Guess guess{{player}, 0};
   const auto& brought_about = expedition_.scout().memory.brought_about;
   guess.facts.push_back(player);
   for (const auto& [other, facts] : brought_about) {
@@ -112,8 +113,18 @@ std::uint32_t Guesser::any_player() {
   constexpr std::array<std::uint32_t, most_players + 2> players{1, 2, 3, 4, 5, 0};
   return weighted_pick(players, random_, [&](std::uint32_t player) {
     const double share = player == 1 || player == 2 ? 1 : player == 3 || player == 4 ? 0.2 : 0.02;
-    return share * (rates_.of(combine(player_choice, player)).estimate() + 0.002);
+    return share * (rates_.of(combine(is_a_player, player)).estimate() + 0.002);
   });
+}
+
+std::uint32_t Guesser::other_than(std::uint32_t player) {
+  std::uint32_t other = player;
+  for (int tries = 0; tries < 6 && other == player; ++tries) other = any_player();
+  return other;
+}
+
+double Guesser::liking_for(std::uint32_t verb) const {
+  return rates_.of(combine(ends_the_run, verb)).estimate() < 0.6 ? 1 : 0.05;
 }
 
 std::optional<Guesser::Timer> Guesser::time_to_wait(Tick most) {
@@ -156,8 +167,10 @@ void Guesser::learn(const std::vector<Guess>& guesses) {
       if (guess.sort) rates_.note(later_in_a_tick, accepted);
       if (!accepted && !takes_several_a_tick()) continue;
     }
-    for (const Feature choice : guess.choices) rates_.note(choice, accepted);
+    const bool is_promising = accepted || was_a_near_miss(guess, i);
+    for (const Feature choice : guess.choices) rates_.note(choice, is_promising);
     if (!guess.sort) continue;
+    rates_.note(combine(is_a_player, guess.action.player), accepted);
     rates_.note(*guess.sort, accepted);
     rates_.note(combine(is_accepted, guess.action.verb), accepted);
     archive_.see(combine(guess.here, *guess.sort));
@@ -173,6 +186,24 @@ void Guesser::learn(const std::vector<Guess>& guesses) {
   }
 }
 
+// Junk is never "too far away". So a reason that junk does not get shows an id of the right sort,
+// long before one is accepted.
+bool Guesser::was_a_near_miss(const Guess& guess, std::uint32_t index) {
+  const std::uint32_t verb = guess.action.verb;
+  if (!names_a_thing(expedition_.game().info().verbs[verb])) return false;
+  Feature reason = 0;
+  for (const Event& event : expedition_.run().last_events().list()) {
+    if (event.kind == "reject" && event.fields["index"].integer() == index)
+      reason = feature_of(without_numbers(event.fields["reason"].text()));
+  }
+  const std::array names{combine(names_junk, verb), combine(names_junk, verb, reason)};
+  for (const Feature name : names) rates_.note(name, guess.names_junk);
+  const Rates::Rate all = rates_.of(names[0]);
+  const Rates::Rate own = rates_.of(names[1]);
+  return all.hits >= least_junk && 8 * own.hits * all.tries < all.hits * own.tries &&
+         rates_.of(combine(is_accepted, verb)).estimate() < 0.1;
+}
+
 void Guesser::fill(Guess& guess, std::size_t place) {
   using enum Source;
   const Argument& argument = expedition_.game().info().verbs[guess.action.verb].args[place];
@@ -180,6 +211,11 @@ void Guesser::fill(Guess& guess, std::size_t place) {
     return guess.action.set_text(place, payload(guess.action, place, argument));
   const Feature slot = combine(guess.action.verb, place);
   const bool is_id = argument.kind == ArgumentKind::id;
+  if (is_id && random_.one_in(
+                   rates_.of(combine(names_junk, guess.action.verb)).hits < least_junk ? 4 : 64)) {
+    guess.names_junk = set_argument(guess.action, place, argument.kind, INT32_MAX - 1);
+    return;
+  }
   const bool has_few =
       argument.is_text()
           ? !argument.choices.empty()

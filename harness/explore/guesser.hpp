@@ -15,6 +15,7 @@ struct Guess {
   std::vector<Feature> facts{};
   std::vector<Feature> openers{};
   Feature here = 0;
+  bool names_junk = false;  // An id that no game has.
 };
 
 class Guesser {
@@ -32,6 +33,10 @@ class Guesser {
   // The same action on the thing that it stays with.
   Action aimed(Action action) const;
   std::uint32_t any_player();
+  // The same player, if no other seems to be there.
+  std::uint32_t other_than(std::uint32_t player);
+  // One that ends a run leaves nothing to explore.
+  double liking_for(std::uint32_t verb) const;
   // By a number that has come into the state, taken as a tick to come or as a countdown.
   struct Timer {
     Feature family = 0;
@@ -40,7 +45,9 @@ class Guesser {
   std::optional<Timer> time_to_wait(Tick most);
   // From here on, ids are likely to be one that this action names.
   void stay_with(const Action& action);
-  void stay_with(Value id) { focus_ = std::move(id); }
+  void stay_with(Value id) {
+    if (!id.is_null()) focus_ = std::move(id);
+  }
   // The guesses have just been played as one tick.
   void learn(const std::vector<Guess>& guesses);
 
@@ -72,6 +79,7 @@ class Guesser {
     Value value{};
   };
 
+  bool was_a_near_miss(const Guess& guess, std::uint32_t index);
   void fill(Guess& guess, std::size_t place);
   std::optional<Value> draw(Source source, Guess& guess, std::size_t place,
                             const Argument& argument);

@@ -40,10 +40,8 @@ std::optional<Recipe> recipe_for(std::size_t exchange, const Exchanges& exchange
 // With the ids of the newest goods that it can spend.
 Action with_todays_ids(const Recipe& recipe, const Expedition& expedition) {
   Action action = recipe.action;
-  const auto& holders = expedition.run().checks().stock()->holders();
-  const auto own = holders.find(fmt::format("player {}", action.player));
   std::vector<const Lot*> lots;
-  for (const Lot& lot : own != holders.end() ? std::span(own->second) : std::span<const Lot>()) {
+  for (const Lot& lot : lots_of(expedition.run().checks().stock(), action.player)) {
     if (!lot.id.empty() && contains(recipe.spent, lot.likeness)) lots.push_back(&lot);
   }
   std::ranges::stable_sort(lots, {}, [](const Lot* lot) { return lot->goods.id.integer(); });

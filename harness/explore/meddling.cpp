@@ -4,6 +4,7 @@
 
 #include "harness/explore/arguments.hpp"
 #include "harness/explore/moves.hpp"
+#include "harness/explore/repeats.hpp"
 
 namespace cairn {
 namespace {
@@ -16,7 +17,7 @@ void Moves::meddle() {
   (this->*random_.pick({&Moves::race, &Moves::crowd, &Moves::crowd, &Moves::crowd,
                         &Moves::interrupt, &Moves::interrupt, &Moves::interrupt_from_elsewhere,
                         &Moves::interrupt_from_elsewhere, &Moves::do_again, &Moves::twist,
-                        &Moves::twist}))();
+                        &Moves::twist, &Moves::repeat_a_little, &Moves::overfill}))();
   if (random_.one_in(2)) wander(random_.pick({1, 1, 3}));
 }
 
@@ -25,18 +26,13 @@ void Moves::butt_in(std::span<const TimedAction> transfer) {
   for (const TimedAction& timed : transfer) guesser_.stay_with(timed.action);
   guesser_.loyalty = 32;
   const auto taste = [&](std::uint32_t verb) {
-    return liking_for(verb) * (verb == transfer.back().action.verb ? 0.3 : 1);
+    return guesser_.liking_for(verb) * (verb == transfer.back().action.verb ? 0.3 : 1);
   };
   std::uint32_t player = random_.pick(transfer).action.player;
   for (int left = random_.pick({1, 1, 2, 2, 3}), tries = 0; left > 0 && tries < 10; ++tries) {
-    if (random_.one_in(6)) player = other_than(player);
+    if (random_.one_in(6)) player = guesser_.other_than(player);
     left -= play({guesser_.guess(player, taste)}) ? 1 : 0;
   }
-}
-
-void Moves::go_on_with(const Script& script, Tick from) {
-  expedition_.run().follow(script, from, script.ticks);
-  expedition_.look();
 }
 
 // Any verbs at all share the transfer's tick. Most are rejected, and so cost nothing.
@@ -48,7 +44,8 @@ void Moves::crowd() {
   for (const TimedAction& timed : recent) guesser_.stay_with(timed.action);
   guesser_.loyalty = 1'000;
   guesser_.edge_share = 0;
-  const std::uint32_t player = random_.one_in(3) ? other_than(action.player) : action.player;
+  const std::uint32_t player =
+      random_.one_in(3) ? guesser_.other_than(action.player) : action.player;
   const bool only_on_things = names_a_thing(info_.verbs[action.verb]) && random_.one_in(2);
   std::vector<Guess> guesses;
   for (int tries = 0; tries < 64 && guesses.size() < (guesser_.takes_several_a_tick() ? 6 : 1);
@@ -72,7 +69,7 @@ void Moves::interrupt() {
   const Tick cut = std::max(random_.pick(recent).tick, random_.pick(recent).tick);
   expedition_.go_to(route.until(cut));
   butt_in(recent);
-  go_on_with(route.script, cut);
+  expedition_.go_on_with(route.script, cut);
 }
 
 // What is to get in the way may need a place or a tool. So everyone first goes the way on which
@@ -83,13 +80,13 @@ void Moves::interrupt_from_elsewhere() {
       own.actions.rbegin(), own.actions.rend(),
       [&](const TimedAction& timed) { return names_a_thing(info_.verbs[timed.action.verb]); });
   std::map<std::uint32_t, std::vector<TimedAction>> ways_by_verb;
-  for (const Place& place : archive_.transfers()) {
-    if (place.sighting.length() > longest_prelude) continue;
-    std::vector<TimedAction> way =
-        Route::of(*place.trail, place.sighting.ticks).hurried().script.actions;
-    if (way.size() < 2 || !names_a_thing(info_.verbs[way.back().action.verb])) continue;
+  for (const Script& script : repertoire_.transfers()) {
+    const std::vector<TimedAction>& way = script.actions;
+    if (way.size() < 2 || std::ssize(way) > longest_prelude ||
+        !names_a_thing(info_.verbs[way.back().action.verb]))
+      continue;
     std::vector<TimedAction>& known = ways_by_verb[way.back().action.verb];
-    if (known.empty() || way.size() < known.size()) known = std::move(way);
+    if (known.empty() || way.size() < known.size()) known = way;
   }
   if (named == own.actions.rend() || std::ssize(own.actions) > 2 * longest_prelude ||
       ways_by_verb.empty())
@@ -116,7 +113,7 @@ void Moves::interrupt_from_elsewhere() {
   guesser_.stay_with(named->in_run_with(expedition_.run().origins()));
   intruder.player = named->action.player;
   play({{guesser_.aimed(std::move(intruder))}});
-  go_on_with(own, cut);
+  expedition_.go_on_with(own, cut);
 }
 
 // Something in between, such as logging out and in, may have made the game forget it.
@@ -125,7 +122,18 @@ void Moves::do_again() {
   if (recent.empty()) return;
   const Script script = expedition_.route().script;
   butt_in(recent);
-  go_on_with(script, std::max(recent.front().tick, script.ticks - 64));
+  expedition_.go_on_with(script, std::max(recent.front().tick, script.ticks - 64));
+}
+
+void Moves::overfill() {
+  const std::vector<TimedAction> recent = expedition_.last_accepted(random_.pick({1U, 1U, 4U}));
+  if (recent.empty()) return;
+  const Route route = expedition_.route();
+  const Tick cut = std::max(recent.front().tick, route.script.ticks - 64);
+  expedition_.go_to(route.until(cut));
+  if (fill_up(expedition_, archive_.rates, repertoire_, random_,
+              random_.pick(recent).action.player))
+    expedition_.go_on_with(route.script, cut);
 }
 
 // A rejection changes nothing, so one way back serves many tries.
@@ -141,7 +149,8 @@ void Moves::twist() {
   guesser_.edge_share = random_.pick({0, 16, 16});
   for (int tries = 0; tries < 12; ++tries) {
     const Guess odd = guesser_.vary(timed.action);
-    if (odd.action != timed.action && play({odd})) return go_on_with(route.script, timed.tick + 1);
+    if (odd.action != timed.action && play({odd}))
+      return expedition_.go_on_with(route.script, timed.tick + 1);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "harness/explore/moves.hpp"
 
-#include <bit>
 #include "harness/explore/arguments.hpp"
+#include "harness/explore/repeats.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
 
@@ -11,22 +11,13 @@ namespace {
 
 constexpr int travel_patience = 32;
 
-constexpr Tick longest_wait = 8'192;
-constexpr Feature ends_the_run = feature_of("ends the run");
-
-// An id as "the Nth latest of its field", which names a new thing in each round of a repeat.
-struct Repeated {
-  TimedAction timed;
-  Tick pause = 0;                                          // Before it.
-  std::array<std::size_t, Action::most_arguments> ages{};  // Zero for an id that stays.
-};
-
 }  // namespace
 
-Moves::Moves(Expedition& expedition, Archive& archive, FuzzRandom& random, const Sighting& focus,
-             bool with_bots)
+Moves::Moves(Expedition& expedition, Archive& archive, Repertoire& repertoire, FuzzRandom& random,
+             const Sighting& focus, bool with_bots)
     : expedition_(expedition),
       archive_(archive),
+      repertoire_(repertoire),
       random_(random),
       guesser_(expedition, archive, random),
       info_(expedition.game().info()),
@@ -39,16 +30,21 @@ void Moves::make_one() {
   guesser_.edge_share = random_.pick({0, 0, 1, 1, 4});
   guesser_.loyalty = random_.pick({1, 4, 16});
   for (const TimedAction& timed : expedition_.last_accepted(3)) guesser_.stay_with(timed.action);
-  if (is_at_a_transfer() && !random_.one_in(8)) return meddle();
+  is_at_a_transfer() && !random_.one_in(8) ? meddle() : make_any();
+  barter_at_a_new_price(expedition_, archive_, repertoire_, random_);
+}
+
+void Moves::make_any() {
   // Each has its share of the ticks, so a dear one is made less often.
   struct Move {
     Feature name;
     double share;
     void (Moves::*make)();
   };
-  const std::array<Move, 11> moves{
+  const std::array<Move, 12> moves{
       {{feature_of("wander"), 26, nullptr},
        {feature_of("travel"), only_what_is_new_in_all_ ? 0.0 : 40.0, &Moves::travel},
+       {feature_of("approach"), may_find_a_way() ? 24.0 : 0.0, &Moves::approach},
        {feature_of("handle"), 10, &Moves::handle},
        {feature_of("race"), focus_ == milestone_family ? 20.0 : 4.0, &Moves::race},
        {feature_of("repeat"), 8, &Moves::repeat_a_little},
@@ -123,21 +119,11 @@ bool Moves::play(const std::vector<Guess>& guesses) {
   return any_accepted;
 }
 
-// One that ends a run leaves nothing to explore.
-double Moves::liking_for(std::uint32_t verb) const {
-  return archive_.rates.of(combine(ends_the_run, verb)).estimate() < 0.6 ? 1 : 0.05;
-}
-
-std::uint32_t Moves::other_than(std::uint32_t player) {
-  std::uint32_t other = player;
-  for (int tries = 0; tries < 6 && other == player; ++tries) other = guesser_.any_player();
-  return other;
-}
-
 // Something that touches the same thing.
 Guess Moves::rival_of(const Action& action) {
   guesser_.stay_with(action);
-  const std::uint32_t player = random_.one_in(2) ? action.player : other_than(action.player);
+  const std::uint32_t player =
+      random_.one_in(2) ? action.player : guesser_.other_than(action.player);
   guesser_.loyalty = 32;
   const auto takes_an_id = [&](std::uint32_t verb) { return names_a_thing(info_.verbs[verb]); };
   Guess rival = random_.one_in(3) ? (random_.one_in(3) ? guesser_.vary(action) : Guess{action})
@@ -165,12 +151,12 @@ void Moves::handle() {
   guesser_.loyalty = 1'000;
   const auto taste = [&](std::uint32_t verb) {
     const Verb& own = info_.verbs[verb];
-    return liking_for(verb) * (names_a_thing(own) ? 1 : own.args.empty() ? 0.4 : 0.02);
+    return guesser_.liking_for(verb) * (names_a_thing(own) ? 1 : own.args.empty() ? 0.4 : 0.02);
   };
   std::uint32_t player = guesser_.any_player();
   for (int left = 24, barren = 0; left > 0 && barren < 8 && !expedition_.run().over(); --left) {
     barren = play({guesser_.guess(player, taste)}) ? 0 : barren + 1;
-    if (barren > 0 && random_.one_in(2)) player = other_than(player);
+    if (barren > 0 && random_.one_in(2)) player = guesser_.other_than(player);
   }
 }
 
@@ -183,13 +169,14 @@ void Moves::wander(int patience) {
   const std::uint64_t swarm = random_.one_in(2) ? random_.word() : ~std::uint64_t{0};
   const auto taste = [&](std::uint32_t verb) {
     const double gain = archive_.rates.of(combine(focus_, verb, 0)).estimate();
-    return liking_for(verb) * (is_after_the_focus                   ? gain * gain
-                               : ((swarm >> (verb % 64)) & 1U) != 0 ? 1
-                                                                    : 0.01);
+    return guesser_.liking_for(verb) * (is_after_the_focus                   ? gain * gain
+                                        : ((swarm >> (verb % 64)) & 1U) != 0 ? 1
+                                                                             : 0.01);
   };
   std::vector<std::uint32_t> players{
       !last.empty() && !random_.one_in(4) ? last.front().action.player : guesser_.any_player()};
-  while (players.size() < 3 && random_.one_in(3)) players.push_back(other_than(players.front()));
+  while (players.size() < 3 && random_.one_in(3))
+    players.push_back(guesser_.other_than(players.front()));
   const int stubbornness =
       random_.pick({0, 0, 1, 2});  // Of four actions, so many are the last again.
   const int longest_pause = any_pause();
@@ -264,7 +251,7 @@ void Moves::knock(const std::set<std::uint32_t>& players,
     }
     std::vector<Guess> guesses;
     for (std::uint32_t verb = 0; verb < info_.verbs.size(); ++verb) {
-      if (!is_to_be_tried(verb) || liking_for(verb) < 1) continue;
+      if (!is_to_be_tried(verb) || guesser_.liking_for(verb) < 1) continue;
       for (const std::uint32_t player : players) {
         if (done.contains({player, verb})) continue;
         const int place = random_.below(static_cast<int>(guesses.size()) + 1);
@@ -273,7 +260,7 @@ void Moves::knock(const std::set<std::uint32_t>& players,
     }
     guesses.resize(std::min<std::size_t>(guesses.size(), guesser_.takes_several_a_tick() ? 16 : 6));
     // One that is accepted may shut out the rest, and a tick with several hides which did what.
-    const std::size_t in_a_tick = guesser_.takes_several_a_tick() ? 4 : 1;
+    const std::size_t in_a_tick = guesser_.takes_several_a_tick() ? 8 : 1;
     bool accepted = false;
     for (auto rest = std::span(guesses); !rest.empty() && !accepted;) {
       const auto some = rest.first(std::min(in_a_tick, rest.size()));
@@ -284,6 +271,7 @@ void Moves::knock(const std::set<std::uint32_t>& players,
       rest = rest.subspan(some.size());
     }
     if (!accepted) return;
+    keep_at_it();
   }
 }
 
@@ -298,7 +286,7 @@ void Moves::travel() {
     const double opens = static_cast<double>(rates.of(combine(opens_a_way, verb)).tries + 1) /
                          static_cast<double>(rates.of(opens_a_way).tries + 1);
     const bool is_choosy = rates.of(combine(is_accepted, verb)).estimate() < 0.12;
-    return liking_for(verb) * std::max(opens * opens * 2, is_choosy ? 1.0 : 0.01);
+    return guesser_.liking_for(verb) * std::max(opens * opens * 2, is_choosy ? 1.0 : 0.01);
   };
   const int longest_pause = any_pause();
   travelled_ = true;
@@ -328,104 +316,32 @@ void Moves::race() {
   for (const Guess& guess : guesses) play({guess});
 }
 
-// A short round of what was just done, twice as often each time, while that is accepted and new.
 void Moves::repeat(int most) {
-  TestRun& run = expedition_.run();
-  const bool keeps_pace = random_.one_in(3);
-  const bool renames = !random_.one_in(3);
-  std::vector<Repeated> round;
+  Round round{expedition_.last_accepted(random_.pick({1U, 1U, 1U, 2U, 2U, 2U, 3U, 3U, 4U, 6U}))};
+  round.keeps_pace = random_.one_in(3);
+  round.renames = !random_.one_in(3);
   Feature what = 0;
-  for (TimedAction& timed :
-       expedition_.last_accepted(random_.pick({1U, 1U, 1U, 2U, 2U, 2U, 3U, 3U, 4U, 6U}))) {
-    const Tick pause = keeps_pace && !round.empty()
-                           ? std::clamp<Tick>(timed.tick - round.back().timed.tick - 1, 0, 30)
-                           : 0;
-    Repeated& each = round.emplace_back(Repeated{std::move(timed), pause});
-    const std::vector<Argument>& arguments = info_.verbs[each.timed.action.verb].args;
-    for (std::size_t place = 0; renames && place < arguments.size(); ++place) {
-      const std::span<const std::int64_t> ids = run.ids_in(arguments[place].field);
-      const auto age = static_cast<std::size_t>(
-          ids.end() - std::ranges::find(ids, Origins::number_of(each.timed.action, place)));
-      each.ages.at(place) = age <= 3 ? age : 0;
-    }
-    what += combine(each.timed.action.verb, feature_of(each.timed.action.text(0)));
-  }
-  const bool names_new_things = std::ranges::any_of(
-      round, [](const Repeated& each) { return each.ages != decltype(each.ages){}; });
-  for (int done = 0, goal = 2; !round.empty() && done < most && !run.over();
-       goal = std::min(4 * goal, most)) {
-    const std::size_t first = run.script().actions.size();
-    Expedition::Ticks ticks;
-    for (; done < goal; ++done) {
-      for (const Repeated& each : round) {
-        if (names_new_things) run.play_all(std::exchange(ticks, {}));
-        Action action = each.timed.action;
-        for (std::size_t place = 0; place < each.ages.size(); ++place) {
-          if (each.ages[place] == 0) continue;
-          const std::span<const std::int64_t> ids =
-              run.ids_in(info_.verbs[action.verb].args[place].field);
-          run.origins().set_id(action, place, ids[ids.size() - each.ages[place]]);
-        }
-        ticks.resize(ticks.size() + static_cast<std::size_t>(each.pause));
-        ticks.push_back({std::move(action)});
-      }
-    }
-    run.play_all(std::move(ticks));
-    expedition_.look();
-    const std::size_t end = run.script().actions.size();
-    std::size_t rejected = 0;
-    for (std::size_t i = end - std::min(end - first, 2 * round.size()); i < end; ++i)
-      rejected += run.was_rejected(i) ? 1U : 0U;
-    if (rejected >= round.size() ||
-        (goal > 2 && !is_untried(combine(what, static_cast<std::uint64_t>(goal)), 4)))
-      return;
-    if (goal >= 32 && !random_.one_in(static_cast<int>(round.size()))) return;
-  }
+  for (const TimedAction& timed : round.actions)
+    what += combine(timed.action.verb, feature_of(timed.action.text(0)));
+  repeat_round(expedition_, archive_.rates, round, [&](int done) {
+    return done < most &&
+           (done <= 2 || is_untried(combine(what, static_cast<std::uint64_t>(done)), 4)) &&
+           (done < 32 || random_.one_in(static_cast<int>(round.actions.size())));
+  });
 }
 
-void Moves::pause() { expedition_.wait(random_.between(1, random_.pick({4, 16, 64}))); }
-
-// Waits for a time that the state may name, or ever longer, until something happens by itself.
-void Moves::linger() {
-  const auto named = random_.one_in(4) ? std::nullopt : guesser_.time_to_wait(longest_wait);
-  Tick ticks = 128;
-  // The longest come only once the search has cost many times as much.
-  const auto most = static_cast<Tick>(archive_.rates.of(feature_of("wander")).hits / 4);
-  while (!named && ticks < std::min(longest_wait, most) &&
-         is_untried(combine(feature_of("wait"), static_cast<std::uint64_t>(ticks)), 2))
-    ticks *= 2;
-  wait_for_a_timer(named ? named->ticks : ticks);
-}
-
-void Moves::wait_for_a_timer(Tick ticks) {
-  TestRun& run = expedition_.run();
-  const Tick end = run.ticks() + ticks;
-  for (int timers = 0; run.ticks() < end && !run.over();) {
-    const Tick before = run.ticks();
-    expedition_.wait(std::min<Tick>(end - before, 128));
-    const Tick timer = expedition_.scout().memory.last_timer;
-    if (run.over()) return;
-    const Route here = expedition_.route();
-    if (timer > before && timers++ < 2) crowd_the_timer(here.until(timer - 1));
-    if (expedition_.goes_back_cheaply() && !expedition_.has_failed()) expedition_.go_to(here);
-  }
-}
-
-// One long wait serves many tries at what may be done just before its end.
-void Moves::crowd_the_timer(const Route& eve) {
-  if (!expedition_.goes_back_cheaply()) return;
-  const Route early = eve.until(eve.script.ticks - 4);
-  for (int tries = 0; tries < 24 && !expedition_.has_failed(); ++tries) {
-    expedition_.go_to(tries < 12 ? early : eve);
-    for (const TimedAction& timed :
-         expedition_.last_accepted(static_cast<std::size_t>(random_.between(1, 16))))
-      guesser_.stay_with(timed.action);
-    do {
-      play({guesser_.guess(guesser_.any_player(), [](std::uint32_t /*verb*/) { return 1; })});
-    } while (expedition_.run().ticks() <= eve.script.ticks + 1 && !expedition_.run().over());
-  }
-  std::erase_if(expedition_.scout().sightings,
-                [&](const Sighting& sighting) { return sighting.ticks > early.script.ticks; });
+// One blow seldom kills. It learns which verbs pay off in the end.
+void Moves::keep_at_it() {
+  const Round round{expedition_.last_accepted(1)};
+  const Tick began = expedition_.run().ticks();
+  const auto has_paid = [&] { return expedition_.scout().memory.last_transfer >= began; };
+  if (round.actions.empty() || has_paid()) return;
+  const Feature pays_off = combine(feature_of("pays off"), round.actions.front().action.verb);
+  if (random_.below(100) > 200 * archive_.rates.of(pays_off).estimate()) return;
+  const int most = archive_.rates.of(pays_off).hits > 0 ? 500 : 32;
+  repeat_round(expedition_, archive_.rates, round,
+               [&](int done) { return done < most && !has_paid(); });
+  archive_.rates.note(pays_off, has_paid());
 }
 
 // Does what this run or another has done before, perhaps as someone else.
@@ -457,21 +373,19 @@ void Moves::borrow() {
 
 // The whole run again, with a second player who does all that the last one did, and so comes along.
 void Moves::shadow() {
-  const std::vector<TimedAction> actions = expedition_.last_accepted(SIZE_MAX);
-  if (actions.empty()) return;
-  const std::uint32_t leader = actions.back().action.player;
-  const std::uint32_t follower = other_than(leader);
-  if (follower == leader ||
-      archive_.rates.of(combine(feature_of("player"), follower)).estimate() < 0.01)
+  const Script script = expedition_.route().script;
+  if (script.actions.empty()) return;
+  const std::uint32_t leader = script.actions.back().action.player;
+  const std::uint32_t follower = guesser_.other_than(leader);
+  if (follower == leader || archive_.rates.of(combine(is_a_player, follower)).estimate() < 0.01)
     return;
-  const bool keeps_own = random_.one_in(3);
-  Script doubled{{}, expedition_.run().ticks()};
-  for (TimedAction timed : actions) {
-    if (timed.action.player != follower || keeps_own) doubled.actions.push_back(timed);
-    if (std::exchange(timed.action.player, follower) == leader) doubled.actions.push_back(timed);
-  }
+  Script others = script;
+  if (!random_.one_in(3))
+    std::erase_if(others.actions,
+                  [&](const TimedAction& timed) { return timed.action.player == follower; });
   expedition_.go_to({});
-  expedition_.follow(doubled);
+  expedition_.follow(
+      with_a_follower(others, leader, follower, [](const TimedAction& /*timed*/) { return true; }));
 }
 
 void Moves::follow_bots() {

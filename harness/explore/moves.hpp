@@ -2,14 +2,15 @@
 #pragma once
 
 #include "harness/explore/guesser.hpp"
+#include "harness/explore/repertoire.hpp"
 
 namespace cairn {
 
 class Moves {
  public:
   // It is to find more that is like `focus`.
-  Moves(Expedition& expedition, Archive& archive, FuzzRandom& random, const Sighting& focus,
-        bool with_bots);
+  Moves(Expedition& expedition, Archive& archive, Repertoire& repertoire, FuzzRandom& random,
+        const Sighting& focus, bool with_bots);
 
   // One of them, by chance.
   void make_one();
@@ -24,6 +25,9 @@ class Moves {
   Tick longest_step() const { return only_what_is_new_in_all_ ? 16 : 256; }
 
  private:
+  static constexpr Tick longest_wait = 8'192;
+
+  void make_any();
   void wander(int patience);
   void travel();
   void handle();
@@ -31,6 +35,7 @@ class Moves {
   void repeat_a_little() { repeat(40); }
   void repeat_at_length() { repeat(random_.one_in(4) ? 1'100 : 300); }
   void repeat(int most);
+  void keep_at_it();
   void pause();
   void linger();
   void wait_for_a_timer(Tick ticks);
@@ -47,25 +52,28 @@ class Moves {
   Feature spot(std::uint32_t verb) const;
   std::vector<Action> ways_to_go(std::uint32_t player, std::uint32_t verb);
 
-  bool is_at_a_transfer() const { return focus_ == transfer_family || focus_ == deal_family; }
+  bool may_find_a_way() const;
+  void approach();
+  void learn_to_walk(std::uint32_t player);
+
+  bool is_at_a_transfer() const { return is_a_transfer(focus_); }
   void meddle();
   void crowd();
   void interrupt();
   void interrupt_from_elsewhere();
   void do_again();
   void twist();
+  void overfill();
   void butt_in(std::span<const TimedAction> transfer);
-  void go_on_with(const Script& script, Tick from);
 
   bool play(const std::vector<Guess>& guesses);
   Guess rival_of(const Action& action);
-  double liking_for(std::uint32_t verb) const;
-  std::uint32_t other_than(std::uint32_t player);
   // Whether a dear thing is worth doing: it is the first time in this era, or now and then.
   bool is_untried(Feature what, int one_in);
 
   Expedition& expedition_;
   Archive& archive_;
+  Repertoire& repertoire_;
   FuzzRandom& random_;
   Guesser guesser_;
   const GameInfo& info_;

@@ -68,4 +68,36 @@ Value mutate_payload(Value payload, FuzzRandom& random,
   return payload.is_null() ? Value(List{Value()}) : payload;
 }
 
+std::vector<Value> payload_variants(Value payload, const std::vector<std::string>& examples,
+                                    const std::vector<std::int64_t>& numbers,
+                                    std::vector<std::string> texts) {
+  for (const std::string& text : examples) {
+    Value example = parse_json(text, "an example");
+    std::vector<Value*> parts;
+    gather(example, parts);
+    for (const Value* part : parts) {
+      if (!part->text().empty() && texts.size() < 32) texts.push_back(part->text());
+    }
+  }
+  std::vector<Value*> parts;
+  gather(payload, parts);
+  std::vector<Value> variants;
+  // From the back, since to replace a list ends its elements.
+  for (std::size_t i = std::min<std::size_t>(parts.size(), 8); i-- > 0;) {
+    const Value was = *parts[i];
+    std::vector<Value> others(numbers.begin(), was.whole() ? numbers.end() : numbers.begin());
+    if (!was.text().empty()) others.assign(texts.begin(), texts.end());
+    if (List twice = was.list(); !twice.empty() && twice.size() < longest_list) {
+      twice.insert(twice.end(), was.list().begin(), was.list().end());
+      others.emplace_back(std::move(twice));
+    }
+    for (Value& other : others) {
+      *parts[i] = std::move(other);
+      variants.push_back(payload);
+    }
+    if (!others.empty()) *parts[i] = was;
+  }
+  return variants;
+}
+
 }  // namespace cairn

@@ -25,6 +25,11 @@ class Rates {
     return known != rates_.end() ? known->second.all : Rate();
   }
   void note(Feature what, bool hit) { note_hits(what, hit ? 1 : 0); }
+  // True the first time, in any worker that has heard of the others.
+  bool is_first(Feature what) {
+    note(what, true);
+    return of(what).tries == 1;
+  }
   void note_hits(Feature what, std::uint64_t hits) {
     Entry& entry = rates_[what];
     for (Rate* rate : {&entry.all, &entry.untold}) *rate = {rate->tries + 1, rate->hits + hits};

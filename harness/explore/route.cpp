@@ -10,7 +10,8 @@ constexpr std::size_t kept_actions = 2;
 }  // namespace
 
 Route Route::of(const Trail& trail, Tick ticks) {
-  return Route{{parse_actions(trail.actions), ticks}, trail.passed, trail.barren, trail.detours}
+  return Route{
+      {parse_actions(trail.actions, ticks), ticks}, trail.passed, trail.barren, trail.detours}
       .until(ticks);
 }
 
@@ -70,6 +71,17 @@ Route Route::hurried() const {
   for (TimedAction& timed : faster.script.actions) hurry(timed.tick);
   for (Passed& each : faster.passed) hurry(each.ticks);
   return faster;
+}
+
+Script with_a_follower(const Script& script, std::uint32_t leader, std::uint32_t follower,
+                       const std::function<bool(const TimedAction&)>& follows) {
+  Script doubled{{}, script.ticks};
+  for (const TimedAction& timed : script.actions) {
+    doubled.actions.push_back(timed);
+    if (timed.action.player == leader && follows(timed))
+      doubled.actions.emplace_back(timed).action.player = follower;
+  }
+  return doubled;
 }
 
 }  // namespace cairn

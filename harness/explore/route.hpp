@@ -19,4 +19,8 @@ struct Route {
   Route hurried() const;
 };
 
+// The follower does the same as the leader, in the same tick, wherever `follows` says so.
+Script with_a_follower(const Script& script, std::uint32_t leader, std::uint32_t follower,
+                       const std::function<bool(const TimedAction&)>& follows);
+
 }  // namespace cairn

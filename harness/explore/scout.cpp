@@ -25,13 +25,16 @@ Feature magnitude(std::uint64_t count) { return static_cast<Feature>(std::bit_wi
 
 void History::add(Feature deed, std::uint32_t by) {
   std::shift_right(deeds.begin(), deeds.end(), 1);
-  deeds[0] = combine(deed, by == 0 || player == 0 || by == player ? 0 : 1);
+  const bool is_by_another = by != 0 && player != 0 && by != player;
+  deeds[0] = combine(deed, is_by_another ? 1 : 0);
+  is_shared = is_shared || is_by_another;
   if (by != 0) player = by;
 }
 
-void Scout::note_in_all_eras(Feature family, Feature feature) {
-  if (sought == feature) sought.reset();
-  if (const Sighting sighting{0, family, feature, ticks_, score(), wasted_}; archive_.see(sighting))
+void Scout::note_in_all_eras(Feature family, Feature feature, Feature cause) {
+  if (sought == feature && found_after == 0) found_after = ticks_;
+  if (const Sighting sighting{0, family, feature, ticks_, score(), wasted_, cause};
+      archive_.see(sighting))
     sightings.push_back(sighting);
 }
 
@@ -121,7 +124,11 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
         memory.altered_things.push_back(goods.id);
     }
   }
-  hear_actions(step, run.info(), stock != nullptr && !stock->changes().empty());
+  const bool step_moves_goods = stock != nullptr
+                                    ? !stock->changes().empty()
+                                    : std::ranges::any_of(step.events.list(), &Event::loot);
+  if (step_moves_goods) memory.last_transfer = ticks_;
+  hear_actions(step, run.info(), step_moves_goods);
   if (memory.idle_ticks > least_wait && step.actions.empty() &&
       std::ranges::any_of(step.events.list(),
                           [](const Event& event) { return event.kind != progress_event; }))
@@ -130,12 +137,22 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
   if (!step.actions.empty() && step.actions.size() == step.events.rejected().size()) ++wasted_;
   hear_events(step, run.info());
   if (stock != nullptr) hear_goods(step, *stock);
-  hear_transfer(step, stock);
+  hear_transfer(step, run.info(), stock);
   const Exchanges& exchanges = checks.memory.exchanges;
   if (exchanges.made().empty() || exchanges.made().back().tick != step.tick) return;
-  const Exchange& exchange = exchanges.distinct()[exchanges.made().back().exchange];
-  if (std::ranges::any_of(exchange.yield, [](const auto& each) { return each.second > 0; }))
-    pass_milestone(feature_of("exchange"), feature_of(without_numbers(exchange.text)));
+  hear_exchange(exchanges.distinct()[exchanges.made().back().exchange]);
+}
+
+void Scout::hear_exchange(const Exchange& exchange) {
+  if (std::ranges::none_of(exchange.yield, [](const auto& each) { return each.second > 0; }))
+    return;
+  const Feature kinds = feature_of(without_numbers(exchange.text));
+  pass_milestone(feature_of("exchanged"), kinds);
+  note_in_all_eras(exchange_family, combine(exchange_family, kinds));
+  std::array<double, 2> sides{};
+  for (const auto& [resource, amount] : exchange.yield)
+    sides.at(amount > 0 ? 1 : 0) += static_cast<double>(amount);
+  note_in_all_eras(price_family, combine(kinds, std::bit_cast<std::uint64_t>(sides[0] / sides[1])));
 }
 
 void Scout::hear_actions(const Step& step, const GameInfo& info, bool step_moves_goods) {
@@ -146,6 +163,8 @@ void Scout::hear_actions(const Step& step, const GameInfo& info, bool step_moves
     const std::vector<Argument>& arguments = info.verbs[action.verb].args;
     if (memory.deeds.size() < 4) memory.deeds.emplace_back(action.player, action.verb);
     memory.last_verbs[action.player] = action.verb;
+    if (!on_known_ground && step.actions.size() == step.events.rejected().size() + 1)
+      archive_.rates.note(combine(moves_goods, action.verb), step_moves_goods);
     const bool is_second_player =
         memory.first_players.try_emplace(action.verb, action.player).first->second != action.player;
     note(milestone_family, combine(action.verb, is_second_player ? 2 : 1));
@@ -162,9 +181,11 @@ void Scout::hear_actions(const Step& step, const GameInfo& info, bool step_moves
       if (arguments[place].kind == ArgumentKind::name)
         note(combine(feature_of("name"), action.verb, place), feature_of(action.text(place)));
       if (arguments[place].kind != ArgumentKind::id) continue;
-      if (!step_moves_goods) memory.reserved_thing = argument_of(action, place, ArgumentKind::id);
+      const Value id = argument_of(action, place, ArgumentKind::id);
+      if (!step_moves_goods || id == memory.reserved_thing)
+        memory.reserved_thing = step_moves_goods ? Value() : id;
       History& thing = memory.things[Origins::number_of(action, place)];
-      if (contains(memory.altered_things, argument_of(action, place, ArgumentKind::id)))
+      if (contains(memory.altered_things, id))
         note(feature_of("on an altered thing"),
              combine(action.verb, action.player == thing.player, thing.deeds[0], thing.deeds[1]));
       thing.add(combine(action.verb, place), action.player);
@@ -232,11 +253,11 @@ void Scout::hear_goods(const Step& step, const Stock& stock) {
   }
 }
 
-void Scout::hear_transfer(const Step& step, const Stock* stock) {
-  const bool has_one_cause = step.actions.size() <= step.events.rejected().size() + 1;
+// An action on a thing counts even if holdings do not show what it did, as when a gem is socketed.
+void Scout::hear_transfer(const Step& step, const GameInfo& info, const Stock* stock) {
   std::set<Feature> parts;
   std::set<std::string_view> players;
-  bool was_prepared = false;
+  bool is_a_deal = false;
   if (stock == nullptr) {
     for (const Event& event : step.events.list()) {
       if (event.loot) parts.insert(feature_of(event.kind));
@@ -246,20 +267,37 @@ void Scout::hear_transfer(const Step& step, const Stock* stock) {
       parts.insert(combine(feature_of(without_numbers(holder)), lot.id.empty(), lot.count > before,
                            contains(memory.altered_things, lot.goods.id)));
       if (holder.starts_with("player ")) players.insert(holder);
-      was_prepared = was_prepared || (!lot.id.empty() && lot.goods.id == memory.reserved_thing);
+      is_a_deal = is_a_deal || (!lot.id.empty() && lot.goods.id == memory.reserved_thing);
     }
   }
-  if (parts.empty()) return;
+  const bool is_alone = step.actions.size() == step.events.rejected().size() + 1;
+  const Action* cause = nullptr;
+  for (std::size_t i = 0; i < step.actions.size(); ++i) {
+    const Rates::Rate moved = archive_.rates.of(combine(moves_goods, step.actions[i].verb));
+    if (!step.accepted(i) || (!is_alone && moved.tries > 8 && moved.hits == 0)) continue;
+    if (std::exchange(cause, &step.actions[i]) != nullptr) return;
+  }
+  if (parts.empty() && !(is_alone && names_a_thing(info.verbs[cause->verb]))) return;
   for (const LedgerEntry& entry : step.events.ledger())
     parts.insert(feature_of(without_numbers(entry.source)));
-  for (std::size_t i = 0; i < step.actions.size(); ++i) {
-    if (has_one_cause && step.accepted(i)) parts.insert(combine(step.actions[i].verb, 0));
+  const Feature verb = cause != nullptr ? deed_of(cause->verb) : 0;
+  const bool is_second_hand =
+      cause != nullptr && names_a_shared_thing(*cause, info.verbs[cause->verb]);
+  const Feature family =
+      is_a_deal || is_second_hand || players.size() > 1 ? deal_family : transfer_family;
+  note_in_all_eras(family,
+                   combine(family, verb, is_second_hand,
+                           std::accumulate(parts.begin(), parts.end(), Feature{0})),
+                   verb);
+}
+
+bool Scout::names_a_shared_thing(const Action& action, const Verb& verb) const {
+  for (std::size_t place = 0; place < verb.args.size(); ++place) {
+    if (verb.args[place].kind == ArgumentKind::id &&
+        memory.things.at(Origins::number_of(action, place)).is_shared)
+      return true;
   }
-  const Feature way = std::accumulate(parts.begin(), parts.end(), Feature{0});
-  if (has_one_cause) note_in_all_eras(transfer_family, combine(transfer_family, way));
-  // Without one cause, several transfers may only look like a deal.
-  if (has_one_cause ? was_prepared || players.size() > 1 : was_prepared && parts.size() <= 2)
-    note_in_all_eras(deal_family, combine(deal_family, way));
+  return false;
 }
 
 // An action that leaves the signature as it is, such as a blow, has done something that it misses.

@@ -12,6 +12,7 @@ namespace cairn {
 struct History {
   std::array<Feature, 4> deeds{};
   std::uint32_t player = 0;
+  bool is_shared = false;  // Among players.
 
   // Whether the player is the last one counts, and not who they are.
   void add(Feature deed, std::uint32_t by);
@@ -34,7 +35,8 @@ class Scout {
     std::map<std::uint32_t, std::uint32_t> first_players;  // By verb.
     Value latest_thing;  // Ids: of the last to change hands, and of those whose rolls have changed.
     std::vector<Value> altered_things;
-    Value reserved_thing;  // The last that an action named without moving any goods.
+    Value reserved_thing;  // The last that an action named without moving any goods, until another
+                           // names it.
     Tick idle_ticks = 0;
     // By player: the latest facts that came of their actions and still hold, oldest first.
     std::map<std::uint32_t, std::vector<Fact>> brought_about;
@@ -50,7 +52,8 @@ class Scout {
     // Milestones for as long as they hold, sorted.
     std::vector<Feature> of_goods;
     std::vector<Feature> of_state;
-    Tick last_timer = 0;  // The ticks after which something last happened while nobody acted.
+    Tick last_transfer = 0;  // The ticks after which goods last moved.
+    Tick last_timer = 0;     // The ticks after which something last happened while nobody acted.
   };
 
   Scout(Archive& archive, Reach& reach, Feature trailhead)
@@ -74,11 +77,12 @@ class Scout {
 
   Memory memory;
   bool on_known_ground = false;
-  std::optional<Feature> sought;  // Until the run shows it.
+  Feature sought = 0;
+  Tick found_after = 0;  // The ticks after which the run first showed that.
   std::vector<Sighting> sightings;
 
  private:
-  void note_in_all_eras(Feature family, Feature feature);
+  void note_in_all_eras(Feature family, Feature feature, Feature cause = 0);
   void find_era();
   void follow_signature(Feature signature, bool has_acted);
   int score() const { return score_ - static_cast<int>((ticks_ - wasted_) / 48); }
@@ -87,7 +91,9 @@ class Scout {
   void hear_actions(const Step& step, const GameInfo& info, bool step_moves_goods);
   void hear_events(const Step& step, const GameInfo& info);
   void hear_goods(const Step& step, const Stock& stock);
-  void hear_transfer(const Step& step, const Stock* stock);
+  void hear_transfer(const Step& step, const GameInfo& info, const Stock* stock);
+  bool names_a_shared_thing(const Action& action, const Verb& verb) const;
+  void hear_exchange(const Exchange& exchange);
 
   Archive& archive_;
   Reach& reach_;

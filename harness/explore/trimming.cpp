@@ -6,10 +6,11 @@
 namespace cairn {
 namespace {
 
-constexpr std::size_t most_tried_one_by_one = 12;
+constexpr std::size_t most_tried_one_by_one = 16;
 
-// A tick goes with its last action.
-Script without_actions(const Script& script, const std::function<bool(std::size_t)>& goes) {
+// A tick goes with its last action, unless all are kept.
+Script without_actions(const Script& script, bool keeps_ticks,
+                       const std::function<bool(std::size_t)>& goes) {
   Script fewer{{}, script.ticks};
   bool tick_stays = false;
   for (std::size_t i = 0; i < script.actions.size(); ++i) {
@@ -20,34 +21,77 @@ Script without_actions(const Script& script, const std::function<bool(std::size_
       tick_stays = true;
     }
     const bool is_last = i + 1 == script.actions.size() || script.actions[i + 1].tick != tick;
-    if (is_last && !std::exchange(tick_stays, false)) --fewer.ticks;
+    if (is_last && !std::exchange(tick_stays, false) && !keeps_ticks) --fewer.ticks;
   }
   return fewer;
 }
 
+Script with_gaps_of(Script script, Tick most) {
+  Tick last = -1;
+  Tick saved = 0;
+  const auto hurry = [&](Tick& tick) {
+    const Tick gap = tick - std::exchange(last, tick) - 1;
+    if (gap > most) saved += gap - most;
+    tick -= saved;
+  };
+  for (TimedAction& timed : script.actions) hurry(timed.tick);
+  script.ticks -= saved;
+  return script;
+}
+
 }  // namespace
 
-void trim_script(Script script, const std::function<bool(const Script&)>& still_serves) {
-  const auto try_script = [&](Script shorter) {
-    const bool serves = shorter.actions.size() < script.actions.size() && still_serves(shorter);
-    if (serves) script = std::move(shorter);
-    return serves;
+void trim_script(Script script, const Script& hurried,
+                 const std::function<std::optional<Script>(const Script&)>& play) {
+  const auto try_script = [&](const Script& shorter) {
+    std::optional<Script> played = shorter.size() < script.size() ? play(shorter) : std::nullopt;
+    if (played) script = std::move(*played);
+    return played.has_value();
   };
-  for (std::size_t kept = 2; kept <= 16 && 2 * kept <= script.actions.size(); kept *= 2) {
+  // Where a cooldown or a timer counts the ticks, actions go without theirs.
+  bool counts_ticks = false;
+  const auto close_gaps = [&] {
+    const Script busy = with_gaps_of(script, 0);
+    if (busy.ticks == script.ticks || try_script(busy)) return;
+    counts_ticks = true;
+    try_script(with_gaps_of(script, 3));
+  };
+  const auto try_without = [&](const std::function<bool(const TimedAction&)>& goes) {
+    try_script(without_actions(script, counts_ticks, [&](std::size_t i) {
+      return i + 1 < script.actions.size() && goes(script.actions[i]);
+    }));
+  };
+
+  for (std::size_t kept = 1; kept <= 16 && 2 * kept <= script.actions.size(); kept *= 2) {
     if (try_script(
             script.without_time(0, script.actions[script.actions.size() - kept].tick, false)))
       break;
   }
-  std::set<std::uint32_t> verbs;
-  for (const TimedAction& timed : script.actions) verbs.insert(timed.action.verb);
-  for (const std::uint32_t verb : verbs) {
-    try_script(without_actions(script, [&](std::size_t i) {
-      return script.actions[i].action.verb == verb && i + 1 < script.actions.size();
-    }));
+  if (hurried.size() < script.size()) try_script(hurried);
+  close_gaps();
+  std::map<std::uint32_t, int> verbs;
+  std::set<std::uint32_t> players;
+  for (const TimedAction& timed : script.actions) {
+    ++verbs[timed.action.verb];
+    players.insert(timed.action.player);
+  }
+  for (const std::uint32_t player : players) {
+    if (!script.actions.empty() && player != script.actions.back().action.player)
+      try_without([&](const TimedAction& timed) { return timed.action.player == player; });
+  }
+  while (!verbs.empty()) {
+    const std::uint32_t commonest =
+        verbs
+            .extract(
+                std::ranges::max_element(verbs, {}, [](const auto& each) { return each.second; }))
+            .key();
+    try_without([&](const TimedAction& timed) { return timed.action.verb == commonest; });
   }
   for (std::size_t gone = script.actions.size();
        script.actions.size() <= most_tried_one_by_one && gone-- > 1;)
-    try_script(without_actions(script, [&](std::size_t i) { return i + 1 == gone; }));
+    try_without(
+        [&](const TimedAction& timed) { return &timed == script.actions.data() + gone - 1; });
+  if (counts_ticks) close_gaps();
 }
 
 }  // namespace cairn

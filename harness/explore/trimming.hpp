@@ -8,7 +8,8 @@
 
 namespace cairn {
 
-// Offers ever shorter scripts to `still_serves`, which keeps the last that does.
-void trim_script(Script script, const std::function<bool(const Script&)>& still_serves);
+// Offers ever shorter scripts to `play`, which gives as much of each as serves, if any does.
+void trim_script(Script script, const Script& hurried,
+                 const std::function<std::optional<Script>(const Script&)>& play);
 
 }  // namespace cairn

@@ -54,12 +54,13 @@ void append_line(std::string& lines, const TimedAction& timed) {
   lines += "]\n";
 }
 
-std::vector<TimedAction> parse_actions(std::string_view lines) {
+std::vector<TimedAction> parse_actions(std::string_view lines, Tick before) {
   std::vector<TimedAction> actions;
   for (const std::string_view line : split(lines, '\n')) {
     if (line.empty()) continue;
     const Value parsed = parse_json(line, "a worker's actions");
     const List& parts = parsed.list();
+    if (parts.at(0).integer() >= before) break;
     const auto small = [&](std::size_t part) {
       return static_cast<std::uint32_t>(parts.at(part).integer());
     };

@@ -35,7 +35,7 @@ struct TestCase {
 
 // A script's actions as lines of text, which is how they pass between processes.
 void append_line(std::string& lines, const TimedAction& timed);
-std::vector<TimedAction> parse_actions(std::string_view lines);
+std::vector<TimedAction> parse_actions(std::string_view lines, Tick before = INT64_MAX);
 
 // Plays a script from the tick `begin` to its end, whatever the tick of the run.
 class ScriptActor final : public Actor {
