@@ -175,7 +175,7 @@ class Fuzzer {
         planned_.simplify(failure.run, found.batch.first_run, best, try_test);
     };
     const Counterexample small =
-        shrink(planned_.game.kit(), *again, {}, campaign_.workers, deadline, plan);
+        shrink(planned_.game.kit(), *again, {}, campaign_.workers, deadline, Seeds::any, plan);
     failure.cut_short = deadline.passed();
     save(small, failure, "");
   }

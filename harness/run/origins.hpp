@@ -8,9 +8,10 @@ namespace cairn {
 
 using Origin = std::uint64_t;  // A hash of such a description; zero for none.
 
-// The one that was so described just before.
+// The first that was so described, and the one just before.
+constexpr Origin first_origin(Origin origin) { return origin - origin % 0x10000; }
 constexpr Origin earlier_origin(Origin origin) {
-  return origin % 0x10000 == 0 ? origin : origin - 1;
+  return origin == first_origin(origin) ? origin : origin - 1;
 }
 
 class Origins {

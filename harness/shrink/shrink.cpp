@@ -29,14 +29,14 @@ std::optional<Counterexample> examine(const Kit& kit, const TestCase& test, cons
 }
 
 Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& where,
-                      const WorkerOptions& workers, const Deadline& deadline,
+                      const WorkerOptions& workers, const Deadline& deadline, Seeds seeds,
                       const Simplify& first) {
   const WorkerOptions hasty = for_trying(workers, found.failure, deadline);
   Counterexample small = found;
   const auto search = [&](const TryTest& try_test) {
     small = found;
     if (first) first(small, try_test);
-    Shrinker(kit, small, where, try_test).run();
+    Shrinker(kit, small, where, seeds, try_test).run();
   };
   // What earlier tries left in a process may have made one fail, and what was slow may have passed
   // for a hang.

@@ -14,9 +14,12 @@ std::optional<Counterexample> examine(const Kit& kit, const TestCase& test, cons
 // Makes a counterexample smaller by the tests that it tries, until one gives nothing.
 using Simplify = std::function<void(Counterexample&, const TryTest&)>;
 
+// A run that someone played keeps its seed. One that was generated may take a luckier one.
+enum class Seeds { own, any };
+
 // At the deadline it gives the best so far. `first` comes before the passes that serve any run.
 Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& where,
                       const WorkerOptions& workers, const Deadline& deadline,
-                      const Simplify& first = {});
+                      Seeds seeds = Seeds::own, const Simplify& first = {});
 
 }  // namespace cairn

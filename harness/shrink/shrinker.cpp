@@ -1,17 +1,17 @@
 #include "harness/shrink/shrinker.hpp"
-#include <boost/range/adaptor/reversed.hpp>
 #include <cmath>
 #include "harness/shrink/reduce.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn {
 
-Shrinker::Shrinker(const Kit& kit, Counterexample& best, const Where& where,
+Shrinker::Shrinker(const Kit& kit, Counterexample& best, const Where& where, Seeds seeds,
                    const TryTest& try_test)
     : game_(kit, best.test.pack),
       found_(best),
       best_(best.test.script),
       goal_(best.goal(where)),
+      seeds_(seeds),
       try_test_(try_test) {
   if (goal_.deep && goal_.deep->only != "same_after_another_seed" &&
       goal_.deep->only != "same_with_suggestions")
@@ -43,6 +43,7 @@ void Shrinker::run() {
     act_earlier();
     remove_pairs();
     simplify_arguments();
+    if (best_.size() == before) be_luckier();
   }
 }
 
@@ -111,6 +112,7 @@ void Shrinker::remove_the_obvious() {
   // The end of a long run may do without all the rest.
   for (std::size_t kept = 2; 4 * kept < best_.actions.size(); kept += kept / 2)
     try_script(best_.without_time(0, best_.actions[best_.actions.size() - kept].tick, false));
+  keep_to_the_last_things();
 
   std::set<std::uint32_t, std::greater<>> players;
   std::map<std::uint32_t, int> verbs;
@@ -209,54 +211,6 @@ void Shrinker::spread_out() {
         try_play([&](TestRun& run) { run.follow(spread, 0, with_spare(spread.ticks)); },
                  {best_.actions.size(), Session::no_limit}))
       return;
-  }
-}
-
-// "The third sword" keeps the making of the first two in the run. Each time that an action goes,
-// the things that later ones name are tried as the one before, by origin or by number.
-void Shrinker::use_earlier_ids() {
-  for (std::int64_t gone = std::ssize(best_.actions) - 2; gone >= 0 && !stopped_;
-       gone = std::min(gone, std::ssize(best_.actions) - 1) - 1) {
-    Script script{without(best_.actions, gone, gone + 1), best_.ticks};
-    bool names_any = false;
-    for (TimedAction& timed : std::span(script.actions).subspan(static_cast<std::size_t>(gone))) {
-      const std::vector<Argument>& arguments = game_.info().verbs[timed.action.verb].args;
-      for (std::size_t place = 0; place < arguments.size(); ++place) {
-        if (arguments[place].kind != ArgumentKind::id ||
-            (timed.origins[place] == 0 && timed.action.numbers[place] < 2))
-          continue;
-        names_any = true;
-        if (timed.action.numbers[place] > 1) --timed.action.numbers[place];
-        if (timed.origins[place] != 0) timed.origins[place] = earlier_origin(timed.origins[place]);
-      }
-    }
-    if (names_any && best_.actions.size() <= 64) try_script(script);
-  }
-}
-
-// A thing that is there from the start may do as well as one that had to be fetched. So only what
-// was done to the last thing is kept, with all that came after, and done to each of the first ids.
-void Shrinker::use_a_first_thing() {
-  constexpr std::int64_t first_ids = 8;
-  Script own{{}, 0};
-  std::optional<std::int64_t> thing;
-  std::vector<std::pair<std::size_t, std::size_t>> mentions;  // From the back; and the argument.
-  for (const TimedAction& timed : boost::adaptors::reverse(best_.actions)) {
-    const std::vector<Argument>& arguments = game_.info().verbs[timed.action.verb].args;
-    const auto place = static_cast<std::size_t>(
-        std::ranges::find(arguments, ArgumentKind::id, &Argument::kind) - arguments.begin());
-    if (place < arguments.size() && !thing) thing = timed.action.numbers[place];
-    const bool names_it = place < arguments.size() && timed.action.numbers[place] == thing;
-    if (names_it) mentions.emplace_back(own.actions.size(), place);
-    if (names_it || !thing) own.actions.push_back({0, timed.action});
-  }
-  if (!thing || own.actions.size() == best_.actions.size()) return;
-  for (std::int64_t id = 1; id <= first_ids; ++id) {
-    Script script = own;
-    for (const auto& [index, place] : mentions) script.actions[index].action.numbers[place] = id;
-    std::ranges::reverse(script.actions);
-    for (TimedAction& timed : script.actions) timed.tick = script.ticks++;
-    if (try_script(script)) return;
   }
 }
 

@@ -1,15 +1,15 @@
 // The passes that make a script smaller: players, actions and time go, and arguments get simpler.
 #pragma once
 
-#include "harness/checks/run_tests.hpp"
-#include "harness/shrink/counterexample.hpp"
+#include "harness/shrink/shrink.hpp"
 
 namespace cairn {
 
 class Shrinker {
  public:
   // It changes `best` whenever something smaller fails in the same way.
-  Shrinker(const Kit& kit, Counterexample& best, const Where& where, const TryTest& try_test);
+  Shrinker(const Kit& kit, Counterexample& best, const Where& where, Seeds seeds,
+           const TryTest& try_test);
 
   // Until no pass gains any more, or a test gives nothing.
   void run();
@@ -31,11 +31,16 @@ class Shrinker {
   void merge_players();
   void spread_out();
   void act_earlier();
-  void use_earlier_ids();
-  void use_a_first_thing();
   void simplify_arguments();
   void simplify_number(std::size_t index, std::size_t place, const Argument& argument);
   void simplify_text(std::size_t index, std::size_t place, const Argument& argument);
+
+  // In things.cpp.
+  void keep_to_the_last_things();
+  void use_earlier_ids();
+  void use_a_first_thing();
+  void be_luckier();
+  bool try_other_seeds(const Script& script, unsigned count);
 
   // With a game's PathShrinker, in paths.cpp.
   bool try_way(std::function<void(TestRun&)> play);
@@ -46,6 +51,7 @@ class Shrinker {
   Counterexample& found_;
   Script& best_;
   Goal goal_;
+  Seeds seeds_;
   const TryTest& try_test_;
   bool stopped_ = false;
 };

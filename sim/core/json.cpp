@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 
+#include "sim/core/find.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
 
@@ -12,6 +14,8 @@ namespace cairn {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+constexpr std::size_t usual_parts = 4;
 
 // Builds a Value from the parser's events.
 class Builder {
@@ -21,7 +25,7 @@ class Builder {
 
   Value take() { return std::move(root_); }
 
-  bool null() { return add({}); }
+  bool null() { return add(Value()); }
   bool boolean(bool flag) { return add(flag); }
   // Only numbers with a minus sign come here, and Go writes the float -0.0 as -0.
   bool number_integer(std::int64_t number) { return number == 0 ? add(-0.0) : add(number); }
@@ -38,8 +42,7 @@ class Builder {
   bool end_array() { return close(); }
 
   bool key(std::string& key) {
-    Object& object = *open_.back().get<Object>();
-    object.push_back({key, {}});
+    key_ = key;
     return true;
   }
 
@@ -53,14 +56,24 @@ class Builder {
   }
 
  private:
-  bool add(Value value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else if (auto* list = open_.back().get<List>()) {
-      list->push_back(std::move(value));
-    } else {
-      open_.back().get<Object>()->back().value = std::move(value);
+  // Containers are built where they will stay. One that is open is its parent's last part, so
+  // nothing moves it.
+  template <class Part>
+  Value& place(Part&& part) {
+    if (open_.empty()) return root_ = std::forward<Part>(part);
+    if (auto* list = open_.back()->get<List>()) {
+      if (list->empty()) list->reserve(usual_parts);
+      return list->emplace_back(std::forward<Part>(part));
     }
+    Object& object = *open_.back()->get<Object>();
+    if (object.empty()) object.reserve(usual_parts);
+    object.push_back({std::move(key_), std::forward<Part>(part)});
+    return object.back().value;
+  }
+
+  template <class Scalar>
+  bool add(Scalar&& scalar) {
+    place(std::forward<Scalar>(scalar));
     return true;
   }
 
@@ -70,15 +83,23 @@ class Builder {
                        fmt::format("nested deeper than the limit of {}", limits::json_depth)});
       return false;
     }
-    open_.push_back(std::move(container));
+    open_.push_back(&place(std::move(container)));
     return true;
   }
 
   bool close() {
-    Value done = std::move(open_.back());
+    const Value& done = *open_.back();
     open_.pop_back();
-    report_repeated_keys(done);
-    return add(std::move(done));
+    if (may_repeat_a_key(done.members())) report_repeated_keys(done);
+    return true;
+  }
+
+  static bool may_repeat_a_key(const Object& object) {
+    for (std::size_t i = 1; i < object.size(); ++i) {
+      const std::span earlier(object.data(), i);
+      if (i == 16 || find_by(earlier, &Member::key, object[i].key) != nullptr) return true;
+    }
+    return false;
   }
 
   void report_repeated_keys(const Value& object) {
@@ -95,11 +116,11 @@ class Builder {
 
   std::string path() const {
     std::string path;
-    for (const Value& container : open_) {
-      if (container.get<List>() != nullptr) {
-        path += fmt::format("[{}]", container.list().size());
-      } else {
-        path.append(path.empty() ? "" : ".").append(abridge(container.members().back().key, 60));
+    for (const Value* container : open_) {
+      if (container->get<List>() != nullptr) {
+        path += fmt::format("[{}]", std::max<std::size_t>(container->list().size(), 1) - 1);
+      } else if (!container->members().empty()) {
+        path.append(path.empty() ? "" : ".").append(abridge(container->members().back().key, 60));
       }
     }
     return path;
@@ -116,7 +137,8 @@ class Builder {
   std::string_view text_;
   const std::string& file_;
   Problems& problems_;
-  List open_;
+  std::vector<Value*> open_;
+  std::string key_;
   std::vector<std::string_view> keys_;
   Value root_;
 };
