@@ -55,6 +55,7 @@ const std::vector<Check>& registry() {
       {"data", {Command::replay}, "add --data", "", true},
       {"against", both, "add --against", "", true},
       {"against_throughout", both, "add --against", "", true},
+      {"known_runs", {Command::fuzz}, "add --from or --keep, with a log in it", "", true},
       {"situations", {Command::fuzz}, "play a run"},
       {"loot_events", {Command::fuzz}, "play a run"},
       {"views", {Command::parity}, "give a view that can be read"},

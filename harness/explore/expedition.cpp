@@ -157,10 +157,7 @@ void Expedition::go_on_with(const Script& script, Tick from) {
   look();
 }
 
-Value Expedition::look() {
-  Value state = run_->over() ? Value() : look_at_state();
-  return state.is_null() && !run_->over() ? run_->session().driver().observe(1) : state;
-}
+Value Expedition::look() { return run_->over() ? Value() : look_at_state(); }
 
 Value Expedition::look_at_state() {
   if (has_failed()) return {};
@@ -168,7 +165,8 @@ Value Expedition::look_at_state() {
   accepted_since_look_ = 0;
   const Driver& driver = run_->session().driver();
   Value state = driver.save();
-  state.is_null() ? scout_.look(driver.observe(1), game_.info()) : scout_.look(state, game_.info());
+  if (state.is_null()) std::tie(by_snapshots_, state) = std::pair(false, driver.observe(1));
+  scout_.look(state, game_.info());
   return state;
 }
 

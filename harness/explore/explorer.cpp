@@ -12,7 +12,7 @@ namespace cairn {
 namespace {
 
 constexpr std::int64_t least_effort = 100;  // In ticks, at one place.
-constexpr int most_worlds_drawn = 12;
+constexpr std::uint64_t most_worlds_drawn = 12;
 constexpr std::int64_t most_trimming_effort = 600;
 constexpr Tick most_swept_ticks_without_snapshots = 16;
 
@@ -22,7 +22,7 @@ struct Purpose {
   std::optional<Archive::Range> range{};
 };
 
-constexpr std::array purposes{Purpose{feature_of("afresh"), 8},
+constexpr std::array purposes{Purpose{feature_of("afresh"), 10},
                               Purpose{feature_of("near"), 24, Archive::Range::near},
                               Purpose{feature_of("transfers"), 16, Archive::Range::transfers},
                               Purpose{feature_of("deals"), 12, Archive::Range::deals},
@@ -40,7 +40,7 @@ class Explorer {
 
   void run() {
     while (next_run_ < outing_.end_run && !has_news_of_a_failure_) {
-      if (const std::optional<TestCase> known = outing_.known_run(next_run_)) {
+      if (const std::optional<KnownRun> known = outing_.known_run(next_run_)) {
         take_up(*known);
         continue;
       }
@@ -76,6 +76,19 @@ class Explorer {
     return set_out({archive_.add_pack(pack), start.seed, start.setup, start.rules});
   }
 
+  // One that cannot be read counts as a run too, so that the next has its turn.
+  void take_up(const KnownRun& known) {
+    known.fault.empty()
+        ? record_pass(stretch_.checks, "known_runs")
+        : record_skip(stretch_.checks,
+                      {"known_runs", known.fault,
+                       "remove that log, or salvage it with `export` and `import`"});
+    if (known.test) return take_up(*known.test);
+    ++next_run_;
+    ++stretch_.runs;
+    tell();
+  }
+
   void take_up(const TestCase& known) {
     Expedition expedition = set_out(known.pack, known.start);
     expedition.go_to({});
@@ -95,17 +108,29 @@ class Explorer {
     come_home(expedition);
   }
 
-  // One whose setup has a value that none has had, if that is soon drawn.
+  // Of several, the one whose setup has the value that the fewest starts have had.
   Test draw_a_start() {
-    for (int drawn = 1;; ++drawn) {
+    std::optional<Test> best;
+    std::vector<Feature> its_values;
+    for (std::uint64_t drawn = 0, fewest = UINT64_MAX; drawn < most_worlds_drawn && fewest > 0;
+         ++drawn) {
       Test test = outing_.fresh_test(static_cast<std::int64_t>(random_.word() >> 16U));
-      bool is_new = test.start.setup.members().empty() || test.play || drawn == most_worlds_drawn;
+      if (test.start.setup.members().empty() || test.play) return test;
+      std::vector<Feature> values;
+      std::uint64_t times = UINT64_MAX - 1;
       for (const Fact& fact :
-           read_facts(test.start.setup, feature_of("setup"), test.game.info()).list)
-        is_new =
-            (fact.is_of_one_field() && archive_.see(combine(fact.family, fact.value))) || is_new;
-      if (is_new) return test;
+           read_facts(test.start.setup, feature_of("setup"), test.game.info()).list) {
+        if (!fact.is_of_one_field()) continue;
+        values.push_back(combine(fact.family, fact.value));
+        times = std::min(times, archive_.rates.of(values.back()).tries);
+      }
+      if (times >= fewest) continue;
+      fewest = times;
+      its_values = std::move(values);
+      best.emplace(std::move(test));
     }
+    for (const Feature value : its_values) archive_.rates.note(value, true);
+    return std::move(*best);
   }
 
   // These two give their effort. What has worked elsewhere is tried in the new world.
@@ -120,7 +145,7 @@ class Explorer {
       test.play(expedition.run());
       gain = moves.last_gain();
       end_run(expedition);
-    } else if (random_.one_in(2) && !repertoire_.transfers().empty()) {
+    } else if (!random_.one_in(3) && !repertoire_.transfers().empty()) {
       tour(expedition);
     } else if (const auto known = random_.one_in(4) ? std::nullopt
                                   : random_.one_in(2)
@@ -141,18 +166,28 @@ class Explorer {
   // Other data or dice may make a known transfer go wrong. The last is left for the moves to
   // follow.
   void tour(Expedition& expedition) {
-    const bool barters = random_.one_in(2) && !repertoire_.exchanges().empty();
-    const std::vector<Script> ways = barters ? repertoire_.exchanges() : repertoire_.transfers();
-    while (may_go_on(expedition) && expedition.effort() < least_effort) {
+    std::vector<Script> ways = repertoire_.transfers();
+    const auto set_off_on = [&](const Script& way) {
       end_run(expedition, 0);
-      if (!unless_a_load_fails(expedition, [&] { expedition.go_to({}); })) return;
-      expedition.go_on_with(
-          weighted_pick(ways, random_,
-                        [](const Script& way) { return 1 / (8 + static_cast<double>(way.ticks)); }),
-          0);
-      if (barters) barter(expedition, repertoire_, random_, expedition.run().ticks());
+      if (!may_go_on(expedition) || !unless_a_load_fails(expedition, [&] { expedition.go_to({}); }))
+        return false;
+      expedition.go_on_with(way, 0);
+      return true;
+    };
+    const auto shortness = [](const Script& way) {
+      return 1 / (8 + static_cast<double>(way.ticks));
+    };
+    if (const std::vector<Script> exchanges = repertoire_.exchanges(); !exchanges.empty()) {
+      if (!set_off_on(weighted_pick(exchanges, random_, shortness))) return;
+      barter(expedition, repertoire_, random_, expedition.run().ticks());
       barter_at_a_new_price(expedition, archive_, repertoire_, random_);
       if (try_a_loop(expedition)) return;
+    }
+    for (const std::int64_t until = expedition.effort() + least_effort;
+         expedition.effort() < until && !ways.empty();) {
+      const Script& way = weighted_pick(ways, random_, shortness);
+      if (!set_off_on(way)) return;
+      ways.erase(ways.begin() + (&way - ways.data()));
     }
   }
 

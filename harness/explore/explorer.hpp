@@ -9,6 +9,12 @@
 
 namespace cairn {
 
+// A log's run, as far as it can be read.
+struct KnownRun {
+  std::optional<TestCase> test;
+  std::string fault;
+};
+
 struct Outing {
   const LoadedGame& game;
   Seed seed = 0;
@@ -20,7 +26,7 @@ struct Outing {
   // A new start, in the world of that run. It may come with a way to play from there.
   std::function<Test(std::int64_t run)> fresh_test{};
   // Runs that it takes up before any of its own, as long as this gives one.
-  std::function<std::optional<TestCase>(std::int64_t run)> known_run{};
+  std::function<std::optional<KnownRun>(std::int64_t run)> known_run{};
   // For each run that came to a milestone which none had before, in the worker.
   std::function<void(const TestCase&)> keep{};
 };
@@ -34,7 +40,8 @@ struct Stretch {
   Reach reach{};
   bool after_a_load = false;  // So its failure may be none in a run that is played from its start.
   std::int64_t milestone_ticks = 0;  // Of the last discovery, if that has a new milestone.
-  CAIRN_FIELDS(runs, head, lessons, results, reach, after_a_load, milestone_ticks)
+  Checks checks{};                   // Beside those of its results.
+  CAIRN_FIELDS(runs, head, lessons, results, reach, after_a_load, milestone_ticks, checks)
 };
 
 // The game's own checks have raised a false alarm after a load, or it has refused one.

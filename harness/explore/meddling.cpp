@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "harness/explore/arguments.hpp"
+#include "harness/explore/intrusion.hpp"
 #include "harness/explore/moves.hpp"
 #include "harness/explore/repeats.hpp"
 
 namespace cairn {
-namespace {
-
-constexpr Tick longest_prelude = 12;
-
-}  // namespace
 
 void Moves::meddle() {
   (this->*random_.pick({&Moves::race, &Moves::crowd, &Moves::crowd, &Moves::crowd,
@@ -72,48 +68,13 @@ void Moves::interrupt() {
   expedition_.go_on_with(route.script, cut);
 }
 
-// What is to get in the way may need a place or a tool. So everyone first goes the way on which
-// another run came to that action.
 void Moves::interrupt_from_elsewhere() {
   const Script own = expedition_.route().script;
-  const auto named = std::find_if(
-      own.actions.rbegin(), own.actions.rend(),
-      [&](const TimedAction& timed) { return names_a_thing(info_.verbs[timed.action.verb]); });
-  std::map<std::uint32_t, std::vector<TimedAction>> ways_by_verb;
-  for (const Script& script : repertoire_.transfers()) {
-    const std::vector<TimedAction>& way = script.actions;
-    if (way.size() < 2 || std::ssize(way) > longest_prelude ||
-        !names_a_thing(info_.verbs[way.back().action.verb]))
-      continue;
-    std::vector<TimedAction>& known = ways_by_verb[way.back().action.verb];
-    if (known.empty() || way.size() < known.size()) known = way;
-  }
-  if (named == own.actions.rend() || std::ssize(own.actions) > 2 * longest_prelude ||
-      ways_by_verb.empty())
-    return interrupt();
-  const std::vector<TimedAction>& other =
-      weighted_pick(ways_by_verb, random_, [](const auto& /*way*/) { return 1; }).second;
-
-  std::set<std::uint32_t> players;
-  for (const TimedAction& timed : own.actions) players.insert(timed.action.player);
-  Action intruder = other.back().action;
-  Expedition::Ticks prelude;
-  for (const TimedAction& timed : std::span(other).first(other.size() - 1)) {
-    if (timed.action.player != intruder.player) continue;
-    prelude.emplace_back(players.size(), timed.action);
-    for (auto player = players.begin(); Action & action : prelude.back()) action.player = *player++;
-  }
-  expedition_.go_to({});
-  expedition_.play_all(std::move(prelude));
-  const Tick cut = random_.one_in(4) ? random_.pick(own.actions).tick
-                                     : std::min(named->tick + 1, own.actions.back().tick);
-  expedition_.run().follow(own, 0, cut);
-  expedition_.look();
-
-  guesser_.stay_with(named->in_run_with(expedition_.run().origins()));
-  intruder.player = named->action.player;
-  play({{guesser_.aimed(std::move(intruder))}});
-  expedition_.go_on_with(own, cut);
+  const std::vector<Intrusion> intrusions = intrusions_into(own, repertoire_, info_);
+  if (intrusions.empty()) return interrupt();
+  Intrusion intrusion = random_.pick(intrusions);
+  if (random_.one_in(4)) intrusion.cut = random_.pick(own.actions).tick;
+  intrude(expedition_, guesser_, own, intrusion);
 }
 
 // Something in between, such as logging out and in, may have made the game forget it.

@@ -30,7 +30,13 @@ void Moves::make_one() {
   guesser_.edge_share = random_.pick({0, 0, 1, 1, 4});
   guesser_.loyalty = random_.pick({1, 4, 16});
   for (const TimedAction& timed : expedition_.last_accepted(3)) guesser_.stay_with(timed.action);
-  is_at_a_transfer() && !random_.one_in(8) ? meddle() : make_any();
+  if (is_at_a_transfer() && !random_.one_in(8)) {
+    meddle();
+  } else if ((focus_ == price_family || focus_ == exchange_family) && random_.one_in(8)) {
+    barter(expedition_, repertoire_, random_, expedition_.run().ticks());
+  } else {
+    make_any();
+  }
   barter_at_a_new_price(expedition_, archive_, repertoire_, random_);
 }
 

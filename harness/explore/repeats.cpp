@@ -1,6 +1,7 @@
 #include "harness/explore/repeats.hpp"
 
 #include "harness/explore/arguments.hpp"
+#include "harness/explore/variants.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn {
@@ -122,22 +123,32 @@ void barter(Expedition& expedition, Repertoire& repertoire, FuzzRandom& random, 
   const auto after = std::ranges::lower_bound(accepted, ticks, {}, &TimedAction::tick);
   if (after == accepted.begin()) return;
   const Action& paid = (after - 1)->action;
-  std::vector<Action> actions;
-  for (const Script& way : repertoire.exchanges())
-    actions.insert(actions.begin() + random.below(static_cast<int>(actions.size()) + 1),
-                   way.actions.back().action);
-  actions.resize(std::min(actions.size(), most_bartered));
   TestRun& run = expedition.run();
+  std::vector<Action> actions;
+  for (const Script& way : repertoire.exchanges()) {
+    const Action& known = way.actions.back().action;
+    actions.insert(actions.begin() + random.below(static_cast<int>(actions.size()) + 1), known);
+  }
+  actions.resize(std::min(actions.size(), most_bartered));
   for (Action& action : actions) {
     action.player = paid.player;
-    const std::vector<Argument>& arguments = run.info().verbs[action.verb].args;
-    for (std::size_t place = 0; place < arguments.size(); ++place) {
-      if (const auto ids = run.ids_in(arguments[place].field); !ids.empty())
+    const Verb& verb = run.info().verbs[action.verb];
+    for (std::size_t place = 0; place < verb.args.size(); ++place) {
+      if (const auto ids = run.ids_in(verb.args[place].field); !ids.empty())
         run.origins().set_id(action, place, ids.back());
     }
-    run.play_all({{action}});
-    // What it gave may have been used up, and another exchange may want it too.
-    if (!run.over() && run.last_events().rejected().empty()) run.play_all({{paid}});
+    std::vector<Action> tries = modest_variants_of(action, verb);
+    if (!contains(tries, action)) tries.push_back(action);
+    const bool is_made = std::ranges::any_of(tries, [&](const Action& each) {
+      run.play_all({{each}});
+      return run.last_events().rejected().empty();
+    });
+    // What the first gave may have been used up, and another exchange may want it too.
+    const Stock* stock = run.checks().stock();
+    if (is_made && std::ranges::any_of(stock->changes(), [](const LotChange& change) {
+          return change.lot.count == 0;
+        }))
+      run.play_all({{paid}});
   }
   expedition.look();
 }

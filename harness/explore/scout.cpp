@@ -281,23 +281,34 @@ void Scout::hear_transfer(const Step& step, const GameInfo& info, const Stock* s
   for (const LedgerEntry& entry : step.events.ledger())
     parts.insert(feature_of(without_numbers(entry.source)));
   const Feature verb = cause != nullptr ? deed_of(cause->verb) : 0;
-  const bool is_second_hand =
-      cause != nullptr && names_a_shared_thing(*cause, info.verbs[cause->verb]);
+  const auto [is_shared, is_altered] = cause != nullptr ? past_of(*cause, info, stock) : Past();
   const Feature family =
-      is_a_deal || is_second_hand || players.size() > 1 ? deal_family : transfer_family;
+      is_a_deal || is_shared || players.size() > 1 ? deal_family : transfer_family;
   note_in_all_eras(family,
-                   combine(family, verb, is_second_hand,
+                   combine(family, verb, is_shared, is_altered,
                            std::accumulate(parts.begin(), parts.end(), Feature{0})),
                    verb);
 }
 
-bool Scout::names_a_shared_thing(const Action& action, const Verb& verb) const {
-  for (std::size_t place = 0; place < verb.args.size(); ++place) {
-    if (verb.args[place].kind == ArgumentKind::id &&
-        memory.things.at(Origins::number_of(action, place)).is_shared)
-      return true;
+// Of the things that it names, and the chests and piles that it touches.
+Scout::Past Scout::past_of(const Action& action, const GameInfo& info, const Stock* stock) {
+  Past past;
+  const std::vector<Argument>& arguments = info.verbs[action.verb].args;
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    if (arguments[place].kind != ArgumentKind::id) continue;
+    past.is_shared = past.is_shared || memory.things[Origins::number_of(action, place)].is_shared;
+    past.is_altered = past.is_altered ||
+                      contains(memory.altered_things, argument_of(action, place, ArgumentKind::id));
   }
-  return false;
+  for (const auto& [holder, lot, before] :
+       stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
+    if (holder.starts_with("player ") || !lot.id.empty() || memory.holders.size() > most_lots)
+      continue;
+    History& history = memory.holders[feature_of(holder)];
+    history.add(action.verb, action.player);
+    past.is_shared = past.is_shared || history.is_shared;
+  }
+  return past;
 }
 
 // An action that leaves the signature as it is, such as a blow, has done something that it misses.

@@ -31,7 +31,8 @@ class Scout {
   // What it remembers of a run's past, beside its milestones.
   struct Memory {
     History verbs;
-    std::map<std::int64_t, History> things;                // By id.
+    std::map<std::int64_t, History> things;  // By id.
+    std::map<Feature, History> holders;
     std::map<std::uint32_t, std::uint32_t> first_players;  // By verb.
     Value latest_thing;  // Ids: of the last to change hands, and of those whose rolls have changed.
     std::vector<Value> altered_things;
@@ -82,6 +83,11 @@ class Scout {
   std::vector<Sighting> sightings;
 
  private:
+  struct Past {
+    bool is_shared = false;
+    bool is_altered = false;
+  };
+
   void note_in_all_eras(Feature family, Feature feature, Feature cause = 0);
   void find_era();
   void follow_signature(Feature signature, bool has_acted);
@@ -92,7 +98,7 @@ class Scout {
   void hear_events(const Step& step, const GameInfo& info);
   void hear_goods(const Step& step, const Stock& stock);
   void hear_transfer(const Step& step, const GameInfo& info, const Stock* stock);
-  bool names_a_shared_thing(const Action& action, const Verb& verb) const;
+  Past past_of(const Action& action, const GameInfo& info, const Stock* stock);
   void hear_exchange(const Exchange& exchange);
 
   Archive& archive_;

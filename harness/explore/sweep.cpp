@@ -1,10 +1,10 @@
 #include "harness/explore/sweep.hpp"
 
 #include "harness/explore/arguments.hpp"
-#include "harness/explore/payloads.hpp"
+#include "harness/explore/intrusion.hpp"
 #include "harness/explore/repeats.hpp"
+#include "harness/explore/variants.hpp"
 #include "sim/core/find.hpp"
-#include "sim/core/json.hpp"
 
 namespace cairn {
 namespace {
@@ -15,61 +15,6 @@ constexpr Tick longest_preparation = 16;
 constexpr Tick longest_replay = 128;
 constexpr std::size_t short_route =
     16;  // In actions. One that is found after a long one is swept too.
-constexpr std::size_t most_choices = 16;
-
-// Those that people count in, then round ones, then the ends of machine integers.
-std::vector<std::int64_t> telling_numbers(const Stock* stock, std::uint32_t player) {
-  std::vector<std::int64_t> numbers;
-  for (std::int64_t small = -1; small <= 16; ++small) numbers.push_back(small);
-  numbers.insert(numbers.end(),
-                 {20, 24, 25, 32, 50, 64, 99, 100, 128, 255, 256, 1'000, 65'536,
-                  std::int64_t{1} << 30, INT32_MAX, std::int64_t{1} << 32, INT64_MAX});
-  for (const Lot& lot :
-       lots_of(stock, player).first(std::min(lots_of(stock, player).size(), most_choices))) {
-    const auto count = static_cast<std::int64_t>(std::min<std::uint64_t>(lot.count, INT64_MAX - 1));
-    for (const std::int64_t number : {count, count + 1}) {
-      if (!contains(numbers, number)) numbers.push_back(number);
-    }
-  }
-  return numbers;
-}
-
-// With one argument changed, or one number in a payload.
-std::vector<Action> variants_of(const Action& action, const Verb& verb, const Stock* stock) {
-  const std::vector<std::int64_t> numbers = telling_numbers(stock, action.player);
-  std::vector<std::string> kinds;
-  for (const Lot& lot : lots_of(stock, action.player)) {
-    if (kinds.size() < most_choices && !contains(kinds, lot.goods.kind))
-      kinds.push_back(lot.goods.kind);
-  }
-  std::vector<Action> variants;
-  for (std::size_t place = 0; place < verb.args.size(); ++place) {
-    const Argument& argument = verb.args[place];
-    const auto add = [&](const Value& value) {
-      Action variant = action;
-      argument.is_text() ? variant.set_text(place, value.text())
-                         : static_cast<void>(set_argument(variant, place, argument.kind, value));
-      if (variant != action && !contains(variants, variant)) variants.push_back(std::move(variant));
-    };
-    for (const std::string& choice :
-         std::span(argument.choices).first(std::min(argument.choices.size(), most_choices)))
-      add(choice);
-    if (argument.kind == ArgumentKind::integer) {
-      for (const std::int64_t number : numbers) add(number);
-      for (const std::int64_t bound : {argument.min, argument.max}) add(bound);
-    }
-    if (argument.kind == ArgumentKind::json && !action.text(place).empty()) {
-      for (const Value& payload : payload_variants(parse_json(action.text(place), argument.name),
-                                                   argument.choices, numbers, kinds))
-        add(to_json(payload));
-    }
-    // One thing in both roles.
-    for (std::size_t other = 0; other < verb.args.size(); ++other) {
-      if (verb.args[other].kind == argument.kind) add(argument_of(action, other, argument.kind));
-    }
-  }
-  return variants;
-}
 
 }  // namespace
 
@@ -210,6 +155,17 @@ void Sweep::interrupt() {
       expedition_.go_to(route_.until(cut));
       try_each(rivals(player), cut, [&] { expedition_.go_on_with(route_.script, cut); });
     }
+  }
+}
+
+// Where it was prepared with a thing that its last action does not name.
+void Sweep::intrude_from_elsewhere() {
+  if (alone_.script.ticks >= longest_replay) return;
+  for (const Intrusion& intrusion :
+       intrusions_into(alone_.script, repertoire_, expedition_.run().info())) {
+    if (is_stopped_ || intrusion.after.tick == last_tick()) return;
+    intrude(expedition_, guesser_, alone_.script, intrusion);
+    end_try();
   }
 }
 

@@ -24,13 +24,19 @@ class Sweep {
   void take_someone_along();
   void race();
   void interrupt();
+  void intrude_from_elsewhere();
   void follow_up();
   void vary_values();
   void repeat();
   void overfill();
 
-  static constexpr std::array parts{&Sweep::race,        &Sweep::interrupt, &Sweep::follow_up,
-                                    &Sweep::vary_values, &Sweep::repeat,    &Sweep::overfill};
+  static constexpr std::array parts{&Sweep::race,
+                                    &Sweep::interrupt,
+                                    &Sweep::follow_up,
+                                    &Sweep::vary_values,
+                                    &Sweep::repeat,
+                                    &Sweep::overfill,
+                                    &Sweep::intrude_from_elsewhere};
 
   std::size_t parts_done() const { return archive_.rates.of(swept_).tries; }
   Rivals rivals(std::uint32_t player);

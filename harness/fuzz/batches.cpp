@@ -47,8 +47,9 @@ class ExplorerBatch {
     outing_.known_run = [this](std::int64_t run) {
       const std::int64_t turn = run - batch_.first_run;
       const auto place = static_cast<std::size_t>(batch_.place * known_runs_per_batch + turn);
-      return turn < known_runs_per_batch && place < player_.known.size() ? player_.known.read(place)
-                                                                         : std::nullopt;
+      return turn < known_runs_per_batch && place < player_.known.size()
+                 ? std::optional(player_.known.read(place))
+                 : std::nullopt;
     };
     if (player.known.keeps())
       outing_.keep = [this](const TestCase& test) { player_.known.keep(test); };
@@ -110,6 +111,7 @@ class ExplorerBatch {
     result_.report.runs += stretch.runs;
     outing_.next_run += stretch.runs;
     result_.report.reach.add(stretch.reach);
+    record(result_.report.checks, stretch.checks);
     if (!stretch.lessons.discoveries.empty() && (stretch.milestone_ticks > 0 || !has_milestone_)) {
       const Discovery& last = stretch.lessons.discoveries.back();
       has_milestone_ = stretch.milestone_ticks > 0;

@@ -9,15 +9,20 @@
 
 namespace cairn {
 
+namespace {
+
+void require_game(const LogReader& log, const std::string& file, const LoadedGame& game) {
+  if (log.header().info.game != game.info().game)
+    fail("{}: it is a log of {}, not of {}", file, quote(log.header().info.game),
+         quote(game.info().game));
+}
+
+}  // namespace
+
 KnownRuns::KnownRuns(const LoadedGame& game, const std::vector<std::string>& from, std::string keep)
     : game_(game), folder_(std::move(keep)) {
   const std::vector<std::string> given = from.empty() ? from : expand_folders(from, ".cairn");
-  for (const std::string& file : given) {
-    const LogReader log(file);
-    if (log.header().info.game != game.info().game)
-      fail("{}: it is a log of {}, not of {}", file, quote(log.header().info.game),
-           quote(game.info().game));
-  }
+  for (const std::string& file : given) require_game(LogReader(file), file, game);
   if (keeps()) {
     make_folder(folder_);
     for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
@@ -29,12 +34,17 @@ KnownRuns::KnownRuns(const LoadedGame& game, const std::vector<std::string>& fro
   files_.insert(files_.end(), given.begin(), given.end());
 }
 
-std::optional<TestCase> KnownRuns::read(std::size_t place) const try {
-  LogReader log(files_[place]);
-  if (log.header().info.game != game_.info().game) return std::nullopt;
-  return read_test_case(log, LoadedGame(game_.kit(), log.header().pack));
-} catch (const Error&) {
-  return std::nullopt;
+KnownRun KnownRuns::read(std::size_t place) const {
+  const std::string& file = files_[place];
+  try {
+    LogReader log(file);
+    require_game(log, file, game_);
+    TestCase test = read_test_case(log, LoadedGame(game_.kit(), log.header().pack));
+    return {std::move(test), log.ending().sound() ? "" : file + ": " + log.ending().reason};
+  } catch (const Error& error) {
+    const std::string cause = error.what();
+    return {std::nullopt, cause.starts_with(file) ? cause : file + ": " + cause};
+  }
 }
 
 void KnownRuns::keep(const TestCase& test) const {

@@ -1,8 +1,7 @@
 // The logs that the explorer starts from, and those that it keeps for the next campaign.
 #pragma once
 
-#include "harness/run/loaded_game.hpp"
-#include "harness/run/test_case.hpp"
+#include "harness/explore/explorer.hpp"
 
 namespace cairn {
 
@@ -12,8 +11,7 @@ class KnownRuns {
   KnownRuns(const LoadedGame& game, const std::vector<std::string>& from, std::string keep);
 
   std::size_t size() const { return files_.size(); }
-  // Nothing if the game can no longer play it.
-  std::optional<TestCase> read(std::size_t place) const;
+  KnownRun read(std::size_t place) const;
   bool keeps() const { return !folder_.empty(); }
   // In a worker. A log is named by its content, so folders are merged by copying.
   void keep(const TestCase& test) const;

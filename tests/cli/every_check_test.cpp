@@ -25,6 +25,9 @@ const std::map<std::string, std::string> ways_to_fail{
     {"survival", "FAULT=crash faulty replay pit.cairn"},
     {"whole_log", "head -c -9 pit.cairn > torn; faulty replay torn"},
     {"all_runs", "FAULT=slow_start faulty fuzz --seed $SEED --time 0.01"},
+    {"known_runs",
+     "mkdir -p kept; echo junk > kept/a.cairn; faulty fuzz --game tower --seed $SEED --runs 20 "
+     "--keep kept"},
     {"loot", "FAULT=loot faulty replay pit.cairn"},
     {"rejections", "FAULT=reject faulty replay pit.cairn"},
     {"state", "FAULT=state faulty replay pit.cairn"},

@@ -74,6 +74,18 @@ TEST_F(Explorer, GoesOnFromWhatItKeptAndFromOtherLogs) {
   EXPECT_THAT(exits(2, "cairn fuzz --runs 1 --from kept"), HasSubstr("it is a log of \"tower\""));
 }
 
+TEST_F(Explorer, NamesAKeptRunThatItCannotReadAndTakesUpTheRest) {
+  must(fuzz_tower("", "--runs 4000 --keep kept"));
+  exits(0, fuzz_tower("", "--runs 48 --keep kept --require known_runs"));
+  for (const char* damage : {"head -c -9 $log", "head -c 40 $log", "cat $log $log", "true"}) {
+    must(fmt::format("log=$(ls kept/0* | tail -1); {} > kept/9.cairn", damage));
+    EXPECT_THAT(exits(2, fuzz_tower("", "--runs 48 --keep kept --require known_runs")),
+                HasSubstr("kept/9.cairn"))
+        << damage;
+    exits(1, fuzz_tower("far", "--runs 48 --keep kept"));
+  }
+}
+
 TEST_F(Explorer, TicksSetsTheLengthOfARun) {
   exits(0, fuzz_tower("late", "--runs 16"));
   exits(1, fuzz_tower("late", "--runs 16 --ticks 1200"));
