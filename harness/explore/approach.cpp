@@ -124,9 +124,7 @@ void Moves::learn_to_walk(std::uint32_t player) {
 }
 
 void Moves::approach() {
-  const std::vector<TimedAction> last = expedition_.last_accepted(1);
-  const std::uint32_t player =
-      !last.empty() && !random_.one_in(6) ? last.front().action.player : guesser_.any_player();
+  const std::uint32_t player = acting_player();
   if (!repertoire_.gaits.contains(player)) return learn_to_walk(player);
   const Gait& gait = repertoire_.gaits.at(player);
   travelled_ = true;

@@ -177,9 +177,15 @@ class Explorer {
     const auto shortness = [](const Script& way) {
       return 1 / (8 + static_cast<double>(way.ticks));
     };
-    if (const std::vector<Script> exchanges = repertoire_.exchanges(); !exchanges.empty()) {
-      if (!set_off_on(weighted_pick(exchanges, random_, shortness))) return;
-      barter(expedition, repertoire_, random_, expedition.run().ticks());
+    std::map<std::uint32_t, Script> exchanges_by_verb;
+    for (const Script& way : repertoire_.exchanges()) {
+      Script& known = exchanges_by_verb[way.actions.back().action.verb];
+      if (known.ticks == 0 || way.ticks < known.ticks) known = way;
+    }
+    for (const auto& [verb, way] : exchanges_by_verb) {
+      if (way.ticks > least_effort / 4) continue;
+      if (!set_off_on(way)) return;
+      barter(expedition, repertoire_, random_, way.ticks);
       barter_at_a_new_price(expedition, archive_, repertoire_, random_);
       if (try_a_loop(expedition)) return;
     }

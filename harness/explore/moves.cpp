@@ -47,11 +47,12 @@ void Moves::make_any() {
     double share;
     void (Moves::*make)();
   };
-  const std::array<Move, 12> moves{
+  const std::array<Move, 13> moves{
       {{feature_of("wander"), 26, nullptr},
        {feature_of("travel"), only_what_is_new_in_all_ ? 0.0 : 40.0, &Moves::travel},
        {feature_of("approach"), may_find_a_way() ? 24.0 : 0.0, &Moves::approach},
        {feature_of("handle"), 10, &Moves::handle},
+       {feature_of("rummage"), focus_ == milestone_family ? 12.0 : 3.0, &Moves::rummage},
        {feature_of("race"), focus_ == milestone_family ? 20.0 : 4.0, &Moves::race},
        {feature_of("repeat"), 8, &Moves::repeat_a_little},
        {feature_of("repeat at length"), 6, &Moves::repeat_at_length},
@@ -164,6 +165,36 @@ void Moves::handle() {
     barren = play({guesser_.guess(player, taste)}) ? 0 : barren + 1;
     if (barren > 0 && random_.one_in(2)) player = guesser_.other_than(player);
   }
+}
+
+// One player does one verb to all that they hold: one thing may be of use only with another.
+void Moves::rummage() {
+  const std::uint32_t player = acting_player();
+  std::vector<Value> ids;
+  for (const Lot& lot : lots_of(expedition_.run().checks().stock(), player)) {
+    if (!lot.id.empty() && ids.size() < 12)
+      ids.insert(ids.begin() + random_.below(static_cast<int>(ids.size()) + 1), lot.goods.id);
+  }
+  std::vector<std::uint32_t> verbs;
+  for (std::uint32_t verb = 0; verb < info_.verbs.size(); ++verb) {
+    if (names_a_thing(info_.verbs[verb])) verbs.push_back(verb);
+  }
+  if (ids.size() < 2 || verbs.empty()) return;
+  const std::uint32_t verb = weighted_pick(verbs, random_, [&](std::uint32_t each) {
+    return 1.1 - archive_.rates.of(combine(moves_goods, each)).estimate();
+  });
+  for (int round = 0; round < 2; ++round) {
+    std::erase_if(ids, [&](const Value& id) {
+      guesser_.stay_with(id);
+      return play({{guesser_.aimed(guesser_.guess_at(verb, player).action)}});
+    });
+  }
+}
+
+// Mostly the one who has just acted.
+std::uint32_t Moves::acting_player() {
+  const std::vector<TimedAction> last = expedition_.last_accepted(1);
+  return !last.empty() && !random_.one_in(6) ? last.front().action.player : guesser_.any_player();
 }
 
 // Each wander has its own taste in verbs, its players and its pace. It lasts while it gains, and
@@ -285,9 +316,7 @@ void Moves::knock(const std::set<std::uint32_t>& players,
 // in.
 void Moves::travel() {
   const Rates& rates = archive_.rates;
-  const std::vector<TimedAction> last = expedition_.last_accepted(1);
-  const std::uint32_t player =
-      !last.empty() && !random_.one_in(6) ? last.front().action.player : guesser_.any_player();
+  const std::uint32_t player = acting_player();
   const auto taste = [&](std::uint32_t verb) {
     const double opens = static_cast<double>(rates.of(combine(opens_a_way, verb)).tries + 1) /
                          static_cast<double>(rates.of(opens_a_way).tries + 1);

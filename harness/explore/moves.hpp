@@ -31,6 +31,7 @@ class Moves {
   void wander(int patience);
   void travel();
   void handle();
+  void rummage();
   void race();
   void repeat_a_little() { repeat(40); }
   void repeat_at_length() { repeat(random_.one_in(4) ? 1'100 : 300); }
@@ -40,6 +41,7 @@ class Moves {
   void linger();
   void wait_for_a_timer(Tick ticks);
   int any_pause();
+  std::uint32_t acting_player();
   void crowd_the_timer(const Route& eve);
   void borrow();
   void shadow();

@@ -68,17 +68,8 @@ Value mutate_payload(Value payload, FuzzRandom& random,
   return payload.is_null() ? Value(List{Value()}) : payload;
 }
 
-std::vector<Value> payload_variants(Value payload, const std::vector<std::string>& examples,
-                                    const std::vector<std::int64_t>& numbers,
-                                    std::vector<std::string> texts) {
-  for (const std::string& text : examples) {
-    Value example = parse_json(text, "an example");
-    std::vector<Value*> parts;
-    gather(example, parts);
-    for (const Value* part : parts) {
-      if (!part->text().empty() && texts.size() < 32) texts.push_back(part->text());
-    }
-  }
+std::vector<Value> payload_variants(Value payload, const std::vector<std::int64_t>& numbers,
+                                    const std::vector<std::string>& texts) {
   std::vector<Value*> parts;
   gather(payload, parts);
   std::vector<Value> variants;

@@ -11,10 +11,9 @@ namespace cairn {
 Value mutate_payload(Value payload, FuzzRandom& random,
                      const std::function<Value(const Value&)>& another);
 
-// Each has one of its first few parts changed: a number to one of these, a text to one of these or
-// of the examples', or a list to twice itself.
-std::vector<Value> payload_variants(Value payload, const std::vector<std::string>& examples,
-                                    const std::vector<std::int64_t>& numbers,
-                                    std::vector<std::string> texts);
+// Each has one of its first few parts changed: a number or a text to one of these, or a list to
+// twice itself.
+std::vector<Value> payload_variants(Value payload, const std::vector<std::int64_t>& numbers,
+                                    const std::vector<std::string>& texts);
 
 }  // namespace cairn

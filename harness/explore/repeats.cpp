@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 constexpr int most_to_fill = 128;
-constexpr std::size_t most_bartered = 24;
+constexpr std::size_t most_bartered = 16;
 
 // An id as "the Nth latest of its field", which names a new thing in each round.
 struct Repeated {
@@ -51,6 +51,33 @@ void play_rounds(TestRun& run, const std::vector<Repeated>& round, int times) {
     }
   }
   run.play_all(std::move(ticks));
+}
+
+// Each known exchange, in the least amounts that the game allows; first of all with these kinds.
+std::vector<Action> offers(Repertoire& repertoire, const GameInfo& info,
+                           const std::vector<std::string>& kinds, FuzzRandom& random) {
+  std::vector<Action> known;
+  const auto add = [&](std::vector<Action>& list, const Action& action) {
+    if (!contains(list, action))
+      list.insert(list.begin() + random.below(static_cast<int>(list.size()) + 1), action);
+  };
+  for (const Script& way : repertoire.exchanges()) {
+    Action action = way.actions.back().action;
+    action.player = 0;
+    const std::vector<Action> modest = variants_with(action, info.verbs[action.verb], {1}, {});
+    for (const Action& each : modest) add(known, each);
+    if (modest.size() != 1 || action.texts.empty()) add(known, action);
+  }
+  std::vector<Action> all;
+  for (const Action& action : known) {
+    for (const Action& each : variants_with(action, info.verbs[action.verb], {}, kinds))
+      add(all, each);
+  }
+  all.resize(std::min(all.size(), most_bartered));
+  for (const Action& action : known) {
+    if (!contains(all, action) && all.size() < 2 * most_bartered) all.push_back(action);
+  }
+  return all;
 }
 
 }  // namespace
@@ -119,36 +146,29 @@ bool fill_up(Expedition& expedition, Rates& rates, Repertoire& repertoire, FuzzR
 }
 
 void barter(Expedition& expedition, Repertoire& repertoire, FuzzRandom& random, Tick ticks) {
-  const std::vector<TimedAction> accepted = expedition.last_accepted(SIZE_MAX);
-  const auto after = std::ranges::lower_bound(accepted, ticks, {}, &TimedAction::tick);
-  if (after == accepted.begin()) return;
-  const Action& paid = (after - 1)->action;
   TestRun& run = expedition.run();
-  std::vector<Action> actions;
-  for (const Script& way : repertoire.exchanges()) {
-    const Action& known = way.actions.back().action;
-    actions.insert(actions.begin() + random.below(static_cast<int>(actions.size()) + 1), known);
+  const Exchanges& exchanges = run.checks().memory.exchanges;
+  const ExchangeMade* made = find_by(exchanges.made(), &ExchangeMade::tick, ticks - 1);
+  const std::vector<TimedAction> accepted = expedition.last_accepted(SIZE_MAX);
+  const TimedAction* paid = find_by(accepted, &TimedAction::tick, ticks - 1);
+  if (made == nullptr || paid == nullptr) return;
+  std::vector<std::string> kinds;
+  for (const auto& [resource, amount] : exchanges.distinct()[made->exchange].yield) {
+    if (amount > 0) kinds.push_back(exchanges.goods_of(resource).kind);
   }
-  actions.resize(std::min(actions.size(), most_bartered));
-  for (Action& action : actions) {
-    action.player = paid.player;
+  for (Action action : offers(repertoire, run.info(), kinds, random)) {
+    action.player = paid->action.player;
     const Verb& verb = run.info().verbs[action.verb];
     for (std::size_t place = 0; place < verb.args.size(); ++place) {
       if (const auto ids = run.ids_in(verb.args[place].field); !ids.empty())
         run.origins().set_id(action, place, ids.back());
     }
-    std::vector<Action> tries = modest_variants_of(action, verb);
-    if (!contains(tries, action)) tries.push_back(action);
-    const bool is_made = std::ranges::any_of(tries, [&](const Action& each) {
-      run.play_all({{each}});
-      return run.last_events().rejected().empty();
-    });
-    // What the first gave may have been used up, and another exchange may want it too.
-    const Stock* stock = run.checks().stock();
-    if (is_made && std::ranges::any_of(stock->changes(), [](const LotChange& change) {
-          return change.lot.count == 0;
+    run.play_all({{action}});
+    // Another exchange may want what this one has used up.
+    if (std::ranges::any_of(run.checks().stock()->changes(), [&](const LotChange& change) {
+          return change.lot.count == 0 && contains(kinds, change.lot.goods.kind);
         }))
-      run.play_all({{paid}});
+      run.play_all({{paid->action}});
   }
   expedition.look();
 }
@@ -160,7 +180,9 @@ void barter_at_a_new_price(Expedition& expedition, Archive& archive, Repertoire&
     return each.family == price_family &&
            archive.rates.is_first(combine(price_family, each.feature));
   });
-  if (price != sightings.end()) barter(expedition, repertoire, random, price->ticks);
+  if (price == sightings.end()) return;
+  barter(expedition, repertoire, random, price->ticks);
+  if (random.below(4) > 0) barter_at_a_new_price(expedition, archive, repertoire, random);
 }
 
 }  // namespace cairn

@@ -90,9 +90,7 @@ std::vector<Action> Moves::ways_to_go(std::uint32_t player, std::uint32_t verb) 
 
 bool Moves::survey() {
   if (may_find_a_way() && random_.one_in(2)) return approach(), true;
-  const std::vector<TimedAction> last = expedition_.last_accepted(1);
-  const std::uint32_t player =
-      !last.empty() && !random_.one_in(8) ? last.front().action.player : guesser_.any_player();
+  const std::uint32_t player = acting_player();
   const std::optional<std::uint32_t> found = walking_verb(info_, archive_.rates);
   if (!found || spot(*found) == 0) return false;
   const std::uint32_t walk = *found;

@@ -27,53 +27,69 @@ std::vector<std::int64_t> telling_numbers(const Stock* stock, std::uint32_t play
   return numbers;
 }
 
+// The kinds that the player holds, and the texts of example payloads.
+std::vector<std::string> telling_names(const Verb& verb, const Stock* stock, std::uint32_t player) {
+  std::vector<std::string> names;
+  const auto add = [&](const std::string& name) {
+    if (!name.empty() && names.size() < 2 * most_choices && !contains(names, name))
+      names.push_back(name);
+  };
+  for (const Argument& argument : verb.args) {
+    if (argument.kind != ArgumentKind::json) continue;
+    for (const std::string& text : argument.choices) {
+      const Value example = parse_json(text, argument.name);
+      each_member(example, [&](const Member& member) { add(member.value.text()); });
+    }
+  }
+  for (const Lot& lot : lots_of(stock, player)) add(lot.goods.kind);
+  return names;
+}
+
+void add_variant(std::vector<Action>& variants, Action action, std::size_t place,
+                 const Argument& argument, const Value& value) {
+  if (argument_of(action, place, argument.kind) == value) return;
+  argument.is_text() ? action.set_text(place, value.text())
+                     : static_cast<void>(set_argument(action, place, argument.kind, value));
+  if (!contains(variants, action)) variants.push_back(std::move(action));
+}
+
 }  // namespace
 
-std::vector<Action> variants_of(const Action& action, const Verb& verb, const Stock* stock) {
-  const std::vector<std::int64_t> numbers = telling_numbers(stock, action.player);
-  std::vector<std::string> kinds;
-  for (const Lot& lot : lots_of(stock, action.player)) {
-    if (kinds.size() < most_choices && !contains(kinds, lot.goods.kind))
-      kinds.push_back(lot.goods.kind);
-  }
+std::vector<Action> variants_with(const Action& action, const Verb& verb,
+                                  const std::vector<std::int64_t>& numbers,
+                                  const std::vector<std::string>& names) {
   std::vector<Action> variants;
   for (std::size_t place = 0; place < verb.args.size(); ++place) {
     const Argument& argument = verb.args[place];
     const auto add = [&](const Value& value) {
-      Action variant = action;
-      argument.is_text() ? variant.set_text(place, value.text())
-                         : static_cast<void>(set_argument(variant, place, argument.kind, value));
-      if (variant != action && !contains(variants, variant)) variants.push_back(std::move(variant));
+      add_variant(variants, action, place, argument, value);
     };
-    for (const std::string& choice :
-         std::span(argument.choices).first(std::min(argument.choices.size(), most_choices)))
-      add(choice);
-    if (argument.kind == ArgumentKind::integer) {
-      for (const std::int64_t number : numbers) add(number);
-      for (const std::int64_t bound : {argument.min, argument.max}) add(bound);
-    }
-    if (argument.kind == ArgumentKind::json && !action.text(place).empty()) {
-      for (const Value& payload : payload_variants(parse_json(action.text(place), argument.name),
-                                                   argument.choices, numbers, kinds))
-        add(to_json(payload));
-    }
-    // One thing in both roles.
-    for (std::size_t other = 0; other < verb.args.size(); ++other) {
-      if (verb.args[other].kind == argument.kind) add(argument_of(action, other, argument.kind));
-    }
+    if (argument.kind == ArgumentKind::integer) std::ranges::for_each(numbers, add);
+    if (argument.kind == ArgumentKind::name) std::ranges::for_each(names, add);
+    if (argument.kind != ArgumentKind::json || action.text(place).empty()) continue;
+    for (const Value& payload :
+         payload_variants(parse_json(action.text(place), argument.name), numbers, names))
+      add(to_json(payload));
   }
   return variants;
 }
 
-std::vector<Action> modest_variants_of(const Action& action, const Verb& verb) {
-  std::vector<Action> variants;
+std::vector<Action> variants_of(const Action& action, const Verb& verb, const Stock* stock) {
+  std::vector<Action> variants = variants_with(action, verb, telling_numbers(stock, action.player),
+                                               telling_names(verb, stock, action.player));
   for (std::size_t place = 0; place < verb.args.size(); ++place) {
     const Argument& argument = verb.args[place];
-    if (argument.kind == ArgumentKind::integer) variants.emplace_back(action).numbers.at(place) = 1;
-    if (argument.kind != ArgumentKind::json || action.text(place).empty()) continue;
-    for (const Value& payload :
-         payload_variants(parse_json(action.text(place), argument.name), {}, {1}, {}))
-      variants.emplace_back(action).set_text(place, to_json(payload));
+    const auto add = [&](const Value& value) {
+      add_variant(variants, action, place, argument, value);
+    };
+    std::ranges::for_each(
+        std::span(argument.choices).first(std::min(argument.choices.size(), most_choices)), add);
+    if (argument.kind == ArgumentKind::integer)
+      std::ranges::for_each(std::array{argument.min, argument.max}, add);
+    // One thing in both roles.
+    for (std::size_t other = 0; other < verb.args.size(); ++other) {
+      if (verb.args[other].kind == argument.kind) add(argument_of(action, other, argument.kind));
+    }
   }
   return variants;
 }

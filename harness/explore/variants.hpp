@@ -8,7 +8,9 @@ namespace cairn {
 
 // With each of the values that bugs hide behind, in an argument or within a payload.
 std::vector<Action> variants_of(const Action& action, const Verb& verb, const Stock* stock);
-// With a one for any of its numbers, which anyone who can do it at all can afford.
-std::vector<Action> modest_variants_of(const Action& action, const Verb& verb);
+// With one of these for any of its numbers or names.
+std::vector<Action> variants_with(const Action& action, const Verb& verb,
+                                  const std::vector<std::int64_t>& numbers,
+                                  const std::vector<std::string>& names);
 
 }  // namespace cairn
