@@ -17,7 +17,9 @@ using Finding = std::optional<Violation>;
 Finding again(const PlayedRun& played, bool thorough, Checks& checks) {
   Session(played.game.rules(), {played.start.seed ^ 1U, played.start.setup, played.start.rules})
       .step({});
-  return Replaying(played, thorough, checks).finish("played again in the same process");
+  return Replaying(played, thorough, checks)
+      .working_ahead()
+      .finish("played again in the same process");
 }
 
 // After the 1st, 2nd, 4th... tick with loot, and half way.
@@ -35,7 +37,7 @@ Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
   Replaying replaying(played, thorough, checks);
   const Driver& driver = replaying.session.driver();
   for (const Tick ticks : handovers(played)) {
-    replaying.session.play(replaying.script, ticks);
+    replaying.working_ahead().play(ticks);
     if (replaying.session.stopped()) break;
     const auto broken = [&](std::string_view why) {
       return Violation{"", fmt::format("{}, {}", how, why), std::max<Tick>(ticks - 1, 0)};
@@ -72,6 +74,7 @@ Finding without_rejects(const PlayedRun& played, bool thorough, Checks& checks) 
   }
   ScriptActor source(accepted);
   return Replaying(played, thorough, checks, /*with_rejections=*/false)
+      .working_ahead()
       .finish(source, "played without its rejected actions");
 }
 
@@ -81,7 +84,7 @@ Finding with_suggestions(const PlayedRun& played, bool thorough, Checks& checks)
   Replaying replaying(played, thorough, checks);
   const Driver& driver = replaying.session.driver();
   for (Tick tick = 0; tick < played.script.ticks; tick += thorough ? 1 : 1 + tick / 4) {
-    replaying.session.play(replaying.script, tick);
+    replaying.working_ahead().play(tick);
     if (replaying.session.stopped()) break;
     std::vector<Action> unused;
     bots->act(tick, driver.run(), driver.events(), unused);
@@ -99,7 +102,7 @@ Finding through_a_log(const PlayedRun& played, bool thorough, Checks& checks) {
   Replaying writing(played, thorough, checks);
   writing.session.watch(
       [&](const Step& step) { recording.add(step.actions, writing.session.driver()); });
-  if (Finding finding = writing.finish(how)) return finding;
+  if (Finding finding = writing.working_ahead().finish(how)) return finding;
   recording.finish(writing.session.driver());
 
   LogReader log(std::move(file), "a log in memory");
@@ -116,6 +119,7 @@ Finding through_a_log(const PlayedRun& played, bool thorough, Checks& checks) {
   if (stored.first_tick())
     return Violation{"", fmt::format("{}, {}", how, stored.first_in_words()), *stored.first_tick()};
   return Replaying({played.game, log.header().start(), script, played.trace}, thorough, checks)
+      .working_ahead()
       .finish(how);
 }
 

@@ -116,7 +116,7 @@ class Elsewhere {
       const PlayedRun against{played_.game, played_.start, played_.script, reference};
       Replaying replaying(against, options_.thorough, unused);
       if (change.pauses) std::this_thread::sleep_for(std::chrono::milliseconds(1'100));
-      send(to_value(replaying.finish(change.how)));
+      send(to_value(replaying.working_ahead().finish(change.how)));
     });
     // A runtime may not bear a faked clock or a locale that it lacks, which is no fault of the
     // game's.

@@ -6,9 +6,29 @@ namespace cairn {
 
 namespace {
 
+constexpr Tick most_ticks_sent_ahead = 128;
+
 Start traced_if(bool trace, Start start) {
   start.trace = trace;
   return start;
+}
+
+// A child is sent many ticks at once, but is never ahead at a keyframe.
+void play_ahead(Session& session, ScriptActor& source, Tick until, const GameInfo& info) {
+  const Tick interval = keyframe_interval(info);
+  Driver& driver = session.driver();
+  while (!session.stopped()) {
+    const Tick now = session.ticks();
+    const Tick end =
+        std::min({until, now + most_ticks_sent_ahead, now - now % interval + interval});
+    std::vector<std::vector<Action>> ticks;
+    for (std::vector<Action> actions;
+         now + std::ssize(ticks) < end && source.act(now, driver.run(), driver.events(), actions);)
+      ticks.push_back(std::exchange(actions, {}));
+    if (ticks.empty()) return;
+    for (std::size_t i = 0; i < ticks.size() && driver.foresee(ticks[i]);) ++i;
+    for (std::size_t i = 0; i < ticks.size() && !session.stopped(); ++i) session.step(ticks[i]);
+  }
 }
 
 }  // namespace
@@ -35,7 +55,7 @@ Trace trace_of(const LoadedGame& game, const Start& start, const Script& script)
   Session session(game.rules(), start);
   session.watch([&](const Step& /*step*/) { trace.add(session.driver()); });
   ScriptActor actor(script);
-  session.play(actor);
+  play_ahead(session, actor, Session::no_limit, game.info());
   return trace;
 }
 
@@ -43,6 +63,7 @@ Replaying::Replaying(const PlayedRun& played, bool thorough, Checks& checks, boo
     : session(played.game.rules(), traced_if(thorough, played.start)),
       script(played.script),
       thorough_(thorough),
+      info_(played.game.info()),
       checks_(checks),
       comparison_(leniency_between(played.game.info(), played.game.info())) {
   session.watch([this, &played, with_rejections](const Step& step) {
@@ -53,8 +74,17 @@ Replaying::Replaying(const PlayedRun& played, bool thorough, Checks& checks, boo
   });
 }
 
-std::optional<Violation> Replaying::finish(Actor& source, std::string_view how) {
-  session.play(source);
+Replaying& Replaying::working_ahead() {
+  works_ahead_ = !thorough_;
+  return *this;
+}
+
+void Replaying::play(ScriptActor& source, Tick until) {
+  works_ahead_ ? play_ahead(session, source, until, info_) : session.play(source, until);
+}
+
+std::optional<Violation> Replaying::finish(ScriptActor& source, std::string_view how) {
+  play(source, Session::no_limit);
   record(checks_, comparison_);
   if (!comparison_.first_tick()) return std::nullopt;
   Violation finding{"", fmt::format("{}, {}", how, comparison_.first_in_words()),

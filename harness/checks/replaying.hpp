@@ -41,9 +41,13 @@ class Replaying {
   // If it is `thorough`, a finding's notes hold what explain_difference needs.
   Replaying(const PlayedRun& played, bool thorough, Checks& checks, bool with_rejections = true);
 
+  // From here on a child is sent ticks ahead, so nothing may ask it anything between two of them.
+  // A thorough one must ask for the state where it differs, and stays as it is.
+  Replaying& working_ahead();
+  void play(Tick until) { play(script, until); }
   // Plays on to the end. The finding has no property yet.
   std::optional<Violation> finish(std::string_view how) { return finish(script, how); }
-  std::optional<Violation> finish(Actor& source, std::string_view how);
+  std::optional<Violation> finish(ScriptActor& source, std::string_view how);
 
   const Comparison& comparison() const { return comparison_; }
 
@@ -51,7 +55,11 @@ class Replaying {
   ScriptActor script;
 
  private:
+  void play(ScriptActor& source, Tick until);
+
   bool thorough_;
+  bool works_ahead_ = false;
+  const GameInfo& info_;
   Checks& checks_;
   Comparison comparison_;
 };

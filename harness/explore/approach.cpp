@@ -25,14 +25,14 @@ class Walker {
   const std::vector<Body>& bodies() const { return bodies_; }
   void look() { bodies_ = bodies_in(expedition_.look(), expedition_.game().info()); }
 
-  // As near as it can come to that body, wherever it goes meanwhile. `at_each_stop` is called when
-  // close.
+  // As near as it can come to that body, wherever it goes meanwhile. Wherever it is close, `try_it`
+  // says whether that was enough.
   void go_to(Body target, const std::function<bool()>& try_it) {
     Wayfinder finder(gait_, target.at);
     for (int strides = 0, stuck = 0; strides < most_strides && own() != nullptr; ++strides) {
       const Body* now = find_by(bodies_, &Body::path, target.path);
       if (now == nullptr || now->ids != target.ids) return;
-      if (!(now->at == std::exchange(target.at, now->at))) finder = Wayfinder(gait_, target.at);
+      if (now->at != std::exchange(target.at, now->at)) finder = Wayfinder(gait_, target.at);
       const Point from = own()->at;
       const std::optional<std::size_t> way = finder.way_on(from);
       const double steps = way ? (target.at - from).length() / gait_.ways[*way].step.length() : 0;
@@ -49,7 +49,7 @@ class Walker {
       expedition_.run().play_all(std::move(ticks));
       const bool was_rejected = !expedition_.run().last_events().rejected().empty();
       look();
-      if (own() == nullptr || !(own()->at == from)) continue;
+      if (own() == nullptr || own()->at != from) continue;
       // What is accepted on the spot may be a blow at something in the way.
       if (was_rejected || ++stuck % 6 == 0 || gait_.drifts) finder.block(from, *way);
     }
@@ -68,13 +68,13 @@ class Walker {
 
 }  // namespace
 
-bool Moves::may_find_a_way() const {
-  const Rates::Rate rate = archive_.rates.of(can_walk);
-  return rate.estimate() > 0.1;
+// A game may have a map only later on.
+bool Moves::may_find_a_way() {
+  return archive_.rates.of(can_walk).estimate() > 0.1 || random_.one_in(64);
 }
 
-// It tries each verb that names no thing. A player's own body goes in many directions at one verb's
-// bidding, and in the same when it is bidden again.
+// It tries each verb that names no thing. A player's own body is the one that a verb sends in the
+// most directions.
 void Moves::learn_to_walk(std::uint32_t player) {
   Gait best;
   auto step = [&, bodies = std::vector<Body>()](std::vector<Action> actions) mutable {
@@ -83,7 +83,8 @@ void Moves::learn_to_walk(std::uint32_t player) {
     std::map<Feature, Point> steps;
     for (const Body& body : bodies) {
       const Body* earlier = find_by(before, &Body::path, body.path);
-      if (earlier != nullptr && !(earlier->at == body.at)) steps[body.path] = body.at - earlier->at;
+      if (earlier != nullptr && (body.at - earlier->at).length() > 0)
+        steps[body.path] = body.at - earlier->at;
     }
     return steps;
   };
@@ -102,11 +103,10 @@ void Moves::learn_to_walk(std::uint32_t player) {
       const Action& way = ways[i % ways.size()];
       for (const auto& [path, moved] : step({way})) {
         Gait& gait = gaits.try_emplace(path, Gait{path}).first->second;
-        const Gait::Way* same = find_by(gait.ways, &Gait::Way::action, way);
+        Gait::Way* same = find_by(gait.ways, &Gait::Way::action, way);
         if (same == nullptr && find_by(gait.ways, &Gait::Way::step, moved) == nullptr)
           gait.ways.push_back({way, moved});
-        if (same != nullptr && moved.length() > same->step.length())
-          find_by(gait.ways, &Gait::Way::action, way)->step = moved;
+        if (same != nullptr && moved.length() > same->step.length()) same->step = moved;
       }
     }
     for (auto& [path, gait] : gaits) {

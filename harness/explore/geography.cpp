@@ -10,9 +10,11 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t most_bodies = 256;
+constexpr double farthest = 1e15;
 
 std::optional<Point> point_of(const Value& x, const Value& y) {
-  return x.real() && y.real() ? std::optional(Point{*x.real(), *y.real()}) : std::nullopt;
+  const Point point{x.real().value_or(farthest), y.real().value_or(farthest)};
+  return point.length() < farthest ? std::optional(point) : std::nullopt;
 }
 
 std::optional<Point> point_in(const Value& value) {

@@ -54,7 +54,7 @@ class Moves {
   Feature spot(std::uint32_t verb) const;
   std::vector<Action> ways_to_go(std::uint32_t player, std::uint32_t verb);
 
-  bool may_find_a_way() const;
+  bool may_find_a_way();
   void approach();
   void learn_to_walk(std::uint32_t player);
 

@@ -89,7 +89,10 @@ std::vector<Action> Moves::ways_to_go(std::uint32_t player, std::uint32_t verb) 
 }
 
 bool Moves::survey() {
-  if (may_find_a_way() && random_.one_in(2)) return approach(), true;
+  if (may_find_a_way() && random_.one_in(2)) {
+    approach();
+    return true;
+  }
   const std::uint32_t player = acting_player();
   const std::optional<std::uint32_t> found = walking_verb(info_, archive_.rates);
   if (!found || spot(*found) == 0) return false;

@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-constexpr std::uint64_t seeds_per_job = 32'768;
+constexpr std::uint64_t seeds_per_job = 131'072;
 
 bool has_match(const RunRoller& roller, const Where& where, Seed seed) {
   bool found = false;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <thread>
 
 #include "harness/process/workers.hpp"
 #include "recorder/heartbeat.hpp"
@@ -18,6 +19,9 @@
 
 namespace cairn {
 namespace {
+
+constexpr std::int64_t lines_worth_a_nap = 16;
+constexpr std::chrono::microseconds nap{100};
 
 pid_t spawn_shell(std::string command, int input, int output) {
   posix_spawn_file_actions_t streams;
@@ -73,6 +77,7 @@ std::string ChildProcess::receive(std::optional<double> timeout_s) {
     exchange();
     end = received_.find('\n', searched);
   }
+  --open_lines_;
   const std::size_t begin = std::exchange(taken_, end + 1);
   return received_.substr(begin, end - begin);
 }
@@ -81,6 +86,9 @@ void ChildProcess::exchange() {
   if (!unsent_.empty())
     unsent_.erase(0, static_cast<std::size_t>(std::max<ssize_t>(
                          write(input_.writing, unsent_.data(), unsent_.size()), 0)));
+  // To be woken for each of many replies costs both sides more than the replies do.
+  if (open_lines_ >= lines_worth_a_nap && !can_read(output_.reading, 0))
+    std::this_thread::sleep_for(nap);
   constexpr int look_ms = 20;
   std::array<pollfd, 2> pipes{{{output_.reading, POLLIN, 0}, {input_.writing, POLLOUT, 0}}};
   // A child of the child may hold the pipe open, so its end cannot be relied on.

@@ -16,7 +16,10 @@ class ChildProcess {
   ~ChildProcess();
 
   // Only queues the line: it is written while an answer is awaited, so neither side can block.
-  void send(std::string_view line) { unsent_.append(line).append("\n"); }
+  void send(std::string_view line) {
+    ++open_lines_;
+    unsent_.append(line).append("\n");
+  }
   // Throws SimFailure if none will come, or none has within that time.
   std::string receive(std::optional<double> timeout_s = {});
   bool has_died() const { return status_ && !only_launched_; }
@@ -34,6 +37,7 @@ class ChildProcess {
   bool only_launched_ = false;  // The shell ended well and at once, and left another to answer.
   std::optional<SignalCleanup> cleanup_;
   std::string unsent_;
+  std::int64_t open_lines_ = 0;  // Sent, less those received.
   std::string received_;
   std::size_t taken_ = 0;  // Of `received_`.
 };

@@ -6,7 +6,7 @@ namespace cairn::loot {
 namespace {
 
 constexpr int most_affixes_of_a_type = 2;
-constexpr std::size_t most_entries_to_count = 32;
+constexpr std::size_t most_entries_to_scan = 64;
 
 // "Sharp Iron Sword of Vigor": the first prefix and the first suffix.
 std::string affixed_name(const Rolled& rolled, const Pack& pack) {
@@ -75,8 +75,9 @@ void Roller::make_starter_gear(std::size_t definition, int level, std::vector<Ro
   end_item(item);
 }
 
-std::size_t Roller::choose_entry(const Table& table, int level) {
-  if (account_ == nullptr) return search_entries(table, level);
+[[gnu::flatten]] std::size_t Roller::choose_entry(const Table& table, int level) {
+  if (account_ == nullptr && table.entries.size() > most_entries_to_scan)
+    return search_entries(table, level);
   return dice_.choose(
       table.id, table.entries.size(),
       [&](std::size_t i) {
@@ -94,16 +95,14 @@ std::size_t Roller::search_entries(const Table& table, int level) {
   const auto weight_left_out = [&](std::size_t i) {
     return why_left_out(table.entries[i], level).empty() ? 0 : table.entries[i].weight;
   };
-  std::int64_t total = running.empty() ? 0 : running.back();
+  std::int64_t total = running.back();
   for (const std::size_t i : table.conditional) total -= weight_left_out(i);
   if (total == 0) return running.size();
   auto drawn = static_cast<std::int64_t>(state_.generator.below(static_cast<std::uint64_t>(total)));
-  // A draw cannot be foreseen, so to count without a branch is quicker than to stop early.
-  for (const std::size_t i : table.conditional)
-    drawn += running[i] - table.entries[i].weight <= drawn ? weight_left_out(i) : 0;
-  if (running.size() <= most_entries_to_count)
-    return static_cast<std::size_t>(std::count_if(running.begin(), running.end(),
-                                                  [&](std::int64_t sum) { return sum <= drawn; }));
+  for (const std::size_t i : table.conditional) {
+    if (running[i] - table.entries[i].weight > drawn) break;
+    drawn += weight_left_out(i);
+  }
   return static_cast<std::size_t>(std::upper_bound(running.begin(), running.end(), drawn) -
                                   running.begin());
 }
@@ -165,7 +164,7 @@ void Roller::roll_unique(Rolled& item) {
 }
 
 // Without a boost the item is common, as starter gear is.
-void Roller::roll_ordinary(Rolled& item, std::optional<int> boost) {
+[[gnu::flatten]] void Roller::roll_ordinary(Rolled& item, std::optional<int> boost) {
   if (dialect_ == Dialect::design) roll_base(item);
   if (boost && is_gear(pack_.items[item.definition].slot)) item.rarity = roll_rarity(*boost);
   if (dialect_ == Dialect::go) roll_base(item);

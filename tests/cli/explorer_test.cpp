@@ -11,6 +11,11 @@ class Explorer : public CommandTest {
                        fault, flags);
   }
 
+  static std::string meadow(std::string_view fault) {
+    return fmt::format("--exec 'FAULT={} /usr/bin/python3 {}'", fault,
+                       source_path("tests/faulty/meadow.py"));
+  }
+
   Value finding(std::string_view fault, std::string_view flags = "") const {
     return run(fuzz_tower(fault, fmt::format("--runs 40000 --first {}", flags)))
         .json()["failures"]
@@ -34,6 +39,36 @@ TEST_F(Explorer, FindsWhatHidesBehindEachKindOfHurdleAndUniformActionsDoNot) {
   }
   for (const char* fault : {"far", "exact", "repeat"})
     exits(0, fuzz_tower(fault, "--runs 200 --generator uniform"));
+}
+
+TEST_F(Explorer, CrossesAnOpenMapFightsFillsABagAndFindsAPriceThatPays) {
+  for (const auto& [fault, property] : {std::pair("far_kill", "goods_conserved"),
+                                        {"full_bag", "goods_conserved"},
+                                        {"bulk", "no_gain_loop"}}) {
+    const Value found =
+        run(fmt::format("cairn fuzz --seed 1 --runs 2000 --first --shrink-time 0 --json {}",
+                        meadow(fault)))
+            .json()["failures"];
+    ASSERT_EQ(found.list().size(), 1) << fault;
+    EXPECT_EQ(found.list()[0]["property"], property);
+  }
+}
+
+TEST_F(Explorer, ALongRunShrinksToTheFirstThingsOfTheKindsThatItsEndNames) {
+  std::string script;
+  for (int tick = 0; tick < 200; tick += 2)
+    script += fmt::format(
+        R"({{"tick":{},"player":1,"do":"pick"}}{}{{"tick":{},"player":1,"do":"toss","item":{}}}{})",
+        tick, '\n', tick + 1, tick / 2 + 1, '\n');
+  write("long.jsonl", script + R"({"tick":200,"player":1,"do":"pick"}
+{"tick":201,"player":1,"do":"pick"}
+{"tick":202,"player":1,"do":"tie","item":101,"to":102}
+{"tick":203,"player":1,"do":"tie","item":102,"to":101}
+)");
+  must("cairn record --seed 5 --script long.jsonl -o long.cairn " + meadow("knot"));
+  run("cairn shrink long.cairn -o short.cairn --time 600 " + meadow("knot"));
+  EXPECT_EQ(must("cairn export short.cairn | grep -c '\"do\"'").out, "4\n");
+  EXPECT_THAT(must("cairn export short.cairn").out, HasSubstr(R"("seed":"5")"));
 }
 
 TEST_F(Explorer, GetsAsFarWithoutSnapshotsAndInAnotherProcess) {
