@@ -57,9 +57,15 @@ void trim_script(Script script, const Script& hurried,
     try_script(with_gaps_of(script, 3));
   };
   const auto try_without = [&](const std::function<bool(const TimedAction&)>& goes) {
-    try_script(without_actions(script, counts_ticks, [&](std::size_t i) {
-      return i + 1 < script.actions.size() && goes(script.actions[i]);
-    }));
+    const auto fewer = [&](bool keeps_ticks) {
+      return without_actions(script, keeps_ticks, [&](std::size_t i) {
+        return i + 1 < script.actions.size() && goes(script.actions[i]);
+      });
+    };
+    // So many may only have filled the time.
+    if (!try_script(fewer(counts_ticks)) && !counts_ticks &&
+        std::ranges::count_if(script.actions, goes) > 4)
+      counts_ticks = try_script(fewer(true));
   };
 
   for (std::size_t kept = 1; kept <= 16 && 2 * kept <= script.actions.size(); kept *= 2) {
@@ -91,7 +97,9 @@ void trim_script(Script script, const Script& hurried,
        script.actions.size() <= most_tried_one_by_one && gone-- > 1;)
     try_without(
         [&](const TimedAction& timed) { return &timed == script.actions.data() + gone - 1; });
-  if (counts_ticks) close_gaps();
+  if (!counts_ticks || script.actions.empty()) return;
+  try_script(script.without_time(0, script.actions.front().tick, false));
+  close_gaps();
 }
 
 }  // namespace cairn

@@ -76,7 +76,7 @@ TEST(Variants, ChangeOnePartOfAPayload) {
 
 // Verb 1 must come twice, at least three ticks apart.
 TEST(Trimming, KeepsTheTicksThatACooldownNeeds) {
-  Script script{{}, 41};
+  Script script{{}, 31};
   for (Tick tick = 0; tick < script.ticks; ++tick)
     script.actions.push_back({tick, {1, tick % 20 == 10 ? 1U : 0U}});
   Script best = script;
