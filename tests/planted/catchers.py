@@ -1,6 +1,7 @@
 """The ways in which a planted bug can be caught. Each uses cairn's commands as a user would."""
 
 import json
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -76,6 +77,13 @@ def time_to_finding(scratch: Scratch, game: str, generator: str) -> float | None
     before = scratch.seconds()
     code, _ = scratch.run(f"fuzz --game {game} --seed 1 --generator {generator} --shrink-time 0")
     return scratch.seconds() - before if code == FINDING else None
+
+
+def time_through_a_child(scratch: Scratch, game: str) -> float | None:
+    child = shlex.quote(str(scratch.tree / "build/cairn-sim"))
+    code, _ = scratch.run(f"fuzz --game {game} --seed 1 --time {LIMIT_S} --first --shrink-time 0",
+                          "--exec", child, program=UNPATCHED)
+    return scratch.seconds() if code == FINDING else None
 
 
 def odds(scratch: Scratch, seed: int) -> Catch:

@@ -10,7 +10,8 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from catchers import CATCHERS, LIMIT_S, Catch, Scratch, Survived, time_to_finding
+from catchers import (CATCHERS, LIMIT_S, Catch, Scratch, Survived, time_through_a_child,
+                      time_to_finding)
 
 ROOT = Path(__file__).resolve().parents[2]
 SEEDS = (1, 2, 3)
@@ -72,6 +73,14 @@ def race_uniform(tree: Path, game: str) -> tuple[str, bool]:
     return f"{ours:.2f} | {shown}", theirs is None or theirs >= 10 * ours
 
 
+def hunt_through_a_child(tree: Path, game: str) -> str:
+    with Scratch(tree) as scratch:
+        seconds = time_through_a_child(scratch, game)
+    if seconds is None:
+        raise Survived("only linked fuzzing catches it")
+    return f"{seconds:.1f}"
+
+
 def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
     catches: list[Catch] = []
     race, clear_win = " | ", False
@@ -83,11 +92,12 @@ def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
                 found.append(CATCHERS[name](scratch, seed, *arguments))
         if baseline and name == "fuzz":
             race, clear_win = race_uniform(tree, *arguments)
+        child = hunt_through_a_child(tree, *arguments) if name == "fuzz" else ""
         how = ", ".join(sorted({catch.how for catch in found}))
         runs = ", ".join(str(catch.runs) for catch in found if catch.runs)
         actions = ", ".join(str(catch.actions) for catch in found if catch.actions is not None)
         slowest = max(catch.seconds for catch in found)
-        print(f"| {bug.bug} | {how} | {runs} | {actions} | {slowest:.1f} | {race} |",
+        print(f"| {bug.bug} | {how} | {runs} | {actions} | {slowest:.1f} | {child} | {race} |",
               flush=True)
         if slowest > LIMIT_S:
             raise Survived(f"it took {slowest:.0f} s")
@@ -98,8 +108,8 @@ def hunt(bug: Bug, tree: Path, baseline: bool) -> tuple[list[Catch], bool]:
 
 def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
     tree = fresh_copy()
-    print("| bug | caught by | runs | actions | s | s to find | uniform: s to find |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| bug | caught by | runs | actions | s | `--exec`: s | s to find | uniform: s to find |")
+    print("| --- " * 8 + "|")
     sizes: list[int] = []
     clear_wins, survivors = 0, 0
     for bug in bugs:
@@ -111,7 +121,7 @@ def hunt_all(bugs: list[Bug], baseline: bool, whole_list: bool) -> bool:
             sizes += [catch.actions for catch in catches if catch.actions is not None]
             clear_wins += clear_win
         except (Survived, subprocess.CalledProcessError) as why:
-            print(f"| {bug.bug} | **survived**: {why} | | | | | |", flush=True)
+            print(f"| {bug.bug} | **survived**: {why} | | | | | | |", flush=True)
             survivors += 1
         for edit in bug.edits:
             shutil.copyfile(ROOT / edit.file, tree / edit.file)
