@@ -140,14 +140,16 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
   hear_transfer(step, run.info(), stock);
   const Exchanges& exchanges = checks.memory.exchanges;
   if (exchanges.made().empty() || exchanges.made().back().tick != step.tick) return;
-  hear_exchange(exchanges.distinct()[exchanges.made().back().exchange]);
+  hear_exchange(exchanges.distinct()[exchanges.made().back().exchange],
+                step.actions.size() == step.events.rejected().size() + 1);
 }
 
-void Scout::hear_exchange(const Exchange& exchange) {
+void Scout::hear_exchange(const Exchange& exchange, bool has_one_cause) {
   if (std::ranges::none_of(exchange.yield, [](const auto& each) { return each.second > 0; }))
     return;
   const Feature kinds = feature_of(without_numbers(exchange.text));
   pass_milestone(feature_of("exchanged"), kinds);
+  if (!has_one_cause) return;
   note_in_all_eras(exchange_family, combine(exchange_family, kinds));
   std::array<double, 2> sides{};
   for (const auto& [resource, amount] : exchange.yield)

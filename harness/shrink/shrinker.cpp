@@ -30,6 +30,7 @@ void Shrinker::run() {
       remove_detours(*paths);
       retrace(*paths, /*alone=*/false);
     }
+    use_another_verb();
     remove_actions();
     remove_the_obvious();
     remove_time(/*keep_actions=*/false);
@@ -38,6 +39,7 @@ void Shrinker::run() {
     merge_players();
     spread_out();
     use_a_first_thing();
+    use_a_lower_id();
     use_earlier_ids();
     remove_windows();
     act_earlier();

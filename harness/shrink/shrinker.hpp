@@ -39,6 +39,8 @@ class Shrinker {
   void keep_to_the_last_things();
   void use_earlier_ids();
   void use_a_first_thing();
+  void use_a_lower_id();
+  void use_another_verb();
   void be_luckier();
   bool try_other_seeds(const Script& script, unsigned count);
 

@@ -9,6 +9,16 @@ namespace cairn {
 namespace {
 
 constexpr unsigned seeds_tried = 16;
+constexpr std::int64_t first_ids = 8;
+
+std::vector<std::size_t> id_places(const GameInfo& info, const Action& action) {
+  std::vector<std::size_t> places;
+  const std::vector<Argument>& arguments = info.verbs[action.verb].args;
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    if (arguments[place].kind == ArgumentKind::id) places.push_back(place);
+  }
+  return places;
+}
 
 std::set<Origin> things_named_by(const TimedAction& timed) {
   std::set<Origin> things(timed.origins.begin(), timed.origins.end());
@@ -92,6 +102,54 @@ bool Shrinker::try_other_seeds(const Script& script, unsigned count) {
   return false;
 }
 
+// The thing that is named last as each that has a lower number, with all else as it is.
+void Shrinker::use_a_lower_id() {
+  const auto places_of = [&](const TimedAction& timed) {
+    return id_places(game_.info(), timed.action);
+  };
+  const auto last =
+      std::find_if(best_.actions.rbegin(), best_.actions.rend(),
+                   [&](const TimedAction& timed) { return !places_of(timed).empty(); });
+  const std::int64_t thing =
+      last != best_.actions.rend() ? last->action.numbers[places_of(*last).front()] : 0;
+  for (std::int64_t id = 1; id < std::min(thing, first_ids); ++id) {
+    Script script = best_;
+    for (TimedAction& timed : script.actions) {
+      for (const std::size_t place : places_of(timed)) {
+        if (timed.action.numbers[place] == thing)
+          std::tie(timed.action.numbers[place], timed.origins[place]) = std::pair(id, 0);
+      }
+    }
+    if (try_script(script)) return remove_actions();
+  }
+}
+
+// To hand a thing over takes a walk, where to drop it would do. So all between the last two actions
+// on things goes, and each other verb is tried for the second.
+void Shrinker::use_another_verb() {
+  const GameInfo& info = game_.info();
+  std::vector<std::size_t> named;
+  for (std::size_t i = 0; i < best_.actions.size(); ++i) {
+    if (!id_places(info, best_.actions[i].action).empty()) named.push_back(i);
+  }
+  if (named.size() < 2 || named.back() - named[named.size() - 2] < 4) return;
+  const std::size_t first = named[named.size() - 2];
+  const TimedAction old = best_.actions[named.back()];
+  const std::size_t from = id_places(info, old.action).front();
+  for (std::uint32_t verb = 0; verb < info.verbs.size(); ++verb) {
+    if (info.verbs[verb].args.size() != 1 || info.verbs[verb].args[0].kind != ArgumentKind::id)
+      continue;
+    TimedAction other{
+        old.tick, {old.action.player, verb, {old.action.numbers[from]}}, {old.origins[from]}};
+    other.action.set_text(0, std::string(old.action.text(from)));
+    Script script = best_;
+    script.actions[named.back()] = std::move(other);
+    script.actions = without(script.actions, static_cast<std::int64_t>(first) + 1,
+                             static_cast<std::int64_t>(named.back()));
+    if (try_script(script)) return;
+  }
+}
+
 // "The third sword" keeps the making of the first two in the run. Each time that an action goes,
 // the things that later ones name are tried as the one before, by origin or by number.
 void Shrinker::use_earlier_ids() {
@@ -117,7 +175,6 @@ void Shrinker::use_earlier_ids() {
 // A thing that is there from the start may do as well as one that had to be fetched. So only what
 // was done to the last thing is kept, with all that came after, and done to each of the first ids.
 void Shrinker::use_a_first_thing() {
-  constexpr std::int64_t first_ids = 8;
   Script own{{}, 0};
   std::optional<std::int64_t> thing;
   std::vector<std::pair<std::size_t, std::size_t>> mentions;  // From the back; and the argument.

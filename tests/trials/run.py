@@ -35,11 +35,13 @@ class Finding:
     property: str
     seconds: float
     actions: int
+    needs_the_bug: bool
 
 
 def fuzz(options: argparse.Namespace, game: str, bug: list[str], *flags: str) -> Finding | None:
     """The seconds are those until the finding is first saved, before it is shrunk."""
-    child = shlex.join([sys.executable, str(TRIALS / f"{game}.py"), *bug])
+    correct = shlex.join([sys.executable, str(TRIALS / f"{game}.py")])
+    child = f"{correct} {shlex.join(bug)}"
     with tempfile.TemporaryDirectory() as folder:
         began = time.time()
         done = subprocess.run(
@@ -50,14 +52,21 @@ def fuzz(options: argparse.Namespace, game: str, bug: list[str], *flags: str) ->
             sys.exit(f"{child}: {done.stderr}")
         for failure in json.loads(done.stdout)["failures"]:
             saved = Path(failure["unshrunk_log"] or folder).stat().st_mtime
-            return Finding(failure["property"], saved - began, failure["actions"])
+            mended = subprocess.run(
+                [options.cairn, "replay", failure["log"], "--exec", correct, "--update", "loot",
+                 "--force"], capture_output=True, check=False)
+            return Finding(failure["property"], saved - began, failure["actions"],
+                           mended.returncode == 0)
     return None
 
 
 def try_bug(options: argparse.Namespace, bug: Bug) -> Finding | None:
     def find(*flags: str) -> Finding | None:
+        """One bug may break several properties: what doubles one bag empties another."""
         finding = fuzz(options, bug.game, ["--bug", bug.name], *flags)
-        return finding if finding and finding.property == bug.property else None
+        if finding and (finding.property == bug.property or finding.needs_the_bug):
+            return finding
+        return None
 
     def time_of(finding: Finding | None) -> str:
         return f"{finding.seconds:.1f}" if finding else "missed"
