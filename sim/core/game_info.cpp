@@ -74,6 +74,10 @@ GameInfo read_declaration(const Node& node) {
   });
   GameInfo info;
   read_into(info, node.with_value(plain), Absent::keeps_default);
+  // A chance has no default: null is how JavaScript writes NaN.
+  for (auto& [table, chances] : info.odds) {
+    if (!chances.empty()) read_into(chances, node["odds"][table]);
+  }
   return info;
 }
 

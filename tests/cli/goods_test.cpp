@@ -110,6 +110,12 @@ TEST_F(Market, MalformedGoodsAreAnErrorThatNamesTickHolderAndKey) {
 
 using ServersGoods = CommandTest;
 
+TEST_F(ServersGoods, AChanceOfNullIsNotTakenForZero) {
+  write("text",
+        R"({"cairn":1,"game":"g","seed":"1","verbs":[{"name":"x"}],"odds":{"t":{"axe":null}}})");
+  EXPECT_THAT(exits(2, "cairn import text -o log"), HasSubstr("odds.t.axe"));
+}
+
 TEST_F(ServersGoods, AreImportedWithTheirOwnIdsWhateverTheOrderOfALine) {
   const auto import = [&](const char* name, const char* first, const char* second) {
     write(
