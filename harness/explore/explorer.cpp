@@ -22,7 +22,10 @@ struct Purpose {
   std::optional<Archive::Range> range{};
 };
 
+constexpr Feature at_length = feature_of("at length");
+
 constexpr std::array purposes{Purpose{feature_of("afresh"), 10},
+                              Purpose{at_length, 10},
                               Purpose{feature_of("near"), 24, Archive::Range::near},
                               Purpose{feature_of("transfers"), 16, Archive::Range::transfers},
                               Purpose{feature_of("deals"), 12, Archive::Range::deals},
@@ -48,16 +51,19 @@ class Explorer {
       const Purpose purpose = std::ranges::min(purposes, {}, [&](const Purpose& each) {
         return static_cast<double>(archive_.rates.of(each.name).hits) / each.share;
       });
-      const std::optional<Place> place =
-          purpose.range ? archive_.choose(*purpose.range, random_) : std::nullopt;
-      archive_.rates.note_hits(
-          purpose.name, static_cast<std::uint64_t>(
-                            place ? go_on_from(*place, purpose.range == Archive::Range::milestones)
-                                  : start_afresh()));
+      archive_.rates.note_hits(purpose.name, static_cast<std::uint64_t>(serve(purpose)));
     }
   }
 
  private:
+  // It gives its effort, as do the three ways of serving.
+  std::int64_t serve(const Purpose& purpose) {
+    if (purpose.name == at_length) return play_at_length();
+    const std::optional<Place> place =
+        purpose.range ? archive_.choose(*purpose.range, random_) : std::nullopt;
+    return place ? go_on_from(*place, purpose.range == Archive::Range::milestones) : start_afresh();
+  }
+
   Expedition set_out(const Trailhead& head) {
     stretch_.head = head;
     if (told_packs_.insert(head.pack).second)
@@ -133,7 +139,25 @@ class Explorer {
     return std::move(*best);
   }
 
-  // These two give their effort. What has worked elsewhere is tried in the new world.
+  // Goods, luck and age pile up only in a run that never goes back. Its way is too long to be
+  // worth a return, except to what no other run has shown.
+  std::int64_t play_at_length() {
+    const Test test = draw_a_start();
+    Expedition expedition = set_out(test.game.pack(), test.start);
+    Moves moves(expedition, archive_, repertoire_, random_,
+                {.era = first_era, .family = milestone_family}, outing_.with_bots);
+    expedition.go_to({});
+    moves.join();
+    moves.wander_until(random_.pick({256, 256, 512, 1'024, 2'048}));
+    std::erase_if(expedition.scout().sightings,
+                  [](const Sighting& sighting) { return sighting.era != 0; });
+    try_a_loop(expedition);
+    end_run(expedition);
+    come_home(expedition);
+    return expedition.effort();
+  }
+
+  // What has worked elsewhere is tried in the new world.
   std::int64_t start_afresh() {
     const Test test = draw_a_start();
     Expedition expedition = set_out(test.game.pack(), test.start);

@@ -93,6 +93,14 @@ void Moves::join() {
   if (!actions.empty()) expedition_.play(std::move(actions));
 }
 
+void Moves::wander_until(Tick end) {
+  while (expedition_.run().ticks() < end && !expedition_.run().over()) {
+    guesser_.edge_share = random_.pick({0, 0, 1, 1, 4});
+    guesser_.loyalty = random_.pick({1, 4, 16});
+    wander(random_.pick({4, 16, 64}));
+  }
+}
+
 std::optional<Tick> Moves::last_gain() const {
   if (is_at_a_transfer()) return std::nullopt;
   const std::vector<Sighting>& sightings = expedition_.scout().sightings;

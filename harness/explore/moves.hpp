@@ -18,6 +18,7 @@ class Moves {
   bool survey();
   // From the start of a run, in a game that says how players join.
   void join();
+  void wander_until(Tick end);
 
   // The ticks after which the run last showed a new milestone, or more of the focus.
   std::optional<Tick> last_gain() const;
