@@ -1076,20 +1076,48 @@ static void say(const char* text) {
 
 #ifdef __GLIBC__
 enum { HANDLER_FRAMES = 3, SHOWN_FRAMES = 6 };
-extern const char __executable_start, etext;
-static char program_path[4096];
-static uintptr_t program_bias;
+static char program_path[32];
 
-static int note_program_bias(struct dl_phdr_info* program, size_t size, void* unused) {
-  (void)size, (void)unused;
-  program_bias = program->dlpi_addr;
-  return 1;
+// An address, and the program or shared object in which it lies.
+typedef struct {
+  uintptr_t at;
+  const char* object;
+} Frame;
+
+static int place_frame(struct dl_phdr_info* object, size_t size, void* wanted) {
+  (void)size;
+  Frame* frame = wanted;
+  for (size_t i = 0; i < object->dlpi_phnum; ++i) {
+    const ElfW(Phdr)* part = &object->dlpi_phdr[i];
+    if (part->p_type != PT_LOAD || frame->at - object->dlpi_addr - part->p_vaddr >= part->p_memsz) {
+      continue;
+    }
+    frame->at -= object->dlpi_addr;
+    frame->object = *object->dlpi_name ? object->dlpi_name : program_path;
+    return 1;
+  }
+  return 0;
+}
+
+static bool is_the_systems(const char* object) {
+  return strncmp(object, "/lib", 4) == 0 || strncmp(object, "/usr/lib", 8) == 0;
+}
+
+static bool say_frame(Frame frame) {
+  char address[20];
+  snprintf(address, sizeof address, "%" PRIxPTR, frame.at);
+  char* command[] = {"addr2line", "-fips", "-e", (char*)frame.object, address, NULL};
+  pid_t child;
+  int status = 1;
+  if (posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0) {
+    waitpid(child, &status, 0);
+  }
+  return status == 0;
 }
 
 static void prepare_to_say_place(void) {
   void* frame;
   backtrace(&frame, 1);  // Its first call allocates, which a handler must not.
-  dl_iterate_phdr(note_program_bias, NULL);
   snprintf(program_path, sizeof program_path, "/proc/%ld/exe", (long)getpid());
 }
 
@@ -1097,21 +1125,14 @@ static void prepare_to_say_place(void) {
 __attribute__((noinline)) static void say_place(void) {
   void* frames[32];
   const int count = backtrace(frames, 32);
-  char addresses[SHOWN_FRAMES][20];
-  char* command[SHOWN_FRAMES + 5] = {"addr2line", "-fips", "-e", program_path};
-  for (int i = HANDLER_FRAMES, shown = 0; i < count && shown < SHOWN_FRAMES; ++i) {
-    const uintptr_t at = (uintptr_t)frames[i] - (i > HANDLER_FRAMES);  // Back into the call.
-    if (at < (uintptr_t)&__executable_start || at >= (uintptr_t)&etext) continue;
-    snprintf(addresses[shown], sizeof addresses[shown], "%" PRIxPTR, at - program_bias);
-    command[4 + shown] = addresses[shown];
+  int shown = 0;
+  for (int i = HANDLER_FRAMES; i < count && shown < SHOWN_FRAMES; ++i) {
+    Frame frame = {(uintptr_t)frames[i] - (i > HANDLER_FRAMES), NULL};  // Back into the call.
+    if (!dl_iterate_phdr(place_frame, &frame) || is_the_systems(frame.object)) continue;
+    if (!say_frame(frame)) break;
     ++shown;
   }
-  pid_t child;
-  int status = 1;
-  if (command[4] && posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0) {
-    waitpid(child, &status, 0);
-  }
-  if (status != 0) backtrace_symbols_fd(frames, count, STDERR_FILENO);
+  if (shown == 0) backtrace_symbols_fd(frames, count, STDERR_FILENO);
 }
 #else
 static void prepare_to_say_place(void) {}

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 from typing import Any
 
-from languages import Json, Language, cairn, from_lines, run, to_lines
+from languages import ADAPTERS, LANGUAGES, Json, Language, cairn, from_lines, run, to_lines
 
 HELLO = {"op": "hello", "protocol": 1}
 START = {"op": "start", "seed": "18446744073709551615", "setup": {"coins": 5}, "rules": 1,
@@ -143,6 +143,15 @@ def test_a_fault_is_told_with_its_place(language: Language) -> None:
         else:
             opening, fault, reopening = from_lines(done.stdout)
             assert names_the_fault(language, fault["error"]) and reopening == opening
+
+
+def test_a_fault_in_a_shared_object_is_told_with_its_place(tmp_path: Path) -> None:
+    c = next(language for language in LANGUAGES if language.name == "c")
+    sources, game, host = ADAPTERS / "c", str(tmp_path / "vault.so"), str(tmp_path / "host")
+    for words in (["-fPIC", "-shared", str(sources / c.vault_source), "-o", game],
+                  ["-rdynamic", "-pthread", str(sources / "cairn.c"), game, "-o", host]):
+        assert run(["gcc", "-g", f"-I{sources}", *words]).returncode == 0
+    assert names_the_fault(c, run([host, "serve"], to_lines([START, step(act("boom"))])).stderr)
 
 
 def test_a_fault_is_a_finding_with_its_place(language: Language, tmp_path: Path) -> None:
