@@ -13,6 +13,14 @@ TEST_F(Fuzz, BothGamesHoldAndReachEverySituation) {
   exits(0, "cairn fuzz --seed 1 --runs 600 --require situations --game mine");
 }
 
+TEST_F(Fuzz, ALoadoutOfTheHighestLevelAndTierRaisesNoAlarm) {
+  write("script", R"({"tick":0,"player":1,"do":"join","loadout":[{"def_id":"old",)"
+                  R"("item_level":2147483647,"affixes":[{"affix_id":"a","tier":2147483647}]}]})");
+  must("cairn record --seed 1 --script script -o log");
+  EXPECT_THAT(must("cairn events log").out, HasSubstr("bring"));
+  exits(0, "cairn replay log --require rolls_never_change");
+}
+
 TEST_F(Fuzz, AUsersPackIsFuzzedAsItIs) {
   write_pack("pack", cave_pack());
   const Value report = must("cairn fuzz --seed 1 --runs 20 --data pack --json").json();

@@ -24,6 +24,11 @@ int bounded_number(const Value& value) {
       std::clamp(value.integer(), -2 * limits::pack_number, 2 * limits::pack_number));
 }
 
+// Levels and tiers are only compared, and a loadout may bring any.
+int rank(const Value& value) {
+  return static_cast<int>(std::clamp<std::int64_t>(value.integer(), INT32_MIN, INT32_MAX));
+}
+
 }  // namespace
 
 std::int64_t key_of(const Value& id) {
@@ -36,7 +41,7 @@ SeenItem read_seen_item(const Value& value) {
   item.def_id = value["def_id"].text();
   item.name = value["name"].text();
   item.rarity = word_for<loot::Rarity>(value["rarity"].text(), seen.known_words);
-  item.item_level = bounded_number(value["item_level"]);
+  item.item_level = rank(value["item_level"]);
   item.quantity = value["quantity"].is_null() ? 1 : bounded_number(value["quantity"]);
   for (const Member& line : value["base"].members()) {
     item.base[word_for<loot::Stat>(line.key, seen.known_words)] = bounded_number(line.value);
@@ -44,7 +49,7 @@ SeenItem read_seen_item(const Value& value) {
   for (const Value& affix : value["affixes"].list()) {
     item.affixes.push_back({affix["affix_id"].text(),
                             word_for<loot::Stat>(affix["stat"].text(), seen.known_words),
-                            bounded_number(affix["tier"]), bounded_number(affix["value"])});
+                            rank(affix["tier"]), bounded_number(affix["value"])});
   }
   return seen;
 }
