@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr double unit = 256;  // A weight of one.
-constexpr double step = 3;
+constexpr double learning_rate = 3;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ Hunches::Hunch Hunches::of(Feature action, std::span<const Feature> facts) const
 
 void Hunches::learn(Feature action, std::span<const Feature> facts, bool accepted) {
   const double error = (accepted ? 1 : 0) - of(action, facts).chance;
-  const auto by = static_cast<std::int64_t>(error * step * unit /
+  const auto by = static_cast<std::int64_t>(error * learning_rate * unit /
                                             std::sqrt(static_cast<double>(facts.size() + 1)));
   untold_.resize(weights_.size());
   const auto adjust = [&](std::size_t slot, std::int64_t own) {

@@ -50,8 +50,8 @@ void Moves::shadow() {
 
 void Moves::follow_bots() {
   TestRun& run = expedition_.run();
-  const std::unique_ptr<Actor> bots =
-      expedition_.game().bots(random_.word(), random_.between(1, 4));
+  const int players = random_.between(1, 4);
+  const std::unique_ptr<Actor> bots = expedition_.game().bots(random_.word(), players);
   for (int ticks = random_.pick({10, 40, 200, 600}); ticks > 0 && !run.over(); --ticks) {
     std::vector<Action> actions;
     if (!in_game(run.ticks(),

@@ -194,8 +194,10 @@ void Moves::race() {
   const Action& action = recent.front().action;
   expedition_.go_to(route.until(at_a_timer ? route.script.ticks - 1 : recent.front().tick));
   std::vector<Guess> guesses{at_a_timer ? rival_of(action) : Guess{action}};
-  for (int rivals = random_.pick({1, 1, 2, 4}); rivals > 0; --rivals)
-    guesses.insert(random_.one_in(2) ? guesses.begin() : guesses.end(), rival_of(action));
+  for (int rivals = random_.pick({1, 1, 2, 4}); rivals > 0; --rivals) {
+    Guess rival = rival_of(action);
+    guesses.insert(random_.one_in(2) ? guesses.begin() : guesses.end(), std::move(rival));
+  }
   if (!random_.one_in(5)) return static_cast<void>(play(guesses));
   for (const Guess& guess : guesses) play({guess});
 }

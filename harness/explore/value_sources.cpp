@@ -132,10 +132,11 @@ Value Guesser::like(const Value& scalar, std::uint32_t player) {
   Guess unused;
   const bool is_after_an_edge = !is_text && random_.below(24) < edge_share;
   std::optional<Value> found;
-  if (!is_after_an_edge && random_.one_in(2))
-    found = from_goods(random_.one_in(4) ? 0 : player, is_text             ? ArgumentKind::name
-                                                       : random_.one_in(2) ? ArgumentKind::id
-                                                                           : ArgumentKind::integer);
+  if (!is_after_an_edge && random_.one_in(2)) {
+    const ArgumentKind kind =
+        is_text ? ArgumentKind::name : random_.pick({ArgumentKind::id, ArgumentKind::integer});
+    found = from_goods(random_.one_in(4) ? 0 : player, kind);
+  }
   if (found && found->is_null()) found.reset();
   if (!found && !is_after_an_edge && random_.one_in(3))
     found = from_state(unused, 0, is_text ? ArgumentKind::name : ArgumentKind::integer);

@@ -1,6 +1,7 @@
 // A command that is sent lines and answers in lines. Its standard error is ours.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "recorder/io/cleanup.hpp"
