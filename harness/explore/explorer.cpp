@@ -56,12 +56,19 @@ class Explorer {
   }
 
  private:
-  // It gives its effort, as do the three ways of serving.
+  // It gives its effort.
   std::int64_t serve(const Purpose& purpose) {
-    if (purpose.name == at_length) return play_at_length();
     const std::optional<Place> place =
         purpose.range ? archive_.choose(*purpose.range, random_) : std::nullopt;
-    return place ? go_on_from(*place, purpose.range == Archive::Range::milestones) : start_afresh();
+    if (place) return go_on_from(*place, purpose.range == Archive::Range::milestones);
+    const Test test = draw_a_start();
+    Expedition expedition = set_out(test.game.pack(), test.start);
+    Moves moves(expedition, archive_, repertoire_, random_,
+                {.era = first_era, .family = milestone_family}, outing_.with_bots);
+    expedition.go_to({});
+    purpose.name == at_length ? play_at_length(expedition, moves)
+                              : start_afresh(test, expedition, moves);
+    return expedition.effort();
   }
 
   Expedition set_out(const Trailhead& head) {
@@ -141,12 +148,7 @@ class Explorer {
 
   // Goods, luck and age pile up only in a run that never goes back. Its way is too long to be
   // worth a return, except to what no other run has shown.
-  std::int64_t play_at_length() {
-    const Test test = draw_a_start();
-    Expedition expedition = set_out(test.game.pack(), test.start);
-    Moves moves(expedition, archive_, repertoire_, random_,
-                {.era = first_era, .family = milestone_family}, outing_.with_bots);
-    expedition.go_to({});
+  void play_at_length(Expedition& expedition, Moves& moves) {
     moves.join();
     moves.wander_until(random_.pick({256, 256, 512, 1'024, 2'048}));
     std::erase_if(expedition.scout().sightings,
@@ -154,16 +156,10 @@ class Explorer {
     try_a_loop(expedition);
     end_run(expedition);
     come_home(expedition);
-    return expedition.effort();
   }
 
   // What has worked elsewhere is tried in the new world.
-  std::int64_t start_afresh() {
-    const Test test = draw_a_start();
-    Expedition expedition = set_out(test.game.pack(), test.start);
-    Moves moves(expedition, archive_, repertoire_, random_,
-                {.era = first_era, .family = milestone_family}, outing_.with_bots);
-    expedition.go_to({});
+  void start_afresh(const Test& test, Expedition& expedition, Moves& moves) {
     std::optional<Tick> gain;
     if (test.play) {
       test.play(expedition.run());
@@ -184,7 +180,6 @@ class Explorer {
          expedition.route().until(
              gain.value_or(expedition.run().over() ? 0 : expedition.run().ticks())),
          least_effort / 2);
-    return expedition.effort();
   }
 
   // Other data or dice may make a known transfer go wrong. The last is left for the moves to

@@ -77,6 +77,11 @@ Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint3
   return guess;
 }
 
+void Guesser::change_temper() {
+  edge_share = random_.pick({0, 0, 1, 1, 4});
+  loyalty = random_.pick({1, 4, 16});
+}
+
 bool Guesser::takes_several_a_tick() const {
   const Rates::Rate rate = rates_.of(later_in_a_tick);
   return rate.tries < 32 || rate.hits * 100 > rate.tries;

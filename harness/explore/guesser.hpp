@@ -54,8 +54,9 @@ class Guesser {
   // The game has accepted a player's action after another of theirs in the same tick.
   bool takes_several_a_tick() const;
 
-  double loyalty = 3;  // To the thing that it stays with.
-  int edge_share = 1;  // Of sixteen arguments, about so many are at or past a limit.
+  double loyalty = 3;    // To the thing that it stays with.
+  int edge_share = 1;    // Of sixteen arguments, about so many are at or past a limit.
+  void change_temper();  // Draws `edge_share` and `loyalty` anew.
 
  private:
   enum class Source {

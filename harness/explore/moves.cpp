@@ -20,8 +20,7 @@ Moves::Moves(Expedition& expedition, Archive& archive, Repertoire& repertoire, F
 
 void Moves::make_one() {
   travelled_ = false;
-  guesser_.edge_share = random_.pick({0, 0, 1, 1, 4});
-  guesser_.loyalty = random_.pick({1, 4, 16});
+  guesser_.change_temper();
   for (const TimedAction& timed : expedition_.last_accepted(3)) guesser_.stay_with(timed.action);
   if (is_at_a_transfer() && !random_.one_in(8)) {
     meddle();

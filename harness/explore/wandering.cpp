@@ -12,8 +12,7 @@ constexpr int travel_patience = 32;
 
 void Moves::wander_until(Tick end) {
   while (expedition_.run().ticks() < end && !expedition_.run().over()) {
-    guesser_.edge_share = random_.pick({0, 0, 1, 1, 4});
-    guesser_.loyalty = random_.pick({1, 4, 16});
+    guesser_.change_temper();
     wander(random_.pick({4, 16, 64}));
   }
 }
