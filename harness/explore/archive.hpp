@@ -177,8 +177,8 @@ class Archive {
   const Era* choose_era(Range range, FuzzRandom& random) const;
 
   std::vector<bool> seen_ = std::vector<bool>(feature_bits);
-  std::unordered_map<Feature, Tick> shortest_ways_;  // To landmarks.
-  std::unordered_map<Feature, int> ranks_;
+  boost::unordered_flat_map<Feature, Tick> shortest_ways_;  // To landmarks.
+  boost::unordered_flat_map<Feature, int> ranks_;
   std::vector<Feature> untold_milestones_;
   std::map<Feature, int> family_sizes_;
   Era& era_of(const Sighting& sighting);

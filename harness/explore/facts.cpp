@@ -9,6 +9,7 @@ namespace cairn {
 
 namespace {
 
+constexpr std::size_t usual_facts = 64;
 constexpr std::size_t most_facts = 4'096;
 constexpr std::size_t most_elements = 64;  // The first and last halves of a longer list are read.
 
@@ -31,7 +32,7 @@ Feature blurred(const Value& scalar, std::uint64_t exact_below, int leading_bits
 
 class Reader {
  public:
-  explicit Reader(const GameInfo& info) : info_(info) {}
+  explicit Reader(const GameInfo& info) : info_(info) { facts.list.reserve(usual_facts); }
 
   void read(const Value& value, Feature family, Feature key) {
     if (facts.list.size() >= most_facts) return;
@@ -87,8 +88,9 @@ class Reader {
         read(value, combine(family, 3), key);
         continue;
       }
-      const Feature own = combine(family, feature_of(name));
-      read(value, own, feature_of(name));
+      const Feature own_key = feature_of(name);
+      const Feature own = combine(family, own_key);
+      read(value, own, own_key);
       if (neighbour != nullptr) read_pair(*neighbour, value, own);
       neighbour = &value;
     }
@@ -112,8 +114,8 @@ Facts read_facts(const Value& tree, Feature root, const GameInfo& info) {
       twice.push_back(
           {list[i].family, ~list[i].value, list[i].coarse_value != 0 ? ~list[i].coarse_value : 0});
   }
-  list.insert(list.end(), twice.begin(), twice.end());
-  std::ranges::sort(list);
+  std::ranges::sort(twice);
+  std::ranges::inplace_merge(list, list.insert(list.end(), twice.begin(), twice.end()));
   list.erase(std::unique(list.begin(), list.end()), list.end());
   return std::move(reader.facts);
 }

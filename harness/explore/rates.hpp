@@ -1,7 +1,7 @@
 // How often things turned out so: that a guess was accepted, that a field of the state changed.
 #pragma once
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <vector>
 #include "harness/explore/features.hpp"
 #include "recorder/stock.hpp"
@@ -60,7 +60,7 @@ class Rates {
     Rate untold;
   };
 
-  std::unordered_map<Feature, Entry> rates_;
+  boost::unordered_flat_map<Feature, Entry> rates_;
 };
 
 }  // namespace cairn

@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <csignal>
 #include <deque>
+#include "harness/process/lines.hpp"
 #include "harness/process/watchdog.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/io/pipe.hpp"
@@ -117,7 +118,10 @@ class Worker {
     std::vector<std::string_view> lines = split(told_, '\n');
     lines.pop_back();  // Empty, or cut short.
     for (const std::string_view line : lines) {
-      Value value = parse_json(line.substr(1), "a worker's message");
+      Value value;
+      Problems problems;
+      read_line(line.substr(1), value, problems);
+      problems.throw_errors();
       if (line[0] == told_error) result.error = value.text();
       if (line[0] == told_error || line[0] == told_done) return result;
       if (line[0] == told_failure) cause = value.text();

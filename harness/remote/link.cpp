@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/child/child.hpp"
+#include "harness/process/lines.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
@@ -64,7 +65,12 @@ void Link::send(const Value& request) {
   ++open_requests_;
 }
 
-Value Link::receive() {
+Value& Link::receive() {
+  receive_into(reply_);
+  return reply_;
+}
+
+void Link::receive_into(Value& reply) {
   // In a worker, it is the supervisor that keeps the time.
   const double timeout_s = is_starting_ ? workers_.start_timeout_s : workers_.timeout_s;
   const std::string line =
@@ -73,20 +79,20 @@ Value Link::receive() {
   --open_requests_;
   const Busy busy(Activity::own_work);
   Problems problems;
-  Value reply = parse_json(line, "", problems).value_or(Value());
-  if (reply.get<Object>() == nullptr || !problems.errors().empty()) {
+  read_line(line, reply, problems);
+  if (reply.get<Object>() == nullptr)
     throw SimFailure("the child answered nonsense: " + why_not_json(line, problems));
-  }
   // Go writes an empty string where there is no error.
   if (!reply["error"].is_null() && reply["error"] != Value(""))
     fail("the game says: {}", to_text(reply["error"]));
-  return reply;
 }
 
 Value Link::ask(const Value& request) {
   for (; open_requests_ > 0; --open_requests_) child_->receive();
   send(request);
-  return receive();
+  Value reply;
+  receive_into(reply);
+  return reply;
 }
 
 // After a fork, the child is still the parent's.

@@ -25,12 +25,14 @@ class Link {
   // The same, but a child that has died is replaced, and with `fresh` one that has had a run.
   void begin_run(bool fresh);
   void send(const Value& request);
-  // The reply to the oldest open request. Throws Error if it is a refusal, SimFailure if nonsense.
-  Value receive();
+  // The reply to the oldest open request, until the next call. Throws Error if it is a refusal,
+  // SimFailure if nonsense.
+  Value& receive();
   // Skips the replies to steps that were sent ahead and are no longer wanted.
   Value ask(const Value& request);
 
  private:
+  void receive_into(Value& reply);
   void disown_if_inherited();
 
   std::string command_;
@@ -40,6 +42,7 @@ class Link {
   std::unique_ptr<ChildProcess> child_;
   pid_t owner_ = 0;
   Value greeting_;
+  Value reply_;
   std::size_t open_requests_ = 0;
   bool has_run_ = false;
   bool is_starting_ = false;

@@ -40,6 +40,7 @@ RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, co
 
 void RemoteRun::take_whole_holdings(const Value& reply, std::string_view op) try {
   last_ = {};
+  last_listing_ = {};
   if (greeting_.bookkeeping.holdings && reply.find("holdings") == nullptr)
     throw MalformedGoods(R"(it has no "holdings"; give {} if nobody holds anything)");
   Events unused;
@@ -60,13 +61,15 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
     if (events.detail() == Detail::draws) request.set("explain", true);
     link_.send(request);
   }
-  const Value reply = link_.receive();
+  Value& reply = link_.receive();
   const Busy busy(Activity::own_work);
   if (events.detail() == Detail::loot) events.listen_for(Detail::all);  // They have come anyway.
   if (traced_) pass_on_draws(std::exchange(draws_at_start_, {}), events);
   last_ =
       or_nonsense([&] { return read_step_reply(reply, actions, greeting_.info, ids_, events); });
-  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, events);
+  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, events, last_listing_);
+  Member* const listing = find_by(*reply.get<Object>(), &Member::key, "holdings");
+  listing != nullptr ? std::swap(listing->value, last_listing_) : void(last_listing_ = {});
 }
 
 bool RemoteRun::foresee(std::span<const Action> actions) {

@@ -40,6 +40,7 @@ class RemoteRun final : public Run {
   const Greeting& greeting_;
   OpaqueIds ids_;
   StepReply last_;
+  Value last_listing_;  // The whole holdings of the last step, if it had them.
   std::size_t foreseen_ = 0;
   bool skips_hash_;
   bool traced_;

@@ -100,12 +100,23 @@ void pass_on_draws(const Value& draws, Events& events) {
 }
 
 void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
-                      StepReply& step, Events& events) {
+                      StepReply& step, Events& events, const Value& last_listing) {
   if (!bookkeeping.holdings) return;
   step.whole_holdings = !reply["holdings"].is_null();
   if (step.whole_holdings && !reply["holdings_changed"].is_null())
     throw MalformedGoods(R"(a reply has both "holdings" and "holdings_changed")");
-  step.holdings = read_holdings(reply[step.whole_holdings ? "holdings" : "holdings_changed"]);
+  const Value& listing = reply[step.whole_holdings ? "holdings" : "holdings_changed"];
+  const Object& now = listing.members();
+  const Object& before = last_listing.members();
+  if (step.whole_holdings && !before.empty() &&
+      std::ranges::equal(now, before, {}, &Member::key, &Member::key)) {
+    step.whole_holdings = false;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      if (now[i].value != before[i].value) step.holdings.push_back(read_holding(now[i]));
+    }
+  } else {
+    step.holdings = read_holdings(listing);
+  }
   std::vector<LedgerEntry> ledger = read_ledger(reply["ledger"]);
   ids.number(step.holdings, ledger);
   for (LedgerEntry& entry : ledger) events.enter(std::move(entry));

@@ -36,9 +36,9 @@ StepReply read_step_reply(const Value& reply, std::span<const Action> actions, c
                           OpaqueIds& ids, Events& events);
 
 // Adds the goods of a reply to start, load or step, with their opaque ids numbered. Throws
-// MalformedGoods.
+// MalformedGoods. Holders that are as in `last_listing` may be left out, as unchanged.
 void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
-                      StepReply& step, Events& events);
+                      StepReply& step, Events& events, const Value& last_listing = {});
 
 void pass_on_draws(const Value& draws, Events& events);
 

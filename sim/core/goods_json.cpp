@@ -140,6 +140,13 @@ Value entry_json(const LedgerEntry& entry) {
   return object;
 }
 
+Holding read_holding(const Member& holding) {
+  if (holding.key.empty() || holding.key.size() > limits::name_bytes)
+    malformed("holdings", "a holder's name of 1 to 256 bytes", holding.key);
+  return {holding.key,
+          read_goods(holding.value, [&] { return "the holdings of " + quote(holding.key); })};
+}
+
 Holdings read_holdings(const Value& holdings) {
   // Lua and PHP cannot tell an empty object from an empty list.
   if (!holdings.is_null() && holdings.get<Object>() == nullptr && holdings != Value(List{}))
@@ -147,12 +154,7 @@ Holdings read_holdings(const Value& holdings) {
   check_limit(holdings.members().size(), limits::holders, "holders");
   Holdings all;
   all.reserve(holdings.members().size());
-  for (const Member& member : holdings.members()) {
-    if (member.key.empty() || member.key.size() > limits::name_bytes)
-      malformed("holdings", "a holder's name of 1 to 256 bytes", member.key);
-    all.push_back({member.key, read_goods(member.value,
-                                          [&] { return "the holdings of " + quote(member.key); })});
-  }
+  for (const Member& member : holdings.members()) all.push_back(read_holding(member));
   return all;
 }
 

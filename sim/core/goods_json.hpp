@@ -16,6 +16,7 @@ Value holdings_json(const Holdings& holdings);
 Value entry_json(const LedgerEntry& entry);
 
 // Both throw MalformedGoods, which names the holder or the entry, and the key. Null is none.
+Holding read_holding(const Member& holding);
 Holdings read_holdings(const Value& holdings);
 std::vector<LedgerEntry> read_ledger(const Value& ledger);
 

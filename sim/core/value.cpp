@@ -1,5 +1,6 @@
 #include "sim/core/value.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <limits>
@@ -33,10 +34,10 @@ Value::Value(List list) : data_(std::move(list)) {}
 Value::Value(Object object) : data_(std::move(object)) {}
 Value::Value(LongInteger number) : data_(std::move(number)) {}
 Value::Value(const Value&) = default;
-Value::Value(Value&&) noexcept = default;
+[[gnu::flatten]] Value::Value(Value&&) noexcept = default;
 Value& Value::operator=(const Value&) = default;
-Value& Value::operator=(Value&&) noexcept = default;
-Value::~Value() = default;
+[[gnu::flatten]] Value& Value::operator=(Value&&) noexcept = default;
+[[gnu::flatten]] Value::~Value() = default;
 
 std::optional<std::int64_t> Value::whole() const {
   if (const auto* number = get<std::int64_t>()) return *number;
@@ -97,7 +98,14 @@ bool Value::operator==(const Value& other) const {
   if (const auto* number = get<std::uint64_t>()) return *number == *other.get<std::uint64_t>();
   if (get<std::string>() != nullptr) return text() == other.text();
   if (get<List>() != nullptr) return list() == other.list();
-  if (get<Object>() != nullptr) return differences(*this, other, {.most = 1}).empty();
+  if (const auto* object = get<Object>()) {
+    if (object->size() != other.members().size()) return false;
+    const auto [own, others] = std::mismatch(
+        object->begin(), object->end(), other.members().begin(),
+        [](const Member& a, const Member& b) { return a.key == b.key && a.value == b.value; });
+    return own == object->end() ||
+           (own->key != others->key && differences(*this, other, {.most = 1}).empty());
+  }
   return real() == other.real() && flag() == other.flag();
 }
 
