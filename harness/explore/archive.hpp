@@ -6,9 +6,9 @@
 #pragma once
 
 #include <deque>
+#include "harness/explore/chance.hpp"
 #include "harness/explore/hunches.hpp"
 #include "harness/explore/rates.hpp"
-#include "harness/kit/planner.hpp"
 
 namespace cairn {
 
@@ -56,6 +56,8 @@ constexpr Feature is_controlled = feature_of("is controlled");
 // In the rates, with a verb or a family that it controls: another verb was then accepted against
 // the odds.
 constexpr Feature opens_a_way = feature_of("opens a way");
+// In the rates, alone or with a verb: it was found to change a player's position.
+constexpr Feature has_bearings = feature_of("has bearings");
 
 // How a run starts.
 struct Trailhead {
@@ -188,18 +190,5 @@ class Archive {
 
   std::size_t bytes_since_trim_ = 0;
 };
-
-// Each in proportion to its weight. The range must not be empty.
-template <class Range, class Weigh>
-const auto& weighted_pick(const Range& range, FuzzRandom& random, const Weigh& weigh) {
-  auto chosen = std::begin(range);
-  double sum = 0;
-  for (auto each = chosen; each != std::end(range); ++each) {
-    const double weight = weigh(*each);
-    sum += weight;
-    if (static_cast<double>(random.word() >> 11U) * 0x1p-53 * sum < weight) chosen = each;
-  }
-  return *chosen;
-}
 
 }  // namespace cairn

@@ -31,9 +31,34 @@ bool set_argument(Action& action, std::size_t place, ArgumentKind kind, const Va
   return true;
 }
 
+Value thing_in(const Action& action, const GameInfo& info) {
+  const std::vector<Argument>& arguments = info.verbs[action.verb].args;
+  const auto id = std::ranges::find(arguments, ArgumentKind::id, &Argument::kind);
+  return id == arguments.end()
+             ? Value()
+             : argument_of(action, static_cast<std::size_t>(id - arguments.begin()), id->kind);
+}
+
+Action aimed_at(const Value& thing, Action action, const Verb& verb) {
+  const auto id = std::ranges::find(verb.args, ArgumentKind::id, &Argument::kind);
+  if (id != verb.args.end())
+    set_argument(action, static_cast<std::size_t>(id - verb.args.begin()), id->kind, thing);
+  return action;
+}
+
+Feature reason_for(std::size_t index, const Events& events) {
+  for (const Event& event : events.list()) {
+    if (event.kind == "reject" && std::cmp_equal(event.fields["index"].integer(), index))
+      return feature_of(without_numbers(event.fields["reason"].text()));
+  }
+  return 0;
+}
+
+std::string holder_of(std::uint32_t player) { return "player " + std::to_string(player); }
+
 std::span<const Lot> lots_of(const Stock* stock, std::uint32_t player) {
   if (stock == nullptr) return {};
-  const auto own = stock->holders().find("player " + std::to_string(player));
+  const auto own = stock->holders().find(holder_of(player));
   return own != stock->holders().end() ? std::span(own->second) : std::span<const Lot>();
 }
 

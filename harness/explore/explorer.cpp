@@ -1,5 +1,6 @@
 #include "harness/explore/explorer.hpp"
 
+#include "harness/explore/homeland.hpp"
 #include "harness/explore/loops.hpp"
 #include "harness/explore/moves.hpp"
 #include "harness/explore/repeats.hpp"
@@ -23,14 +24,18 @@ struct Purpose {
 };
 
 constexpr Feature at_length = feature_of("at length");
+constexpr Feature into_old_age = feature_of("into old age");
+constexpr Feature on_errands = feature_of("on errands");
 
 constexpr std::array purposes{Purpose{feature_of("afresh"), 10},
-                              Purpose{at_length, 10},
+                              Purpose{at_length, 8},
+                              Purpose{into_old_age, 10},
                               Purpose{feature_of("near"), 24, Archive::Range::near},
                               Purpose{feature_of("transfers"), 16, Archive::Range::transfers},
                               Purpose{feature_of("deals"), 12, Archive::Range::deals},
-                              Purpose{feature_of("surveys"), 22, Archive::Range::milestones},
-                              Purpose{feature_of("far"), 20, Archive::Range::far}};
+                              Purpose{feature_of("surveys"), 16, Archive::Range::milestones},
+                              Purpose{on_errands, 30, Archive::Range::milestones},
+                              Purpose{feature_of("far"), 16, Archive::Range::far}};
 
 class Explorer {
  public:
@@ -58,17 +63,31 @@ class Explorer {
  private:
   // It gives its effort.
   std::int64_t serve(const Purpose& purpose) {
+    if (purpose.name == on_errands && homeland_.is_settled()) return run_errands();
+    const bool settles = purpose.name == on_errands && homeland_.may_settle();
     const std::optional<Place> place =
-        purpose.range ? archive_.choose(*purpose.range, random_) : std::nullopt;
+        purpose.range && !settles ? archive_.choose(*purpose.range, random_) : std::nullopt;
     if (place) return go_on_from(*place, purpose.range == Archive::Range::milestones);
     const Test test = draw_a_start();
-    Expedition expedition = set_out(test.game.pack(), test.start);
+    Expedition expedition = set_out(test);
     Moves moves(expedition, archive_, repertoire_, random_,
                 {.era = first_era, .family = milestone_family}, outing_.with_bots);
     expedition.go_to({});
-    purpose.name == at_length ? play_at_length(expedition, moves)
-                              : start_afresh(test, expedition, moves);
+    if (settles) {
+      settle(expedition, moves);
+    } else if (purpose.name == at_length || purpose.name == into_old_age) {
+      play_at_length(expedition, moves, purpose.name == into_old_age);
+    } else {
+      start_afresh(test, expedition, moves);
+    }
     return expedition.effort();
+  }
+
+  void settle(Expedition& expedition, Moves& moves) {
+    unless_a_load_fails(expedition, [&] { homeland_.settle(stretch_.head, expedition, moves); });
+    expedition.scout().sightings.clear();
+    end_run(expedition);
+    come_home(expedition);
   }
 
   Expedition set_out(const Trailhead& head) {
@@ -84,6 +103,8 @@ class Explorer {
             outing_.goal, checks_survive && archive_.rates.of(snapshots_mislead).tries == 0,
             archive_,     stretch_.reach};
   }
+
+  Expedition set_out(const Test& test) { return set_out(test.game.pack(), test.start); }
 
   Expedition set_out(const Files& pack, const Start& start) {
     return set_out({archive_.add_pack(pack), start.seed, start.setup, start.rules});
@@ -146,16 +167,36 @@ class Explorer {
     return std::move(*best);
   }
 
-  // Goods, luck and age pile up only in a run that never goes back. Its way is too long to be
-  // worth a return, except to what no other run has shown.
-  void play_at_length(Expedition& expedition, Moves& moves) {
+  // Goods, luck and age pile up only in a run that never goes back.
+  void play_at_length(Expedition& expedition, Moves& moves, bool ages) {
     moves.join();
-    moves.wander_until(random_.pick({256, 256, 512, 1'024, 2'048}));
+    moves.wander_until(ages ? random_.pick({64, 128, 256, 512})
+                            : random_.pick({256, 256, 512, 1'024, 2'048}));
+    if (ages) moves.age();
+    end_long_run(expedition, 0);
+    try_a_loop(expedition);
+    end_long_run(expedition, 1);
+    come_home(expedition);
+  }
+
+  // It gives its effort. Errands that break new ground are soon followed by more.
+  std::int64_t run_errands() {
+    const std::optional<Trailhead> home = homeland_.next_start();
+    Expedition expedition = home ? set_out(*home) : set_out(draw_a_start());
+    bool has_pioneered = false;
+    unless_a_load_fails(expedition, [&] {
+      has_pioneered = homeland_.run_errands(expedition, [&] { end_long_run(expedition, 0); });
+    });
+    end_long_run(expedition, 1);
+    come_home(expedition);
+    return has_pioneered ? expedition.effort() / 2 : 2 * expedition.effort();
+  }
+
+  // Its way is too long to be worth a return, except to what no other run has shown.
+  void end_long_run(Expedition& expedition, int runs) {
     std::erase_if(expedition.scout().sightings,
                   [](const Sighting& sighting) { return sighting.era != 0; });
-    try_a_loop(expedition);
-    end_run(expedition);
-    come_home(expedition);
+    end_run(expedition, runs);
   }
 
   // What has worked elsewhere is tried in the new world.
@@ -394,6 +435,7 @@ class Explorer {
   std::map<std::uint64_t, LoadedGame> games_;
   std::set<std::uint64_t> told_packs_;
   std::set<std::string> known_luck_;
+  Homeland homeland_{archive_, random_};
   std::vector<Recipe> loop_;
   int loop_tries_ = 0;
   bool has_gone_round_ = false;

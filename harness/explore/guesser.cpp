@@ -77,6 +77,16 @@ Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint3
   return guess;
 }
 
+Action Guesser::one_of(const Sort& sort, std::uint32_t player) {
+  const std::vector<Argument>& arguments = expedition_.game().info().verbs[sort.verb].args;
+  Guess guess{{player, sort.verb}};
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    if (place != sort.place) fill(guess, place);
+  }
+  if (sort.place) set_argument(guess.action, *sort.place, arguments[*sort.place].kind, sort.value);
+  return guess.action;
+}
+
 void Guesser::change_temper() {
   edge_share = random_.pick({0, 0, 1, 1, 4});
   loyalty = random_.pick({1, 4, 16});
@@ -95,11 +105,8 @@ Guess Guesser::vary(Action action) {
 }
 
 Action Guesser::aimed(Action action) const {
-  const std::vector<Argument>& arguments = expedition_.game().info().verbs[action.verb].args;
-  const auto id = std::ranges::find(arguments, ArgumentKind::id, &Argument::kind);
-  if (focus_ && id != arguments.end())
-    set_argument(action, static_cast<std::size_t>(id - arguments.begin()), id->kind, *focus_);
-  return action;
+  const Verb& verb = expedition_.game().info().verbs[action.verb];
+  return aimed_at(focus_.value_or(Value()), std::move(action), verb);
 }
 
 std::uint32_t Guesser::any_player() {
@@ -141,11 +148,7 @@ std::optional<Guesser::Timer> Guesser::time_to_wait(Tick most) {
 }
 
 void Guesser::stay_with(const Action& action) {
-  const std::vector<Argument>& arguments = expedition_.game().info().verbs[action.verb].args;
-  for (std::size_t place = arguments.size(); place-- > 0;) {
-    if (arguments[place].kind == ArgumentKind::id)
-      focus_ = argument_of(action, place, ArgumentKind::id);
-  }
+  stay_with(thing_in(action, expedition_.game().info()));
 }
 
 void Guesser::learn(const std::vector<Guess>& guesses) {
@@ -184,11 +187,7 @@ void Guesser::learn(const std::vector<Guess>& guesses) {
 bool Guesser::was_a_near_miss(const Guess& guess, std::uint32_t index) {
   const std::uint32_t verb = guess.action.verb;
   if (!names_a_thing(expedition_.game().info().verbs[verb])) return false;
-  Feature reason = 0;
-  for (const Event& event : expedition_.run().last_events().list()) {
-    if (event.kind == "reject" && event.fields["index"].integer() == index)
-      reason = feature_of(without_numbers(event.fields["reason"].text()));
-  }
+  const Feature reason = reason_for(index, expedition_.run().last_events());
   const std::array names{combine(names_junk, verb), combine(names_junk, verb, reason)};
   for (const Feature name : names) rates_.note(name, guess.names_junk);
   const Rates::Rate all = rates_.of(names[0]);

@@ -20,6 +20,14 @@ struct Guess {
 
 class Guesser {
  public:
+  // A verb, with its first argument if that has few values.
+  struct Sort {
+    Feature feature = 0;
+    std::uint32_t verb = 0;
+    std::optional<std::size_t> place{};
+    Value value{};
+  };
+
   Guesser(const Expedition& expedition, Archive& archive, FuzzRandom& random);
 
   // It prefers what is seldom accepted but may be here, and what has not been tried here. `taste`
@@ -28,6 +36,8 @@ class Guesser {
   Guess guess_at(std::uint32_t verb, std::uint32_t player) {
     return guess(player, [&](std::uint32_t each) { return each == verb ? 1 : 0; });
   }
+  Action one_of(const Sort& sort, std::uint32_t player);
+  const std::vector<Sort>& sorts() const { return sorts_; }
   // The same action with one argument guessed anew.
   Guess vary(Action action);
   // The same action on the thing that it stays with.
@@ -70,14 +80,6 @@ class Guesser {
     earlier,
     named_field,
     state
-  };
-
-  // A verb, with its first argument if that has few values.
-  struct Sort {
-    Feature feature = 0;
-    std::uint32_t verb = 0;
-    std::optional<std::size_t> place{};
-    Value value{};
   };
 
   bool was_a_near_miss(const Guess& guess, std::uint32_t index);

@@ -16,9 +16,13 @@ class Moves {
   void make_one();
   // False in a game where nobody has been seen to go anywhere.
   bool survey();
+  // All that one player can do to take a step; nothing in such a game.
+  std::vector<Action> steps();
   // From the start of a run, in a game that says how players join.
   void join();
   void wander_until(Tick end);
+  // Mostly in silence.
+  void age();
 
   // The ticks after which the run last showed a new milestone, or more of the focus.
   std::optional<Tick> last_gain() const;

@@ -16,6 +16,14 @@ constexpr std::size_t most_lots = 64;
 
 Feature magnitude(std::uint64_t count) { return static_cast<Feature>(std::bit_width(count)); }
 
+bool is_a_bound(std::uint64_t count, const GameInfo& info) {
+  return std::ranges::any_of(info.verbs, [&](const Verb& verb) {
+    return std::ranges::any_of(verb.args, [&](const Argument& argument) {
+      return argument.kind == ArgumentKind::integer && std::cmp_equal(argument.max, count);
+    });
+  });
+}
+
 }  // namespace
 
 void History::add(Feature deed, std::uint32_t by) {
@@ -118,6 +126,14 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
           !contains(memory.altered_things, goods.id) && memory.altered_things.size() < 16)
         memory.altered_things.push_back(goods.id);
     }
+  }
+  // So is a stack that is as large as any amount may be.
+  for (const LotChange& change :
+       stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
+    if (!change.lot.id.empty() && change.lot.count > 4 &&
+        is_a_bound(change.lot.count, run.info()) &&
+        !contains(memory.altered_things, change.lot.goods.id) && memory.altered_things.size() < 16)
+      memory.altered_things.push_back(change.lot.goods.id);
   }
   const bool step_moves_goods = stock != nullptr
                                     ? !stock->changes().empty()

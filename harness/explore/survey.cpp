@@ -1,6 +1,7 @@
 // The move that maps a region: one player goes wherever it can, and knocks at each spot.
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 #include "harness/explore/moves.hpp"
 
@@ -86,6 +87,34 @@ std::vector<Action> Moves::ways_to_go(std::uint32_t player, std::uint32_t verb) 
     if (!contains(ways, way)) ways.push_back(way);
   }
   return ways;
+}
+
+// Of a verb with arguments, or else of all that have none and seem to open ways.
+std::vector<Action> Moves::steps() {
+  const Rates& rates = archive_.rates;
+  const auto promise = [&](std::uint32_t verb) {
+    const auto opened = static_cast<double>(rates.of(combine(opens_a_way, verb)).tries);
+    const double fitness = rates.of(combine(has_bearings, verb)).estimate();
+    return names_a_thing(info_.verbs[verb])
+               ? 0
+               : opened * opened * fitness * fitness * fitness * fitness *
+                     (info_.verbs[verb].args.empty() ? 0.1 : 1);
+  };
+  std::vector<std::uint32_t> verbs(info_.verbs.size());
+  std::iota(verbs.begin(), verbs.end(), 0U);
+  const std::uint32_t verb = weighted_pick(verbs, random_, promise);
+  std::vector<Action> steps;
+  guesser_.edge_share = 0;
+  for (const Guesser::Sort& sort : guesser_.sorts()) {
+    if (sort.verb == verb && !sort.place && !info_.verbs[verb].args.empty())
+      return ways_to_go(1, verb);
+    const bool are_both_bare =
+        info_.verbs[verb].args.empty() && info_.verbs[sort.verb].args.empty();
+    if (sort.verb == verb) steps.insert(steps.begin(), guesser_.one_of(sort, 1));
+    if (sort.verb != verb && are_both_bare && 16 * promise(sort.verb) > promise(verb))
+      steps.push_back(guesser_.one_of(sort, 1));
+  }
+  return steps;
 }
 
 bool Moves::survey() {

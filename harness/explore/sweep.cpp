@@ -38,10 +38,17 @@ void Sweep::begin() {
   expedition_.go_to(route_ = alone_);
   guesser_.stay_with(expedition_.scout().memory.latest_thing);
   for (const TimedAction& timed : expedition_.last_accepted(last_steps)) {
-    if (timed.tick + longest_preparation > last_tick()) guesser_.stay_with(timed.action);
     players_.insert(timed.action.player);
+    if (timed.tick + longest_preparation <= last_tick()) continue;
+    guesser_.stay_with(timed.action);
+    if (Value thing = thing_in(timed.action, expedition_.run().info()); !thing.is_null())
+      stakes_[timed.action.player] = std::move(thing);
   }
-  if (players_.size() == 1 && alone_.script.ticks < longest_replay) take_someone_along();
+  if (players_.size() != 1) return;
+  if (alone_.script.ticks < longest_replay) return take_someone_along();
+  for (const TimedAction& timed : expedition_.last_accepted(longest_replay)) {
+    if (players_.size() == 1) players_.insert(timed.action.player);
+  }
 }
 
 void Sweep::do_a_part() {
@@ -79,10 +86,17 @@ void Sweep::take_someone_along() {
 Sweep::Rivals Sweep::rivals(std::uint32_t player) {
   Rivals all{route_.script.actions.back().action};
   all.front().player = player;
-  for (std::uint32_t verb = 0; verb < expedition_.run().info().verbs.size(); ++verb) {
+  const auto add = [&](const Action& action) {
+    if (!contains(all, action))
+      all.insert(all.begin() + random_.below(static_cast<int>(all.size()) + 1), action);
+  };
+  const std::vector<Verb>& verbs = expedition_.run().info().verbs;
+  for (std::uint32_t verb = 0; verb < verbs.size(); ++verb) {
     const Guess guess = guesser_.guess_at(verb, player);
-    all.insert(all.begin() + random_.below(static_cast<int>(all.size()) + 1),
-               guess.names_junk ? guesser_.aimed(guess.action) : guess.action);
+    add(guess.names_junk ? guesser_.aimed(guess.action) : guess.action);
+    // In a deal, each has put in a thing of their own.
+    if (stakes_.contains(player) && names_a_thing(verbs[verb]))
+      add(aimed_at(stakes_.at(player), guess.action, verbs[verb]));
   }
   return all;
 }

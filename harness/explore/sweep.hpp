@@ -57,6 +57,7 @@ class Sweep {
   std::function<bool()> end_try_;
   Route route_;  // With someone else at hand, if they can be.
   std::set<std::uint32_t> players_;
+  std::map<std::uint32_t, Value> stakes_;  // The thing that each player has named last.
   bool is_stopped_ = false;
 };
 

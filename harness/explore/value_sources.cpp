@@ -76,7 +76,7 @@ std::optional<Value> Guesser::draw(Source source, Guess& guess, std::size_t plac
 std::optional<Value> Guesser::from_goods(std::uint32_t player, ArgumentKind kind) {
   const Stock* stock = expedition_.run().checks().stock();
   if (stock == nullptr || stock->holders().empty()) return std::nullopt;
-  const auto own = stock->holders().find(fmt::format("player {}", player));
+  const auto own = stock->holders().find(holder_of(player));
   if (player != 0 && own == stock->holders().end()) return std::nullopt;
   const auto& [holder, lots] = player != 0 ? *own : any_of_map(stock->holders(), random_);
   if (lots.empty()) return std::nullopt;

@@ -17,6 +17,21 @@ void Moves::linger() {
   wait_for_a_timer(named ? named->ticks : ticks);
 }
 
+// One long wait serves all that is pending: what was planted, posted, dropped or lent.
+void Moves::age() {
+  TestRun& run = expedition_.run();
+  const auto most = static_cast<Tick>(archive_.rates.of(feature_of("wander")).hits);
+  const Tick end = run.ticks() +
+                   std::min<Tick>(1'024 + most,
+                                  random_.pick({1'024, 2'048, 4'096, 4'096, 4'096, 8'192, 16'384}));
+  const bool is_silent = random_.one_in(2);
+  while (run.ticks() < end && !run.over()) {
+    const Tick ticks = random_.between(128, 1'024);
+    random_.one_in(8) ? wait_for_a_timer(ticks) : expedition_.wait(ticks);
+    if (!is_silent || run.ticks() >= end) wander_until(run.ticks() + 32);
+  }
+}
+
 void Moves::wait_for_a_timer(Tick ticks) {
   TestRun& run = expedition_.run();
   const Tick end = run.ticks() + ticks;

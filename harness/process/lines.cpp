@@ -70,7 +70,8 @@ class Overwriter {
   bool on_key(Text last_part, std::size_t /*size*/, Code& /*code*/) {
     Open& open = open_[depth_];
     Member& member = part_of(*open.object, open.parts++);
-    open.has_new_keys = write_over(member.key, last_part) || member.key.empty() || open.has_new_keys;
+    open.has_new_keys =
+        write_over(member.key, last_part) || member.key.empty() || open.has_new_keys;
     next_ = &member.value;
     return true;
   }

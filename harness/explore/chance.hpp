@@ -1,0 +1,29 @@
+// Choices by chance, which are the same with any standard library.
+#pragma once
+
+#include "harness/kit/planner.hpp"
+
+namespace cairn {
+
+inline bool happens(double chance, FuzzRandom& random) { return random.below(100) < 100 * chance; }
+
+template <class T>
+void shuffle(std::vector<T>& list, FuzzRandom& random) {
+  for (int left = static_cast<int>(list.size()); left > 1; --left)
+    std::iter_swap(list.begin() + left - 1, list.begin() + random.below(left));
+}
+
+// Each in proportion to its weight. The range must not be empty.
+template <class Range, class Weigh>
+const auto& weighted_pick(const Range& range, FuzzRandom& random, const Weigh& weigh) {
+  auto chosen = std::begin(range);
+  double sum = 0;
+  for (auto each = chosen; each != std::end(range); ++each) {
+    const double weight = weigh(*each);
+    sum += weight;
+    if (static_cast<double>(random.word() >> 11U) * 0x1p-53 * sum < weight) chosen = each;
+  }
+  return *chosen;
+}
+
+}  // namespace cairn
