@@ -33,16 +33,26 @@ Errands::Errands(Expedition& expedition, Archive& archive, Territory& territory,
 
 bool Errands::run() {
   until_ = expedition_.effort() + usual_effort;
-  const bool escort_does_the_same = !territory_.feats.empty() && random_.one_in(2);
-  const bool fiddles = !territory_.feats.empty() && random_.one_in(3);
+  const bool escort_does_the_same = !territory_.sites.empty() && random_.one_in(2);
+  const bool fiddles = !territory_.sites.empty() && random_.one_in(4);
   if (random_.one_in(2)) choose_ambitions();
   // A new atlas must be made before anything has been taken.
   const Feature edition = territory_.edition;
   for (int barren = 0; barren < most_barren_visits && expedition_.effort() < until_ &&
                        territory_.edition == edition;) {
     Route before = expedition_.route();
-    if (const Spot goal = choose_a_spot(); !party_.walk_to(goal)) ++visits_[goal].barren;
-    if (party_.is_over()) break;
+    const std::size_t lots = party_.lots_of(party_.leader()).size();
+    const Spot goal = choose_a_spot();
+    if (!party_.walk_to(goal)) ++visits_[goal].barren;
+    if (expedition_.has_failed()) break;
+    // The leader may have died on the way.
+    if (party_.is_over() || party_.lots_of(party_.leader()).size() + 1 < lots) {
+      party_.move_camp_to(std::move(before));
+      party_.make_camp();
+      expedition_.wait(1);
+      ++barren;
+      continue;
+    }
     const Spot spot = party_.spot();
     const bool is_new = !territory_.sites.contains(spot);
     const bool has_gained = visit();
@@ -52,7 +62,9 @@ bool Errands::run() {
     if (has_gained) party_.blocked.clear();
     if (has_gained && escort_does_the_same && party_.is_together()) {
       party_.change_leader();
+      leaves_things_lying_ = true;
       visit();
+      leaves_things_lying_ = false;
       party_.change_leader();
     }
     if (has_gained && fiddles) fiddle();

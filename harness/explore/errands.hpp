@@ -70,6 +70,7 @@ class Errands {
   std::set<Feature> states_;  // That it has been in.
   Feature wealth_at_last_search_ = 0;
   std::uint32_t deeds_ = 0;  // That gained nothing, and so may have opened something.
+  bool leaves_things_lying_ = false;  // For the one who leads otherwise.
   bool has_pioneered_ = false;
 };
 

@@ -43,6 +43,7 @@ std::uint64_t Errands::appetite_for(Feature product) const {
 // Each run has its own appetite for each kind, which is less for what must be paid for.
 bool Errands::is_wanted(const Option& option, const Effect& effect) const {
   if (!effect.accepted || effect.leads_away) return false;
+  if (leaves_things_lying_ && effect.moves_goods && !effect.makes) return false;
   const bool was_a_blow = option.effect.accepted && !option.effect.moves_goods;
   const bool is_first = was_a_blow || !done_.contains(deed_here(option));
   const auto is_missed = [&](const auto& gain) {
