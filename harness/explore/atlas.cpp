@@ -36,10 +36,9 @@ bool Atlas::has_business(Spot spot, std::uint32_t verb) const {
   const auto page = pages_.find(spot);
   if (page == pages_.end() || !page->second.contains(verb)) return false;
   const Entry& entry = page->second.at(verb);
-  const Usage& usage = usages_.at(verb);
-  return (entry.was_accepted && 3 * usage.accepted_at <= 2 * usage.tried_at &&
-          usage.tried_at > 2) ||
-         std::ranges::any_of(entry.outcomes, [&](Feature each) { return is_local(verb, each); });
+  return works_in_places(verb) &&
+         (entry.was_accepted ||
+          std::ranges::any_of(entry.outcomes, [&](Feature each) { return is_local(verb, each); }));
 }
 
 double Atlas::interest_of(Spot spot) const {
@@ -59,6 +58,10 @@ bool Atlas::works_anywhere(std::uint32_t verb) const {
   const auto usage = usages_.find(verb);
   return usage != usages_.end() && usage->second.accepted_at > 2 &&
          3 * usage->second.accepted_at > 2 * usage->second.tried_at;
+}
+
+bool Atlas::works_in_places(std::uint32_t verb) const {
+  return usages_.contains(verb) && usages_.at(verb).tried_at > 2 && !works_anywhere(verb);
 }
 
 std::map<Spot, Atlas::Arrival> Atlas::search(Spot from, const Blocked& blocked) const {

@@ -25,7 +25,9 @@ class Atlas {
   bool has_business(Spot spot, std::uint32_t verb) const;
   // By its local outcomes: one for each that no other spot has, and less for commoner ones.
   double interest_of(Spot spot) const;
+  // Neither holds until a few spots have been tried.
   bool works_anywhere(std::uint32_t verb) const;
+  bool works_in_places(std::uint32_t verb) const;
 
   // For each spot that can be reached, the steps to it.
   std::map<Spot, int> distances_from(Spot from, const Blocked& blocked) const;

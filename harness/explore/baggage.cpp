@@ -15,20 +15,23 @@ Feature room_for(const Option& option) {
 
 }  // namespace
 
-// One run in four hoards, and so comes everywhere with a full bag.
 bool Errands::may_need_room(const Option& option) const {
-  return whim(room_helps, 4) > 0 && rates_.of(combine(gives, option.action.verb)).hits > 0 &&
-         rates_.of(room_for(option)).estimate() > 0.25 &&
+  return rates_.of(combine(gives, option.action.verb)).hits > 0 &&
+         whim(room_for(option), 100) < 300 * rates_.of(room_for(option)).estimate() - 20 &&
          party_.lots_of(party_.leader()).size() + 2 >= territory_.most_lots;
 }
 
 bool Errands::make_room_for(const Option& option) {
+  if (hoards_) return false;
   // What was found first is the least likely to be a key.
   const auto spareness = [&](const Lot& lot) {
     const Feature kind = feature_of(lot.goods.kind);
     const double rank = 4 + archive_.rank(combine(kind, 1));
     return (lot.id.empty() ? 0.001 : 1) * (territory_.useful_kinds.contains(kind) ? 0.02 : 1) /
            (rank * rank * rank * rank);
+  };
+  const auto is_more_of_the_same = [&](const auto& gain) {
+    return gain.second > 1 && !territory_.useful_kinds.contains(gain.first);
   };
   const Spot here = party_.spot();
   for (int tries = 0; tries < 4 && may_need_room(option); ++tries, party_.return_to_camp()) {
@@ -41,12 +44,14 @@ bool Errands::make_room_for(const Option& option) {
     if (tries > 0) party_.step_aside();
     if (!shed(spare) || !party_.walk_to(here)) continue;
     const Effect effect = party_.act(option.action);
+    if (effect.gained.contains(kind)) continue;
     const bool helps = effect.outcome != option.effect.outcome;
     rates_.note(room_for(option), helps);
-    if (effect.accepted
-            ? !is_wanted(option, effect) || effect.gained.contains(kind)
-            : !helps || is_useful || thing_in(option.action, expedition_.game().info()) == spare.id)
-      continue;
+    const bool is_worth_it =
+        effect.accepted
+            ? is_wanted(option, effect) && std::ranges::none_of(effect.gained, is_more_of_the_same)
+            : helps && !is_useful && thing_in(option.action, expedition_.game().info()) != spare.id;
+    if (!is_worth_it) continue;
     if (!is_useful) finder_.unwanted_kinds.insert(kind);
     if (effect.accepted) done_.insert(deed_here(option));
     effect.accepted ? keep(option, effect) : party_.make_camp();
@@ -58,7 +63,7 @@ bool Errands::make_room_for(const Option& option) {
 bool Errands::shed(const Goods& goods) {
   const Guesser::Sort& sort = weighted_pick(guesser_.sorts(), random_, [&](const auto& each) {
     const Rates::Rate rate = rates_.of(combine(sheds, each.feature));
-    return (territory_.atlas.works_anywhere(each.verb) ? 1 : 0.1) *
+    return (territory_.atlas.works_anywhere(each.verb) ? 1 : 0.1) * (each.place ? 0.1 : 1) *
            (rate.hits > 0 ? rate.estimate() : 0);
   });
   guesser_.stay_with(goods.id);

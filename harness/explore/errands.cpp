@@ -34,6 +34,7 @@ Errands::Errands(Expedition& expedition, Archive& archive, Territory& territory,
 bool Errands::run() {
   until_ = expedition_.effort() + usual_effort;
   const bool escort_does_the_same = !territory_.sites.empty() && random_.one_in(2);
+  hoards_ = !territory_.sites.empty() && random_.one_in(4);
   const bool fiddles = !territory_.sites.empty() && random_.one_in(4);
   if (random_.one_in(2)) choose_ambitions();
   // A new atlas must be made before anything has been taken.
@@ -123,7 +124,10 @@ bool Errands::visit() {
         finder_.find(std::exchange(wealth_at_last_search_, now) != now,
                      [&](const Option& refused) { return may_need_room(refused); });
     if (!is_here()) return has_kept;
-    territory_.sites.try_emplace(spot);
+    Territory::Site& site = territory_.sites[spot];
+    // With room in the bag it may pay another time.
+    for (const Option& option : options)
+      site.has_paid = site.has_paid || (!option.effect.accepted && option.effect.is_local);
     race(options);
     bool keeps = false;
     bool has_made_room = false;

@@ -69,7 +69,8 @@ class Errands {
   std::set<Feature> done_;
   std::set<Feature> states_;  // That it has been in.
   Feature wealth_at_last_search_ = 0;
-  std::uint32_t deeds_ = 0;  // That gained nothing, and so may have opened something.
+  std::uint32_t deeds_ = 0;           // That gained nothing, and so may have opened something.
+  bool hoards_ = false;               // It then comes everywhere with a full bag.
   bool leaves_things_lying_ = false;  // For the one who leads otherwise.
   bool has_pioneered_ = false;
 };

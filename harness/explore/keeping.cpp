@@ -53,10 +53,16 @@ bool Errands::is_wanted(const Option& option, const Effect& effect) const {
   };
   if (!effect.gained.empty()) return std::ranges::any_of(effect.gained, is_missed);
   if (territory_.is_a_step(option.action.verb)) return true;
-  if (!territory_.has_business(party_.spot(), option.action.verb)) return false;
+  const Atlas& atlas = territory_.atlas;
+  if (!territory_.steps.empty() &&
+      (effect.lost.empty() ? !atlas.works_in_places(option.action.verb) : !effect.is_local))
+    return false;
   // Without a map, nothing tells a lever from logging out.
   if (territory_.steps.empty() && !effect.spends && whim(option.sort + 2, 2) == 0) return false;
-  return effect.lost.empty() || whim(option.sort, 8) < (effect.spends ? 7 : 2);
+  if (effect.lost.empty()) return true;
+  return effect.spends ? whim(option.sort, 8) > 0
+                       : whim(option.action.verb + 3, 4) == 0 &&
+                             !territory_.useful_kinds.contains(*effect.lost.begin());
 }
 
 // Again while it is wanted. What moves no goods is repeated until they do, like blows.

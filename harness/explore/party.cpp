@@ -125,7 +125,7 @@ std::vector<Effect> Party::refusals_of(std::vector<Action> actions) {
 }
 
 void Party::note_outcome(Spot spot, std::uint32_t verb, Effect& effect) {
-  territory_.atlas.note(spot, verb, effect.outcome, effect.accepted);
+  territory_.atlas.note(spot, verb, effect.outcome, effect.accepted && !territory_.is_a_step(verb));
   effect.is_local = territory_.atlas.is_local(verb, effect.outcome);
 }
 
