@@ -45,6 +45,10 @@ Value Driver::save() const {
   return in_game(last_tick(), [&] { return run_->save(); });
 }
 
+void Driver::save_over(Value& earlier) const {
+  in_game(last_tick(), [&] { run_->save_over(earlier); });
+}
+
 Value Driver::observe(std::uint32_t player) const {
   return in_game(last_tick(), [&] { return run_->observe(player); });
 }

@@ -41,7 +41,10 @@ Value item_of(const Lot& lot, std::uint64_t count) {
 
 Event event_of(const char* kind, const std::string& holder, const char* key, Value goods) {
   constexpr std::string_view players = "player ";
-  Object fields{{key, std::move(goods)}, {"holder", holder}};
+  Object fields;
+  fields.reserve(3);
+  fields.push_back({key, std::move(goods)});
+  fields.push_back({"holder", holder});
   const auto player =
       holder.starts_with(players)
           ? parse_integer<std::uint32_t>(std::string_view(holder).substr(players.size()))

@@ -32,11 +32,12 @@ void Expedition::start_anew() {
   run_->session().watch([this](const Step& step) { hear(step); });
   scout_.memory = {};
   situations_ = {};
-  has_loaded_ = false;
+  has_loaded_ = has_looked_ = false;
 }
 
 void Expedition::hear(const Step& step) {
   ++effort_;
+  has_looked_ = false;
   accepted_since_look_ += static_cast<int>(step.actions.size() - step.events.rejected().size());
   scout_.hear(step, *run_, run_->checks());
   const Situations& reached = run_->checks().findings().situations;
@@ -92,6 +93,7 @@ bool Expedition::go_to(const Route& route) {
     if (camps_.empty()) start_anew();
     if (!camps_.empty()) {
       has_loaded_ = true;
+      has_looked_ = false;
       effort_ += 2;
       run_->go_back(camps_.back().checkpoint);
       scout_.memory = camps_.back().memory;
@@ -108,8 +110,8 @@ bool Expedition::go_to(const Route& route) {
       if (!scout_.memory.deeds.empty()) look_at_state();
       run_->follow(route.script, run_->ticks(), std::min(run_->ticks() + 1, route.script.ticks));
     } while (run_->ticks() < route.script.ticks && !has_failed());
-    Value state = look_at_state();
-    if (by_snapshots_ && !has_failed()) pitch_camp(std::move(state));
+    look_at_state();
+    if (by_snapshots_ && !has_failed()) pitch_camp();
   }
   accepted_since_look_ = 0;
   scout_.set_out(route.passed, run_->ticks());
@@ -119,8 +121,8 @@ bool Expedition::go_to(const Route& route) {
   return true;
 }
 
-void Expedition::pitch_camp(Value state) {
-  std::optional<TestRun::Checkpoint> checkpoint = run_->checkpoint(std::move(state));
+void Expedition::pitch_camp() {
+  std::optional<TestRun::Checkpoint> checkpoint = run_->checkpoint(state_);
   by_snapshots_ = checkpoint.has_value();
   if (camps_.size() == most_camps) camps_.erase(camps_.begin() + 1);
   if (checkpoint) camps_.push_back({std::move(*checkpoint), scout_.memory});
@@ -157,17 +159,21 @@ void Expedition::go_on_with(const Script& script, Tick from) {
   look();
 }
 
-Value Expedition::look() { return run_->over() ? Value() : look_at_state(); }
+const Value& Expedition::look() {
+  static const Value nothing;
+  if (run_->over()) return nothing;
+  look_at_state();
+  return state_;
+}
 
-Value Expedition::look_at_state() {
-  if (has_failed()) return {};
+void Expedition::look_at_state() {
+  if (has_failed() || std::exchange(has_looked_, true)) return;
   ++effort_;
   accepted_since_look_ = 0;
   const Driver& driver = run_->session().driver();
-  Value state = driver.save();
-  if (state.is_null()) std::tie(by_snapshots_, state) = std::pair(false, driver.observe(1));
-  scout_.look(state, game_.info());
-  return state;
+  driver.save_over(state_);
+  if (state_.is_null()) std::tie(by_snapshots_, state_) = std::pair(false, driver.observe(1));
+  scout_.look(state_, game_.info());
 }
 
 std::vector<TimedAction> Expedition::last_accepted(std::size_t most) const {

@@ -29,8 +29,9 @@ class Expedition {
   void follow(const Script& script);
   // The rest of a script, whatever the tick of the run.
   void go_on_with(const Script& script, Tick from);
-  // After ticks that were played on `run()` itself. It gives the state, or else a player's view.
-  Value look();
+  // After ticks that were played on `run()` itself. It gives the state, or else a player's view,
+  // until the next look.
+  const Value& look();
 
   // The latest that were accepted, oldest first.
   std::vector<TimedAction> last_accepted(std::size_t most) const;
@@ -58,8 +59,8 @@ class Expedition {
   };
 
   void start_anew();
-  Value look_at_state();
-  void pitch_camp(Value state);
+  void look_at_state();
+  void pitch_camp();
   Tick ticks_in_common(const Script& script) const;
   void hear(const Step& step);
 
@@ -73,6 +74,8 @@ class Expedition {
   std::vector<Camp> camps_;  // On the way that the run has come.
   std::vector<TestResult> results_;
   Situations situations_;
+  Value state_;              // At the last look.
+  bool has_looked_ = false;  // Since the run last changed.
   int accepted_since_look_ = 0;
   bool has_loaded_ = false;
   std::int64_t effort_ = 0;

@@ -47,7 +47,9 @@ class Reader {
 
  private:
   void pool(Feature family, Feature key, const Value& value) {
-    facts.pools.try_emplace(family, Pool{key}).first->second.values.push_back(value);
+    std::vector<Value>& values = facts.pools.try_emplace(family, Pool{key}).first->second.values;
+    if (values.size() == 1) values.reserve(most_elements / 4);
+    values.push_back(value);
   }
 
   void read_length(std::size_t length, Feature family) {

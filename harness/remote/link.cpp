@@ -61,7 +61,8 @@ void Link::send(const Value& request) {
   const std::string line = to_json(request);
   if (listener_) listener_(line, /*is_reply=*/false);
   child_->send(line);
-  is_starting_ = request["op"].text() == "hello" || request["op"].text() == "start";
+  const std::string_view op = request["op"].text();
+  is_starting_ = op == "hello" || op == "start";
   ++open_requests_;
 }
 
@@ -88,11 +89,15 @@ void Link::receive_into(Value& reply) {
 }
 
 Value Link::ask(const Value& request) {
+  Value reply;
+  ask(request, reply);
+  return reply;
+}
+
+void Link::ask(const Value& request, Value& reply) {
   for (; open_requests_ > 0; --open_requests_) child_->receive();
   send(request);
-  Value reply;
   receive_into(reply);
-  return reply;
 }
 
 // After a fork, the child is still the parent's.

@@ -30,6 +30,8 @@ class Link {
   Value& receive();
   // Skips the replies to steps that were sent ahead and are no longer wanted.
   Value ask(const Value& request);
+  // The same, written over an earlier reply.
+  void ask(const Value& request, Value& reply);
 
  private:
   void receive_into(Value& reply);

@@ -25,7 +25,8 @@ RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, co
       greeting_(greeting),
       ids_(greeting.info),
       skips_hash_(!start.needs_hashes && greeting.is_able_to("skip_hash")),
-      traced_(start.trace && greeting.is_able_to("trace")) {
+      traced_(start.trace && greeting.is_able_to("trace")),
+      only_goes_back_(start.only_goes_back && !traced_) {
   link.begin_run(greeting.fresh_process);
   Value request = Object{{"op", "start"},
                          {"seed", to_value(start.seed)},
@@ -33,6 +34,10 @@ RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, co
                          {"rules", start.rules},
                          {"pack", to_value(pack)}};
   if (traced_) request.set("trace", true);
+  if (only_goes_back_) {
+    link.send(request);
+    return;
+  }
   const Value reply = link.ask(request);
   draws_at_start_ = reply["draws"];
   take_whole_holdings(reply, "start");
@@ -87,30 +92,46 @@ std::optional<Value> RemoteRun::step_request(std::span<const Action> actions,
     list.push_back(action_to_value(action, greeting_.info.verbs));
     if (!ids_.reveal_arguments(list.back()) && needs_all_ids) return std::nullopt;
   }
-  Object request(2);
-  request[0] = {"op", "step"};
-  request[1] = {"actions", std::move(list)};
+  Object request;
+  request.reserve(4);
+  request.push_back({"op", "step"});
+  request.push_back({"actions", std::move(list)});
   if (traced_) request.push_back({"trace", true});
   if (skips_hash_) request.push_back({"skip_hash", true});
   return request;
 }
 
 Value RemoteRun::save() const {
-  if (!greeting_.is_able_to("save") || foreseen_ > 0) return {};
-  Value reply = link_.ask(Object{{"op", "save"}});
-  Member* const member = find_by(*reply.get<Object>(), &Member::key, "state");
-  Value state = member != nullptr ? std::move(member->value) : Value();
-  if (greeting_.info.opaque.empty() || state.is_null()) return state;
-  return Object{{"state", std::move(state)}, {"opaque_ids", ids_.ids()}};
+  Value state;
+  save_over(state);
+  return state;
+}
+
+// With opaque ids, a state has the shape of the reply and one member more.
+void RemoteRun::save_over(Value& earlier) const {
+  if (!greeting_.is_able_to("save") || foreseen_ > 0) return static_cast<void>(earlier = {});
+  static const Value request = Object{{"op", "save"}};
+  const bool has_opaque_ids = !greeting_.info.opaque.empty();
+  Value reply;
+  has_opaque_ids ? std::swap(reply, earlier) : reply.set("state", std::move(earlier));
+  link_.ask(request, reply);
+  Member* const state = find_by(*reply.get<Object>(), &Member::key, "state");
+  earlier = {};
+  if (state == nullptr || state->value.is_null()) return;
+  if (!has_opaque_ids) return std::swap(earlier, state->value);
+  earlier.set("state", std::move(state->value));
+  earlier.set("opaque_ids", ids_.ids());
 }
 
 void RemoteRun::load(const Value& state) {
   if (!greeting_.is_able_to("save")) fail("the game cannot load a state");
   ids_.restore(state["opaque_ids"].list());
-  take_whole_holdings(
-      link_.ask(Object{{"op", "load"},
-                       {"state", greeting_.info.opaque.empty() ? state : state["state"]}}),
-      "load");
+  Value request = Object{{"op", "load"}};
+  request.set("state", greeting_.info.opaque.empty() ? state : state["state"]);
+  if (!only_goes_back_) return take_whole_holdings(link_.ask(request), "load");
+  link_.send(request);
+  link_.receive();
+  link_.receive();
 }
 
 Value RemoteRun::observe(std::uint32_t player) const {

@@ -16,6 +16,7 @@ class RemoteRun final : public Run {
   bool finished() const override { return last_.finished; }
   std::optional<std::uint64_t> hash() const override { return last_.hash; }
   Value save() const override;
+  void save_over(Value& earlier) const override;
   void load(const Value& state) override;
   Value observe(std::uint32_t player) const override;
   Holdings holdings() const override {
@@ -44,6 +45,7 @@ class RemoteRun final : public Run {
   std::size_t foreseen_ = 0;
   bool skips_hash_;
   bool traced_;
+  bool only_goes_back_;  // Its start and its load then go out together.
   Value draws_at_start_;
 };
 

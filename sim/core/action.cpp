@@ -50,7 +50,10 @@ void Action::set_text(std::size_t place, std::string text) {
 
 Value action_to_value(const Action& action, const std::vector<Verb>& verbs) {
   const Verb& verb = verbs.at(action.verb);
-  Object object{{"player", action.player}, {"do", verb.name}};
+  Object object;
+  object.reserve(2 + verb.args.size());
+  object.push_back({"player", action.player});
+  object.push_back({"do", verb.name});
   for (std::size_t place = 0; place < verb.args.size(); ++place) {
     const Argument& argument = verb.args[place];
     if (argument.is_text() && action.text(place).empty()) continue;

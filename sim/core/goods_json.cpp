@@ -43,7 +43,7 @@ std::vector<Goods> read_goods(const Value& list, const Place& place) {
     expect(is_name(given["kind"]), "kind", "a string of 1 to 256 bytes");
     Goods goods{given["kind"].text()};
     for (const Member& member : given.members()) {
-      const std::string& key = member.key;
+      const std::string_view key = member.key;
       const Value& value = member.value;
       if (value.is_null()) continue;
       if (key == "count") {
@@ -51,14 +51,14 @@ std::vector<Goods> read_goods(const Value& list, const Place& place) {
         goods.count = value;
       } else if (key == "id") {
         expect(is_id(value), key, "a number, or a string of up to 256 bytes");
-        if (value != Value("")) goods.id = value;
+        if (value.get<std::string>() == nullptr || !value.text().empty()) goods.id = value;
       } else if (key == "rolls") {
         goods.rolls = value;
       } else if (key == "unique") {
         expect(value.get<bool>() != nullptr, key, "true or false");
         goods.unique = value.flag();
       } else if (key == "name" || key == "rarity") {
-        goods.labels.push_back({key, value});
+        goods.labels.push_back(member);
       }
     }
     all.push_back(std::move(goods));
@@ -115,7 +115,10 @@ Value list_json(const std::vector<Goods>& all) {
 }  // namespace
 
 Value goods_json(const Goods& goods) {
-  Object object{{"kind", goods.kind}, {"count", goods.count}};
+  Object object;
+  object.reserve(4);
+  object.push_back({"kind", goods.kind});
+  object.push_back({"count", goods.count});
   if (!goods.id.is_null()) object.push_back({"id", goods.id});
   if (!goods.rolls.is_null()) object.push_back({"rolls", goods.rolls});
   if (goods.unique) object.push_back({"unique", true});

@@ -64,9 +64,11 @@ std::int64_t Value::integer() const { return whole().value_or(0); }
 const std::string& Value::text() const { return or_empty(get<std::string>()); }
 const List& Value::list() const { return or_empty(get<List>()); }
 const Object& Value::members() const { return or_empty(get<Object>()); }
-const Value& Value::operator[](std::string_view key) const { return or_empty(find(key)); }
+[[gnu::flatten]] const Value& Value::operator[](std::string_view key) const {
+  return or_empty(find(key));
+}
 
-const Value* Value::find(std::string_view key) const {
+[[gnu::flatten]] const Value* Value::find(std::string_view key) const {
   const Member* member = find_by(members(), &Member::key, key);
   return member != nullptr ? &member->value : nullptr;
 }
