@@ -16,7 +16,8 @@ Feature room_for(const Option& option) {
 }  // namespace
 
 bool Errands::may_need_room(const Option& option) const {
-  return rates_.of(combine(gives, option.action.verb)).hits > 0 &&
+  const Rates::Rate gave = rates_.of(combine(gives, option.action.verb));
+  return (gave.hits > 0 || (gave.tries == 0 && option.effect.is_local)) &&
          whim(room_for(option), 100) < 300 * rates_.of(room_for(option)).estimate() - 20 &&
          party_.lots_of(party_.leader()).size() + 2 >= territory_.most_lots;
 }
@@ -26,12 +27,9 @@ bool Errands::make_room_for(const Option& option) {
   // What was found first is the least likely to be a key.
   const auto spareness = [&](const Lot& lot) {
     const Feature kind = feature_of(lot.goods.kind);
-    const double rank = 4 + archive_.rank(combine(kind, 1));
+    const double rank = 4 + lateness_of(kind);
     return (lot.id.empty() ? 0.001 : 1) * (territory_.useful_kinds.contains(kind) ? 0.02 : 1) /
            (rank * rank * rank * rank);
-  };
-  const auto is_more_of_the_same = [&](const auto& gain) {
-    return gain.second > 1 && !territory_.useful_kinds.contains(gain.first);
   };
   const Spot here = party_.spot();
   for (int tries = 0; tries < 4 && may_need_room(option); ++tries, party_.return_to_camp()) {
@@ -40,6 +38,10 @@ bool Errands::make_room_for(const Option& option) {
     const Goods spare = weighted_pick(lots, random_, spareness).goods;
     const Feature kind = feature_of(spare.kind);
     const bool is_useful = territory_.useful_kinds.contains(kind);
+    const auto is_no_better = [&](const auto& gain) {
+      return gain.second > 1 && !territory_.useful_kinds.contains(gain.first) &&
+             lateness_of(gain.first) < lateness_of(kind);
+    };
     // What is dropped here may lie on top of what is wanted.
     if (tries > 0) party_.step_aside();
     if (!shed(spare) || !party_.walk_to(here)) continue;
@@ -49,7 +51,7 @@ bool Errands::make_room_for(const Option& option) {
     rates_.note(room_for(option), helps);
     const bool is_worth_it =
         effect.accepted
-            ? is_wanted(option, effect) && std::ranges::none_of(effect.gained, is_more_of_the_same)
+            ? is_wanted(option, effect) && std::ranges::none_of(effect.gained, is_no_better)
             : helps && !is_useful && thing_in(option.action, expedition_.game().info()) != spare.id;
     if (!is_worth_it) continue;
     if (!is_useful) finder_.unwanted_kinds.insert(kind);

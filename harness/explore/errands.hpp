@@ -49,6 +49,8 @@ class Errands {
   bool shed(const Goods& goods);
   void fiddle();
 
+  // Higher for the kinds that were found later.
+  int lateness_of(Feature kind) const { return archive_.rank(combine(kind, 1)); }
   // A choice that is the same throughout this run.
   std::uint32_t whim(Feature about, std::uint32_t below) const {
     return combine(whims_, about) % below;

@@ -29,7 +29,7 @@ constexpr Feature on_errands = feature_of("on errands");
 
 constexpr std::array purposes{Purpose{feature_of("afresh"), 10},
                               Purpose{at_length, 8},
-                              Purpose{into_old_age, 10},
+                              Purpose{into_old_age, 14},
                               Purpose{feature_of("near"), 24, Archive::Range::near},
                               Purpose{feature_of("transfers"), 16, Archive::Range::transfers},
                               Purpose{feature_of("deals"), 12, Archive::Range::deals},

@@ -20,7 +20,7 @@ constexpr Feature cools_down = feature_of("cools down");
 void Errands::choose_ambitions() {
   const auto& recipes = territory_.recipes;
   const auto lateness = [&](const auto& recipe) {
-    const double rank = 1 + archive_.rank(combine(recipe.first, 1));
+    const double rank = 1 + lateness_of(recipe.first);
     return ambitions_.contains(recipe.first) ? 0 : rank * rank;
   };
   for (int left = random_.between(2, 3); left > 0 && !recipes.empty(); --left) {

@@ -11,10 +11,11 @@ class Explorer : public CommandTest {
                        fault, flags);
   }
 
-  static std::string meadow(std::string_view fault) {
+  static std::string faulty_child(std::string_view game, std::string_view fault) {
     return fmt::format("--exec 'FAULT={} /usr/bin/python3 {}'", fault,
-                       source_path("tests/faulty/meadow.py"));
+                       source_path(fmt::format("tests/faulty/{}.py", game)));
   }
+  static std::string meadow(std::string_view fault) { return faulty_child("meadow", fault); }
 
   Value finding(std::string_view fault, std::string_view flags = "") const {
     return run(fuzz_tower(fault, fmt::format("--runs 40000 --first {}", flags)))
@@ -52,6 +53,25 @@ TEST_F(Explorer, CrossesAnOpenMapFightsFillsABagAndFindsAPriceThatPays) {
     ASSERT_EQ(found.list().size(), 1) << fault;
     EXPECT_EQ(found.list()[0]["property"], property);
   }
+}
+
+TEST_F(Explorer, MakesRoomGathersOnTwoFloorsForgesAKeyAndRacesForWhatItOpens) {
+  for (const int seed : {1, 2, 3}) {
+    const std::string fuzz = fmt::format("cairn fuzz --seed {} --runs 250 --first --json ", seed);
+    const Value found = run(fuzz + faulty_child("manor", "race")).json()["failures"];
+    ASSERT_EQ(found.list().size(), 1) << seed;
+    EXPECT_EQ(found.list()[0]["property"], "source_drops_once");
+    exits(0, fuzz + faulty_child("manor", ""));
+  }
+}
+
+TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
+  const Value found =
+      run("cairn fuzz --seed 1 --runs 1000 --first --json " + faulty_child("manor", "frost"))
+          .json()["failures"];
+  ASSERT_EQ(found.list().size(), 1);
+  EXPECT_EQ(found.list()[0]["property"], "goods_conserved");
+  EXPECT_EQ(found.list()[0]["actions"], 3);
 }
 
 TEST_F(Explorer, ALongRunShrinksToTheFirstThingsOfTheKindsThatItsEndNames) {

@@ -2,6 +2,7 @@
 #include "games/cave/format/drops.hpp"
 #include "games/cave/format/ledger.hpp"
 #include "games/kits.hpp"
+#include "harness/process/lines.hpp"
 #include "harness/remote/replies.hpp"
 #include "sim/cave/game.hpp"
 #include "sim/core/json.hpp"
@@ -20,8 +21,14 @@ void read_input(std::string_view input) {
   Ledger ledger(world.loot);
   Findings findings;
   const std::array<Action, 2> actions{};
+  Value reply;
   for (const std::string_view line : std::span(lines).subspan(1)) {
-    const Value reply = parse_json(line, "reply");
+    Problems problems;
+    read_line(line, reply, problems);
+    problems.throw_errors();
+    if (to_json(reply) != to_json(parse_json(line, "", problems).value_or(Value())) ||
+        !problems.errors().empty())
+      throw std::logic_error("the two parsers differ");
     Events events(Detail::all);
     read_suggestion(reply, greeting.info, ids);
     read_step_reply(reply, actions, greeting.info, ids, events);
