@@ -12,8 +12,6 @@ constexpr int most_barren_visits = 16;          // In a row, to spots that are n
 constexpr int most_rounds = 6;                  // In one visit.
 constexpr std::size_t most_kinds = 24;
 constexpr std::uint64_t plenty = 8;
-constexpr std::size_t most_racers = 5;
-constexpr std::uint64_t most_races = 4;  // Of one pair at one spot, each in another run.
 
 }  // namespace
 
@@ -148,29 +146,6 @@ bool Errands::visit() {
     site->second.tried_with.insert(held.pairs.begin(), held.pairs.end());
   }
   return has_kept;
-}
-
-// Each pair of what can be done only here, by leader and escort in one tick.
-void Errands::race(const std::vector<Option>& options) {
-  std::vector<const Option*> racers;
-  for (const Option& option : options) {
-    if (option.effect.accepted && territory_.has_business(party_.spot(), option.action.verb) &&
-        racers.size() < most_racers)
-      racers.push_back(&option);
-  }
-  for (const Option* first : racers) {
-    for (const Option* second : racers) {
-      const Feature pair = combine(party_.spot(), first->sort, second->sort);
-      // The last blow is the one to be contested, so one that moves goods is another.
-      const Feature raced = combine(pair, first->effect.moves_goods);
-      if (!party_.is_together() || rates_.of(raced).tries >= most_races ||
-          !archive_.see(combine(raced, whims_)))
-        continue;
-      rates_.note(raced, true);
-      party_.race(first->action, second->action);
-      party_.return_to_camp();
-    }
-  }
 }
 
 Errands::Hand Errands::hand() const {

@@ -31,9 +31,12 @@ class Errands {
   double pull_of(Spot spot, int steps, const Hand& hand) const;
   // True if anything was kept.
   bool visit();
-  void race(const std::vector<Option>& options);
   Hand hand() const;
   Feature wealth(const Hand& hand) const { return hand.sum + deeds_; }
+
+  void race(const std::vector<Option>& options);
+  void race_with_each_verb(const Action& action);
+  bool is_to_be_raced(Feature race);
 
   void choose_ambitions();
   std::uint64_t appetite_for(Feature product) const;

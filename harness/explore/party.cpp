@@ -151,9 +151,9 @@ void Party::note_goods(Effect& effect) const {
   }
 }
 
-void Party::race(Action leaders, Action escorts) {
-  std::tie(leaders.player, escorts.player) = std::pair(leader_, escort_);
-  expedition_.run().play_all({{std::move(leaders), std::move(escorts)}});
+void Party::race(std::vector<Action> actions) {
+  expedition_.run().play_all({std::move(actions)});
+  return_to_camp();
 }
 
 void Party::make_camp() {

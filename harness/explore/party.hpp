@@ -31,8 +31,8 @@ class Party {
   // Tries them all in one tick, and gives those before the first that is accepted. If one is, it
   // returns to camp.
   std::vector<Effect> refusals_of(std::vector<Action> actions);
-  // Both in one tick.
-  void race(Action leaders, Action escorts);
+  // In one tick, which it then undoes.
+  void race(std::vector<Action> actions);
   void change_leader() { std::swap(leader_, escort_); }
 
   void make_camp();
