@@ -7,6 +7,7 @@ namespace cairn {
 namespace {
 
 constexpr std::int64_t usual_effort = 3'000;
+constexpr std::int64_t most_effort = 20'000;    // A map may have no end.
 constexpr std::int64_t effort_for_a_spot = 20;  // More, for each that is new.
 constexpr int most_barren_visits = 16;          // In a row, to spots that are not new.
 constexpr int most_rounds = 6;                  // In one visit.
@@ -37,7 +38,8 @@ bool Errands::run() {
   if (random_.one_in(2)) choose_ambitions();
   // A new atlas must be made before anything has been taken.
   const Feature edition = territory_.edition;
-  for (int barren = 0; barren < most_barren_visits && expedition_.effort() < until_ &&
+  for (int barren = 0; barren < most_barren_visits &&
+                       expedition_.effort() < std::min(until_, most_effort) &&
                        territory_.edition == edition;) {
     Route before = expedition_.route();
     const std::size_t lots = party_.lots_of(party_.leader()).size();

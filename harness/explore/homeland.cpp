@@ -64,6 +64,10 @@ std::optional<Trailhead> Homeland::next_start() {
 
 // Abroad they use a copy of the territory.
 bool Homeland::run_errands(Expedition& expedition, const std::function<void()>& before_going_back) {
+  if (!expedition.goes_back_cheaply()) {
+    territory_.reset();  // Its snapshots have since been found to mislead.
+    return false;
+  }
   std::optional<Territory> copy;
   Territory& territory = is_abroad_ ? copy.emplace(*territory_) : *territory_;
   ++territory.barren_runs;

@@ -143,7 +143,7 @@ std::vector<Value> OptionFinder::things_to_try(bool has_business) {
   const bool prefers_the_altered = random_.one_in(2);
   for (auto [things, most] : {std::pair(&loose, 4U), {&own, 1U}}) {
     shuffle(*things, random_);
-    std::ranges::stable_partition(*things, [&](const Value& id) {
+    std::stable_partition(things->begin(), things->end(), [&](const Value& id) {
       return prefers_the_altered ? contains(memory.altered_things, id) : id == memory.latest_thing;
     });
     things->resize(std::min<std::size_t>(things->size(), has_business ? 10 : most));
