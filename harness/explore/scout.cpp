@@ -120,21 +120,7 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
   ticks_ = step.tick + 1;
   const Stock* stock = checks.stock();
   if (stock != nullptr && (step.tick == 0 || !stock->changes().empty())) count_goods(*stock);
-  for (const LedgerEntry& entry : step.events.ledger()) {
-    for (const Goods& goods : entry.made) {
-      if (!goods.id.is_null() && find_by(entry.spent, &Goods::id, goods.id) != nullptr &&
-          !contains(memory.altered_things, goods.id) && memory.altered_things.size() < 16)
-        memory.altered_things.push_back(goods.id);
-    }
-  }
-  // So is a stack that is as large as any amount may be.
-  for (const LotChange& change :
-       stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
-    if (!change.lot.id.empty() && change.lot.count > 4 &&
-        is_a_bound(change.lot.count, run.info()) &&
-        !contains(memory.altered_things, change.lot.goods.id) && memory.altered_things.size() < 16)
-      memory.altered_things.push_back(change.lot.goods.id);
-  }
+  if (stock != nullptr) hear_alterations(step, run.info(), *stock);
   const bool step_moves_goods = stock != nullptr
                                     ? !stock->changes().empty()
                                     : std::ranges::any_of(step.events.list(), &Event::loot);
@@ -153,6 +139,22 @@ void Scout::hear(const Step& step, const TestRun& run, const RunChecks& checks) 
   if (exchanges.made().empty() || exchanges.made().back().tick != step.tick) return;
   hear_exchange(exchanges.distinct()[exchanges.made().back().exchange],
                 step.actions.size() == step.events.rejected().size() + 1);
+}
+
+// Things that an entry changes, and stacks that are as large as some argument may be.
+void Scout::hear_alterations(const Step& step, const GameInfo& info, const Stock& stock) {
+  const auto add = [&](const Value& id) {
+    if (!id.is_null() && !contains(memory.altered_things, id) && memory.altered_things.size() < 16)
+      memory.altered_things.push_back(id);
+  };
+  for (const LedgerEntry& entry : step.events.ledger()) {
+    for (const Goods& goods : entry.made) {
+      if (find_by(entry.spent, &Goods::id, goods.id) != nullptr) add(goods.id);
+    }
+  }
+  for (const auto& [holder, lot, before] : stock.changes()) {
+    if (lot.count > 4 && is_a_bound(lot.count, info)) add(lot.goods.id);
+  }
 }
 
 void Scout::hear_exchange(const Exchange& exchange, bool has_one_cause) {

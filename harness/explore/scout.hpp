@@ -99,6 +99,7 @@ class Scout {
   void hear_goods(const Step& step, const Stock& stock);
   void hear_transfer(const Step& step, const GameInfo& info, const Stock* stock);
   Past past_of(const Action& action, const GameInfo& info, const Stock* stock);
+  void hear_alterations(const Step& step, const GameInfo& info, const Stock& stock);
   void hear_exchange(const Exchange& exchange, bool has_one_cause);
 
   Archive& archive_;

@@ -107,16 +107,14 @@ Value RemoteRun::save() const {
   return state;
 }
 
-// With opaque ids, a state has the shape of the reply and one member more.
 void RemoteRun::save_over(Value& earlier) const {
-  if (!greeting_.is_able_to("save") || foreseen_ > 0) return static_cast<void>(earlier = {});
-  static const Value request = Object{{"op", "save"}};
+  Value reply = std::exchange(earlier, {});
+  if (!greeting_.is_able_to("save") || foreseen_ > 0) return;
+  // With opaque ids, a snapshot has the shape of the reply already.
   const bool has_opaque_ids = !greeting_.info.opaque.empty();
-  Value reply;
-  has_opaque_ids ? std::swap(reply, earlier) : reply.set("state", std::move(earlier));
-  link_.ask(request, reply);
+  if (!has_opaque_ids) reply.set("state", std::exchange(reply, {}));
+  link_.ask(Object{{"op", "save"}}, reply);
   Member* const state = find_by(*reply.get<Object>(), &Member::key, "state");
-  earlier = {};
   if (state == nullptr || state->value.is_null()) return;
   if (!has_opaque_ids) return std::swap(earlier, state->value);
   earlier.set("state", std::move(state->value));
@@ -130,7 +128,7 @@ void RemoteRun::load(const Value& state) {
   request.set("state", greeting_.info.opaque.empty() ? state : state["state"]);
   if (!only_goes_back_) return take_whole_holdings(link_.ask(request), "load");
   link_.send(request);
-  link_.receive();
+  link_.receive();  // To the start.
   link_.receive();
 }
 
