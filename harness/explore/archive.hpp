@@ -39,6 +39,8 @@ constexpr bool is_a_landmark(Feature family) {
 }
 // In the rates, with a transfer's cause: a try for each visit, and its ticks as hits.
 constexpr Feature effort_at = feature_of("effort at");
+// In the rates: the ticks spent on this move, as hits. They tell how long a search has been.
+constexpr Feature wandering = feature_of("wander");
 // In the rates, with a verb: goods moved when it was accepted.
 constexpr Feature moves_goods = feature_of("moves goods");
 // In the rates, with a verb: the run was over after it.

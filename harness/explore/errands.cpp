@@ -70,7 +70,7 @@ bool Errands::run() {
     }
     if (has_gained && fiddles) fiddle();
     // Time may refill or ripen something. Mostly, though, a vain walk only makes the way longer.
-    if (barren > 0 && territory_.steps.empty()) {
+    if (barren > 0 && !territory_.has_a_map()) {
       expedition_.wait(Tick{8} << std::min(barren, 4));
       barren += 2;
     } else if (barren > 0 && !random_.one_in(5)) {

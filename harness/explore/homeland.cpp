@@ -17,7 +17,7 @@ constexpr std::size_t most_locked_ways = 5;  // With more, it is another map.
 bool Homeland::may_settle() const {
   const Rates& rates = archive_.rates;
   return rates.of(fits_errands).estimate() > 0.2 &&
-         (rates.of(opens_a_way).tries > 8 || rates.of(feature_of("wander")).hits > 2'000);
+         (rates.of(opens_a_way).tries > 8 || rates.of(wandering).hits > 2'000);
 }
 
 void Homeland::settle(const Trailhead& head, Expedition& expedition, Moves& moves) {
@@ -73,9 +73,9 @@ bool Homeland::run_errands(Expedition& expedition, const std::function<void()>& 
   ++territory.barren_runs;
   const bool goes_on = !is_abroad_ && territory.frontier.script.ticks > 0 && random_.one_in(2);
   expedition.go_to(goes_on ? territory.frontier : arrival_);
-  const bool may_be_two = territory.steps.empty()
-                              ? archive_.rates.of(combine(is_a_player, 2)).hits > 0
-                              : territory.bearings.places(2);
+  const bool may_be_two = territory.has_a_map()
+                              ? territory.bearings.places(2)
+                              : archive_.rates.of(combine(is_a_player, 2)).hits > 0;
   Party party(expedition, territory, 1, may_be_two && !random_.one_in(6) ? 2 : 0,
               before_going_back);
   const bool has_pioneered = Errands(expedition, archive_, territory, party, random_).run();

@@ -54,11 +54,11 @@ bool Errands::is_wanted(const Option& option, const Effect& effect) const {
   if (!effect.gained.empty()) return std::ranges::any_of(effect.gained, is_missed);
   if (territory_.is_a_step(option.action.verb)) return true;
   const Atlas& atlas = territory_.atlas;
-  if (!territory_.steps.empty() &&
+  if (territory_.has_a_map() &&
       (effect.lost.empty() ? !atlas.works_in_places(option.action.verb) : !effect.is_local))
     return false;
   // Without a map, nothing tells a lever from logging out.
-  if (territory_.steps.empty() && !effect.spends && whim(option.sort + 2, 2) == 0) return false;
+  if (!territory_.has_a_map() && !effect.spends && whim(option.sort + 2, 2) == 0) return false;
   if (effect.lost.empty()) return true;
   return effect.spends ? whim(option.sort, 8) > 0
                        : whim(option.action.verb + 3, 4) == 0 &&
@@ -116,7 +116,7 @@ void Errands::keep(const Option& option, const Effect& effect) {
     territory_.feats.insert(combine(feat, spot));
     has_pioneered_ = rates_.is_first(combine(feature_of("feat"), feat)) || has_pioneered_;
   };
-  if (effect.is_local || territory_.steps.empty())
+  if (effect.is_local || !territory_.has_a_map())
     note_feat(combine(option.sort, effect.outcome), party_.spot());
   for (const auto& [kind, held] : effect.gained) {
     note_feat(kind, 0);

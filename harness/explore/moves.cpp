@@ -40,7 +40,7 @@ void Moves::make_any() {
     void (Moves::*make)();
   };
   const std::array<Move, 13> moves{
-      {{feature_of("wander"), 26, nullptr},
+      {{wandering, 26, nullptr},
        {feature_of("travel"), only_what_is_new_in_all_ ? 0.0 : 40.0, &Moves::travel},
        {feature_of("approach"), may_find_a_way() ? 24.0 : 0.0, &Moves::approach},
        {feature_of("handle"), 10, &Moves::handle},

@@ -165,7 +165,7 @@ Action OptionFinder::guess(const Guesser::Sort& sort) {
 
 Feature OptionFinder::trial_of(const Option& option) const {
   const Value thing = thing_in(option.action, info_);
-  return thing.is_null() || territory_.steps.empty()
+  return thing.is_null() || !territory_.has_a_map()
              ? 0
              : combine(party_.spot(), party_.leader(), option.sort, feature_of(id_key(thing)));
 }

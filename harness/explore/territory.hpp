@@ -30,11 +30,12 @@ struct Territory {
   std::set<Feature> useful_kinds{};                // They have been spent on something.
   std::size_t most_lots = 0;                       // That a leader has held.
 
+  bool has_a_map() const { return !steps.empty(); }
   bool is_a_step(std::uint32_t verb) const {
     return find_by(steps, &Action::verb, verb) != nullptr;
   }
   bool has_business(Spot spot, std::uint32_t verb) const {
-    return steps.empty() || atlas.has_business(spot, verb);
+    return !has_a_map() || atlas.has_business(spot, verb);
   }
 };
 

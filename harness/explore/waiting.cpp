@@ -10,7 +10,7 @@ void Moves::linger() {
   const auto named = random_.one_in(4) ? std::nullopt : guesser_.time_to_wait(longest_wait);
   Tick ticks = 128;
   // The longest come only once the search has cost many times as much.
-  const auto most = static_cast<Tick>(archive_.rates.of(feature_of("wander")).hits / 4);
+  const auto most = static_cast<Tick>(archive_.rates.of(wandering).hits / 4);
   while (!named && ticks < std::min(longest_wait, most) &&
          is_untried(combine(feature_of("wait"), static_cast<std::uint64_t>(ticks)), 2))
     ticks *= 2;
@@ -20,7 +20,7 @@ void Moves::linger() {
 // One long wait serves all that is pending: what was planted, posted, dropped or lent.
 void Moves::age() {
   TestRun& run = expedition_.run();
-  const auto most = static_cast<Tick>(archive_.rates.of(feature_of("wander")).hits);
+  const auto most = static_cast<Tick>(archive_.rates.of(wandering).hits);
   const Tick end = run.ticks() +
                    std::min<Tick>(1'024 + most,
                                   random_.pick({1'024, 2'048, 4'096, 4'096, 4'096, 8'192, 16'384}));
