@@ -1,5 +1,6 @@
 #include "recorder/stock.hpp"
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <numeric>
 #include <set>
 #include "sim/core/goods_json.hpp"
@@ -28,15 +29,23 @@ Value canonical(const Value& value) {
   return members;
 }
 
-int order_of(const Lot& a, const Lot& b) {
+// Goods as a holding lists them, before those that are alike are put together.
+struct Listed {
+  std::string likeness;
+  std::string id;
+  std::uint64_t count = 0;
+  Goods* goods = nullptr;
+};
+
+int order_of(const auto& a, const auto& b) {
   const int by_likeness = a.likeness.compare(b.likeness);
   return by_likeness != 0 ? by_likeness : a.id.compare(b.id);
 }
 
 Value item_of(const Lot& lot, std::uint64_t count) {
-  Goods goods = lot.goods;
-  goods.count = count;
-  return goods_json(goods);
+  Value item = goods_json(lot.goods);
+  item.set("count", count);
+  return item;
 }
 
 Event event_of(const char* kind, const std::string& holder, const char* key, Value goods) {
@@ -57,15 +66,20 @@ Event event_of(const char* kind, const std::string& holder, const char* key, Val
 
 std::string likeness_of(const Goods& goods) {
   const Value& rolls = goods.rolls;
-  if (const auto* text = rolls.get<std::string>()) return goods.kind + '\0' + '"' + *text;
+  std::string likeness(goods.kind.c_str(), goods.kind.size() + 1);  // With the zero at its end.
   const bool is_container = rolls.get<Object>() != nullptr || rolls.get<List>() != nullptr;
   const bool none =
       rolls.is_null() || (is_container && rolls.members().empty() && rolls.list().empty());
-  return none ? goods.kind + '\0' : goods.kind + '\0' + to_json(canonical(rolls));
+  if (const auto* text = rolls.get<std::string>()) {
+    likeness.append(1, '"').append(*text);
+  } else if (!none) {
+    likeness += to_json(canonical(rolls));
+  }
+  return likeness;
 }
 
 std::string id_key(const Value& id) {
-  return id.is_null() ? "" : id.whole() ? std::to_string(id.integer()) : to_text(id);
+  return id.is_null() ? "" : id.whole() ? fmt::format_int(id.integer()).str() : to_text(id);
 }
 
 std::optional<std::uint64_t> sound_count(const Goods& goods) {
@@ -109,31 +123,31 @@ void Stock::update(Holdings holdings, bool whole) {
 }
 
 Stock::Lots Stock::lots_of(Holding holding) try {
-  Lots lots;
-  lots.reserve(holding.goods.size());
+  std::vector<Listed> listed;
+  listed.reserve(holding.goods.size());
   for (Goods& goods : holding.goods) {
     const auto count = sound_count(goods);
     if (!count && !unsound_) unsound_ = {holding.holder, {goods}};
-    if (count > 0U)
-      lots.push_back({likeness_of(goods), id_key(goods.id), *count, std::move(goods)});
+    if (count > 0U) listed.push_back({likeness_of(goods), id_key(goods.id), *count, &goods});
   }
-  std::vector<Lot*> sorted(lots.size());
-  std::iota(sorted.begin(), sorted.end(), lots.data());
-  std::sort(sorted.begin(), sorted.end(), [](const Lot* a, const Lot* b) {
+  boost::container::small_vector<Listed*, 32> sorted(listed.size());
+  std::iota(sorted.begin(), sorted.end(), listed.data());
+  std::sort(sorted.begin(), sorted.end(), [](const Listed* a, const Listed* b) {
     return std::pair(order_of(*a, *b), a) < std::pair(0, b);
   });
   Lots merged;
-  merged.reserve(lots.size());
-  for (Lot* lot : sorted) {
+  merged.reserve(listed.size());
+  for (Listed* lot : sorted) {
     if (merged.empty() || order_of(merged.back(), *lot) != 0) {
-      merged.push_back(std::move(*lot));
+      merged.emplace_back(std::move(lot->likeness), std::move(lot->id), lot->count,
+                          std::move(*lot->goods));
       continue;
     }
     if (__builtin_add_overflow(merged.back().count, lot->count, &merged.back().count))
-      throw MalformedGoods(
-          fmt::format("the counts of {} add up past the limit of 64 bits", quote(lot->goods.kind)));
+      throw MalformedGoods(fmt::format("the counts of {} add up past the limit of 64 bits",
+                                       quote(lot->goods->kind)));
     merged.back().goods.labels.clear();  // Whose they would be depends on the order of the list.
-    merged.back().goods.unique = merged.back().goods.unique || lot->goods.unique;
+    merged.back().goods.unique = merged.back().goods.unique || lot->goods->unique;
     merged.back().listings += lot->id.empty() ? 0 : 1;
   }
   return merged;
@@ -170,6 +184,7 @@ void Stock::replace(const std::string& holder, Lots lots) {
 
 std::vector<Event> Stock::changes_as_events(bool opening) const {
   std::vector<Event> events;
+  events.reserve(changes_.size());
   if (opening) {
     for (const auto& [holder, lots] : holders_) {
       List items;

@@ -25,6 +25,12 @@ std::optional<std::uint64_t> sound_count(const Goods& goods);
 
 // All of one holder's goods that have one likeness and id.
 struct Lot {
+  Lot(std::string&& its_likeness, std::string&& its_id, std::uint64_t its_count, Goods&& its_goods)
+      : likeness(std::move(its_likeness)),
+        id(std::move(its_id)),
+        count(its_count),
+        goods(std::move(its_goods)) {}
+
   std::string likeness;
   std::string id;
   std::uint64_t count = 0;

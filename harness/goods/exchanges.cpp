@@ -24,6 +24,21 @@ bool is_exchange(const LedgerEntry& entry) {
                              [](const Goods& goods) { return sound_count(goods) > 0U; });
 }
 
+std::uint64_t key_of(const Yield& yield, const std::multiset<std::pair<std::string, Total>>& made) {
+  Hasher key;
+  const auto add_all = [&](const auto& amounts) {
+    key.add(amounts.size());
+    for (const auto& [what, amount] : amounts) {
+      key.add(what);
+      key.add(static_cast<std::uint64_t>(amount));
+      key.add(static_cast<std::uint64_t>(amount >> 64U));
+    }
+  };
+  add_all(yield);
+  add_all(made);
+  return key.digest();
+}
+
 }  // namespace
 
 void Exchanges::hear(const Step& step, const Stock& stock) {
@@ -57,7 +72,6 @@ void Exchanges::hear(const Step& step, const Stock& stock) {
 void Exchanges::enter(const LedgerEntry& entry, Tick tick,
                       std::multimap<std::string_view, std::string>& ids_lost) {
   Exchange exchange;
-  std::set<std::string> kinds_spent;
   std::map<std::string, std::int64_t> tags_spent;
   for (const Goods& goods : entry.spent) {
     const std::string likeness = likeness_of(goods);
@@ -67,7 +81,6 @@ void Exchanges::enter(const LedgerEntry& entry, Tick tick,
     const Total count = sound_count(goods).value_or(0);
     exchange.yield[resource(goods, tags_spent[id] = tag_of(id))] -= count;
     exchange.by_likeness[likeness] -= count;
-    kinds_spent.insert(goods.kind);
   }
   std::vector<const Goods*> new_things;
   std::multiset<std::pair<std::string, Total>> new_likenesses;
@@ -88,7 +101,7 @@ void Exchanges::enter(const LedgerEntry& entry, Tick tick,
     }
   }
   std::erase_if(exchange.yield, [](const auto& each) { return each.second == 0; });
-  const std::string key = fmt::format("{} {}", exchange.yield, new_likenesses);
+  const std::uint64_t key = key_of(exchange.yield, new_likenesses);
   const bool has_room = places_.contains(key) || distinct_.size() < most_distinct;
   left_some_out_ = left_some_out_ || !has_room;
   const std::size_t place = has_room ? places_.try_emplace(key, distinct_.size()).first->second : 0;
@@ -101,6 +114,8 @@ void Exchanges::enter(const LedgerEntry& entry, Tick tick,
   if (!has_room) return;
   made_.push_back({tick, place});
   if (place < distinct_.size()) return;
+  std::set<std::string_view> kinds_spent;
+  for (const Goods& goods : entry.spent) kinds_spent.insert(goods.kind);
   exchange.kinds_spent = join(kinds_spent, "\n");
   exchange.sides = {listed(entry.spent), listed(entry.made)};
   exchange.text = join(exchange.sides, " -> ");

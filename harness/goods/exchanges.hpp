@@ -51,7 +51,7 @@ class Exchanges {
   std::size_t resource(const Goods& goods, std::int64_t tag);
 
   std::vector<Exchange> distinct_;
-  std::map<std::string, std::size_t> places_;
+  std::map<std::uint64_t, std::size_t> places_;  // By a hash of what tells them apart.
   std::vector<ExchangeMade> made_;
   std::map<std::pair<std::string, std::int64_t>, std::size_t> resources_;
   std::vector<Goods> resource_goods_;

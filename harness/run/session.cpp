@@ -21,7 +21,8 @@ Session::Session(const Game& game, const Start& start, Detail detail, bool passe
     : game_(game),
       start_(start),
       driver_(game, start, detail),
-      holdings_are_loot_(!passes_holdings_on && stores_holdings(game.bookkeeping())) {
+      holdings_are_loot_(!passes_holdings_on && stores_holdings(game.bookkeeping())),
+      notes_entries_(detail != Detail::loot) {
   if (holdings_are_loot_) keep_stock();
 }
 
@@ -59,6 +60,7 @@ void Session::take_stock() {
   if (!holdings_are_loot_) return;
   add_loot(events, stock_->changes_as_events(/*opening=*/false));
   add_loot(events, table_drops(events.ledger()));
+  if (!notes_entries_) return;
   for (const LedgerEntry& entry : events.ledger())
     events.note(goods_event::entry, [&] { return entry_json(entry); });
 }

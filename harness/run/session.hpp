@@ -14,8 +14,9 @@ class Session {
   using Observer = std::function<void(const Step&)>;
   static constexpr Tick no_limit = std::numeric_limits<Tick>::max();
 
-  // Changes of holdings become loot events, unless they are only to be passed on. Throws Error if
-  // the game cannot start so.
+  // Changes of holdings become loot events, unless they are only to be passed on. With more
+  // detail than loot, the ledger's entries are events too. Throws Error if the game cannot start
+  // so.
   Session(const Game& game, const Start& start, Detail detail = Detail::loot,
           bool passes_holdings_on = false);
   Session(const Session&) = delete;
@@ -54,6 +55,7 @@ class Session {
   Driver driver_;
   std::optional<Stock> stock_;
   bool holdings_are_loot_;
+  bool notes_entries_;
   std::vector<Observer> observers_;
   bool stopped_ = false;
 };

@@ -40,39 +40,53 @@ Script Script::without_time(Tick begin, Tick end, bool keep_actions) const {
   return shorter;
 }
 
-// [tick, player, verb], and then [place, number, origin, text] for each argument that is there.
+// Tick, player and verb; then place, number, origin and text of each argument that is there. Each
+// ends in a tab, which no text has as JSON.
 void append_line(std::string& lines, const TimedAction& timed) {
+  const auto append_numbers = [&](auto first, auto second, auto third) {
+    std::array<char, 64> text;
+    const char* const end =
+        fmt::format_to(text.data(), FMT_COMPILE("{}\t{}\t{}\t"), first, second, third);
+    lines.append(text.data(), static_cast<std::size_t>(end - text.data()));
+  };
   const Action& action = timed.action;
-  lines += fmt::format(FMT_COMPILE("[{},{},{}"), timed.tick, action.player, action.verb);
+  append_numbers(timed.tick, action.player, action.verb);
   for (std::size_t place = 0; place < Action::most_arguments; ++place) {
     const std::string_view text = action.text(place);
     if (action.numbers[place] == 0 && text.empty()) continue;
-    lines += fmt::format(FMT_COMPILE(",[{},{},{},{}]"), place, action.numbers[place],
-                         static_cast<std::int64_t>(timed.origins[place]),
-                         text.empty() ? "0" : to_json(text));
+    append_numbers(place, action.numbers[place], timed.origins[place]);
+    if (!text.empty()) lines += to_json(text);
+    lines += '\t';
   }
-  lines += "]\n";
+  lines += '\n';
 }
 
 std::vector<TimedAction> parse_actions(std::string_view lines, Tick before) {
+  const auto take_field = [&] {
+    const std::string_view field = lines.substr(0, lines.find('\t'));
+    lines = lines.substr(field.size() + 1);
+    return field;
+  };
+  const auto take_number = [&]<class Number>(Number& number) {
+    number = parse_integer<Number>(take_field()).value();
+  };
   std::vector<TimedAction> actions;
-  for (const std::string_view line : split(lines, '\n')) {
-    if (line.empty()) continue;
-    const Value parsed = parse_json(line, "a worker's actions");
-    const List& parts = parsed.list();
-    if (parts.at(0).integer() >= before) break;
-    const auto small = [&](std::size_t part) {
-      return static_cast<std::uint32_t>(parts.at(part).integer());
-    };
-    TimedAction& timed =
-        actions.emplace_back(TimedAction{parts.at(0).integer(), {small(1), small(2)}});
-    for (const Value& part : std::span(parts).subspan(3)) {
-      const List& argument = part.list();
-      const auto place = static_cast<std::size_t>(argument.at(0).integer());
-      timed.action.numbers.at(place) = argument.at(1).integer();
-      timed.origins.at(place) = static_cast<Origin>(argument.at(2).integer());
-      timed.action.set_text(place, argument.at(3).text());
+  for (TimedAction timed; !lines.empty(); lines.remove_prefix(1)) {
+    take_number(timed.tick);
+    if (timed.tick >= before) break;
+    take_number(timed.action.player);
+    take_number(timed.action.verb);
+    for (std::size_t place = 0; lines.front() != '\n';) {
+      take_number(place);
+      take_number(timed.action.numbers.at(place));
+      take_number(timed.origins.at(place));
+      const std::string_view text = take_field();
+      if (text.empty()) continue;
+      timed.action.set_text(place, text.find('\\') == std::string_view::npos
+                                       ? std::string(text.substr(1, text.size() - 2))
+                                       : parse_json(text, "a worker's actions").text());
     }
+    actions.push_back(std::exchange(timed, {}));
   }
   return actions;
 }

@@ -97,6 +97,7 @@ void OpaqueIds::number_arguments(Value& action) const {
 }
 
 bool OpaqueIds::reveal_arguments(Value& action) const {
+  if (info_.opaque.empty()) return true;
   bool all_known = true;
   each_id_argument(action, [&](const Value& number) -> Value {
     const std::int64_t place = std::max<std::int64_t>(number.integer(), 0) - 1;

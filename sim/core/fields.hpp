@@ -90,16 +90,37 @@ Value to_value(const T& data) {
 
 enum class Absent { is_error, keeps_default };
 
+// A sound number needs no node, which would spell out its place.
+template <class T>
+bool read_plain_number(T& data, const Value& value) {
+  if constexpr (std::is_same_v<T, std::int64_t> || std::is_same_v<T, std::int32_t> ||
+                std::is_same_v<T, std::uint32_t>) {
+    const auto* number = value.get<std::int64_t>();
+    if (number == nullptr || !std::in_range<T>(*number)) return false;
+    data = static_cast<T>(*number);
+    return true;
+  } else {
+    return false;
+  }
+}
+
 template <class T>
 void read_into(T& data, const Node& node, Absent absent = Absent::is_error) {
   if (absent == Absent::keeps_default && !node.present()) return;
   if constexpr (Described<T>) {
     node.expect_object();
-    each_field(data,
-               [&](std::string_view name, auto& field) { read_into(field, node[name], absent); });
+    each_field(data, [&](std::string_view name, auto& field) {
+      if (!read_plain_number(field, node.value()[name])) read_into(field, node[name], absent);
+    });
   } else if constexpr (is_a<T, std::vector>) {
     data.clear();
-    for (const Node& element : node.list()) read_into(data.emplace_back(), element, absent);
+    if (node.value().get<List>() == nullptr) node.expected("a list");
+    data.reserve(node.value().list().size());
+    for (const Value& value : node.value().list()) {
+      auto& element = data.emplace_back();
+      if (!read_plain_number(element, value))
+        read_into(element, node.element(data.size() - 1), absent);
+    }
   } else if constexpr (is_a<T, std::map>) {
     data.clear();
     for (const auto& [name, element] : node.members()) {

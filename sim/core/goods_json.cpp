@@ -34,14 +34,16 @@ std::vector<Goods> read_goods(const Value& list, const Place& place) {
   std::vector<Goods> all;
   all.reserve(list.list().size());
   for (const Value& given : list.list()) {
+    Goods& goods = all.emplace_back();
     const auto expect = [&](bool holds, std::string_view key, std::string_view expected) {
       if (!holds)
-        malformed(fmt::format("{}[{}]{}{}", place(), all.size(), key.empty() ? "" : ".", key),
+        malformed(fmt::format("{}[{}]{}{}", place(), all.size() - 1, key.empty() ? "" : ".", key),
                   expected, key.empty() ? given : given[key]);
     };
     expect(given.get<Object>() != nullptr, "", "an object");
-    expect(is_name(given["kind"]), "kind", "a string of 1 to 256 bytes");
-    Goods goods{given["kind"].text()};
+    const Value& kind = given["kind"];
+    expect(is_name(kind), "kind", "a string of 1 to 256 bytes");
+    goods.kind = kind.text();
     for (const Member& member : given.members()) {
       const std::string_view key = member.key;
       const Value& value = member.value;
@@ -61,7 +63,6 @@ std::vector<Goods> read_goods(const Value& list, const Place& place) {
         goods.labels.push_back(member);
       }
     }
-    all.push_back(std::move(goods));
   }
   return all;
 }
@@ -84,16 +85,16 @@ LedgerEntry read_entry(const Value& given, std::size_t index) {
       throw MalformedGoods(fmt::format("{}: {}", place(""), unknown_name("key", member.key, keys)));
   }
   const auto name = [&](std::string_view key) {
-    if (!given[key].is_null() && !is_id(given[key]))
-      malformed(place(key), "a number, or a string of up to 256 bytes", given[key]);
-    return given[key].is_null() ? ""
-           : given[key].whole() ? std::to_string(given[key].integer())
-                                : to_text(given[key]);
+    const Value& value = given[key];
+    if (value.is_null()) return std::string();
+    if (!is_id(value)) malformed(place(key), "a number, or a string of up to 256 bytes", value);
+    return value.whole() ? std::to_string(value.integer()) : to_text(value);
   };
   const auto flag = [&](std::string_view key) {
-    if (!given[key].is_null() && given[key].get<bool>() == nullptr)
-      malformed(place(key), "true or false", given[key]);
-    return given[key].flag();
+    const Value& value = given[key];
+    if (!value.is_null() && value.get<bool>() == nullptr)
+      malformed(place(key), "true or false", value);
+    return value.flag();
   };
   LedgerEntry entry;
   entry.made = read_goods(given["made"], [&] { return place("made"); });
@@ -166,6 +167,7 @@ std::vector<LedgerEntry> read_ledger(const Value& ledger) {
     malformed("ledger", "a list of entries", ledger);
   check_limit(ledger.list().size(), limits::entries_per_tick, "ledger entries in a tick");
   std::vector<LedgerEntry> entries;
+  entries.reserve(ledger.list().size());
   for (const Value& entry : ledger.list()) entries.push_back(read_entry(entry, entries.size()));
   return entries;
 }

@@ -147,60 +147,74 @@ class Builder {
 struct Writer {
   int indent;  // Negative for one line.
   bool ascii_only;
-  std::string text{};
+  fmt::memory_buffer text{};
   int depth = 0;
+  bool is_all_plain = true;
 
-  void operator()(std::monostate /*null*/) { text += "null"; }
-  void operator()(const std::integral auto& scalar) { text += fmt::to_string(scalar); }
-  void operator()(double number) { text += Json(number).dump(); }
-  void operator()(const LongInteger& number) { text += number.digits; }
+  void operator()(std::monostate /*null*/) { put("null"); }
+  void operator()(bool flag) { put(flag ? "true" : "false"); }
+  void operator()(const std::integral auto& number) {
+    const fmt::format_int digits(number);
+    put({digits.data(), digits.size()});
+  }
+  void operator()(double number) { put(Json(number).dump()); }
+  void operator()(const LongInteger& number) { put(number.digits); }
   void operator()(const List& list) { write_all('[', list, ']'); }
   void operator()(const Object& members) { write_all('{', members, '}'); }
   void operator()(const std::string& string) {
-    const auto is_plain = [](char letter) {
-      return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-    };
-    if (std::all_of(string.begin(), string.end(), is_plain)) {
-      text.append(1, '"').append(string).append(1, '"');
-    } else {
-      text += Json(string).dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+    const std::size_t begin = text.size();
+    text.resize(begin + string.size() + 2);
+    char* next = text.data() + begin;
+    *next++ = '"';
+    for (const char letter : string) {
+      if (!stands_for_itself(letter)) return write_escaped(string, begin);
+      *next++ = letter;
     }
+    *next = '"';
+  }
+
+  [[gnu::noinline]] void write_escaped(const std::string& string, std::size_t begin) {
+    is_all_plain = false;
+    text.resize(begin);
+    put(Json(string).dump(-1, ' ', ascii_only, Json::error_handler_t::replace));
   }
 
   void write(const Value& value) { std::visit(*this, value.data()); }
   void write(const Member& member) {
     (*this)(member.key);
-    text += indent < 0 ? ":" : ": ";
+    text.push_back(':');
+    if (indent >= 0) text.push_back(' ');
     write(member.value);
   }
   void write_all(char opening, const auto& parts, char closing) {
-    text += opening;
+    text.push_back(opening);
     ++depth;
     for (const auto& part : parts) {
-      if (&part != parts.data()) text += ',';
+      if (&part != parts.data()) text.push_back(',');
       break_line();
       write(part);
     }
     --depth;
     if (!parts.empty()) break_line();
-    text += closing;
+    text.push_back(closing);
   }
   void break_line() {
-    if (indent >= 0)
-      text.append(1, '\n').append(
-          static_cast<std::size_t>(depth) * static_cast<std::size_t>(indent), ' ');
+    if (indent >= 0) fmt::format_to(std::back_inserter(text), "\n{:{}}", "", depth * indent);
   }
+  void put(std::string_view part) { text.append(part); }
 };
 
 std::string dump(const Value& value, int indent, bool ascii_only = false) {
   Writer writer{indent, ascii_only};
   writer.write(value);
+  std::string text(writer.text.data(), writer.text.size());
   // JSON lets DEL, the C1 controls and marks of direction stand as they are, but terminals obey
   // them.
-  const auto lacks = [&](char byte) { return writer.text.find(byte) == std::string::npos; };
-  const bool plain = lacks('\x7F') && lacks('\xC2') &&
-                     (lacks('\xE2') || printable_lines(writer.text) == writer.text);
-  return plain || ascii_only ? std::move(writer.text) : dump(value, indent, /*ascii_only=*/true);
+  const auto lacks = [&](char byte) { return text.find(byte) == std::string::npos; };
+  if (writer.is_all_plain || ascii_only ||
+      (lacks('\x7F') && lacks('\xC2') && (lacks('\xE2') || printable_lines(text) == text)))
+    return text;
+  return dump(value, indent, /*ascii_only=*/true);
 }
 
 }  // namespace

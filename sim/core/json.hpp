@@ -21,6 +21,11 @@ std::string to_indented_json(const Value& value);
 // As JSON, but a string comes without quotes.
 std::string to_text(const Value& value);
 
+// Within a string, whatever the letters around it.
+constexpr bool stands_for_itself(char letter) {
+  return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+}
+
 bool is_utf8(std::string_view text);
 
 }  // namespace cairn

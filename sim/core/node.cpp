@@ -73,10 +73,12 @@ std::vector<Node> Node::list() const {
   if (value_->get<List>() == nullptr) expected("a list");
   std::vector<Node> nodes;
   nodes.reserve(value_->list().size());
-  for (const Value& element : value_->list()) {
-    nodes.push_back({element, path_ + '[' + std::to_string(nodes.size()) + ']', context_});
-  }
+  while (nodes.size() < value_->list().size()) nodes.push_back(element(nodes.size()));
   return nodes;
+}
+
+Node Node::element(std::size_t index) const {
+  return {value_->list().at(index), path_ + '[' + std::to_string(index) + ']', context_};
 }
 
 std::vector<std::pair<std::string, Node>> Node::members() const {

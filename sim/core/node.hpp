@@ -38,6 +38,7 @@ class Node {
   std::string text() const;
   std::string name() const;  // Text that is neither empty nor very long.
   std::vector<Node> list() const;
+  Node element(std::size_t index) const;  // Of a list that has it.
   std::vector<std::pair<std::string, Node>> members() const;
 
   // The place of this text among `known`; zero after an error.

@@ -10,19 +10,16 @@
 #include "sim/core/json.hpp"
 
 namespace cairn {
-namespace {
 
 template <class T>
-const T& or_empty(const T* found) {
-  static const T empty{};
-  return found != nullptr ? *found : empty;
+const T& Value::empty() {
+  static const T nothing{};
+  return nothing;
 }
+template const std::string& Value::empty();
+template const List& Value::empty();
+template const Object& Value::empty();
 
-}  // namespace
-
-Value::Value() = default;
-Value::Value(bool flag) : data_(flag) {}
-Value::Value(std::int64_t number) : data_(number) {}
 Value::Value(std::uint64_t number) : data_(number) {
   if (std::in_range<std::int64_t>(number)) data_ = static_cast<std::int64_t>(number);
 }
@@ -33,14 +30,25 @@ Value::Value(std::string text) : data_(std::move(text)) {}
 Value::Value(List list) : data_(std::move(list)) {}
 Value::Value(Object object) : data_(std::move(object)) {}
 Value::Value(LongInteger number) : data_(std::move(number)) {}
-Value::Value(const Value&) = default;
-[[gnu::flatten]] Value::Value(Value&&) noexcept = default;
-Value& Value::operator=(const Value&) = default;
-[[gnu::flatten]] Value& Value::operator=(Value&&) noexcept = default;
-[[gnu::flatten]] Value::~Value() = default;
+[[gnu::flatten]] Value::Value(const Value& other) : data_(other.data_) {}
 
-std::optional<std::int64_t> Value::whole() const {
-  if (const auto* number = get<std::int64_t>()) return *number;
+[[gnu::flatten]] Value& Value::operator=(const Value& other) {
+  if (this != &other) data_ = other.data_;
+  return *this;
+}
+
+[[gnu::flatten]] Value& Value::operator=(Value&& other) noexcept {
+  data_ = std::move(other.data_);
+  return *this;
+}
+
+[[gnu::flatten]] void Value::take_data_of(Value& other) noexcept {
+  new (&data_) Data(std::move(other.data_));
+}
+
+[[gnu::flatten]] void Value::destroy_data() noexcept { data_.~Data(); }
+
+std::optional<std::int64_t> Value::whole_of_a_real() const {
   // From here on, a double may be a neighbour of the number that was written.
   constexpr double inexact = 0x1p53;
   const auto* number = get<double>();
@@ -59,18 +67,19 @@ std::optional<double> Value::real() const {
   return std::nullopt;
 }
 
-bool Value::flag() const { return or_empty(get<bool>()); }
-std::int64_t Value::integer() const { return whole().value_or(0); }
-const std::string& Value::text() const { return or_empty(get<std::string>()); }
-const List& Value::list() const { return or_empty(get<List>()); }
-const Object& Value::members() const { return or_empty(get<Object>()); }
 [[gnu::flatten]] const Value& Value::operator[](std::string_view key) const {
-  return or_empty(find(key));
+  const Value* found = find(key);
+  return found != nullptr ? *found : empty<Value>();
 }
 
 [[gnu::flatten]] const Value* Value::find(std::string_view key) const {
-  const Member* member = find_by(members(), &Member::key, key);
-  return member != nullptr ? &member->value : nullptr;
+  for (const Member& member : members()) {
+    // Most keys differ in their first letters, and the rest is a call to compare.
+    if (member.key.size() == key.size() && (key.empty() || member.key[0] == key[0]) &&
+        member.key == key)
+      return &member.value;
+  }
+  return nullptr;
 }
 
 void Value::set(std::string_view key, Value value) {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,9 +31,9 @@ class Value {
   using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string,
                             List, Object, LongInteger>;
 
-  Value();
-  Value(bool flag);
-  Value(std::int64_t number);
+  Value() : data_() {}
+  Value(bool flag) : data_(flag) {}
+  Value(std::int64_t number) : data_(number) {}
   Value(std::uint64_t number);
   Value(double number);
   Value(const char* text);
@@ -51,10 +52,21 @@ class Value {
   requires(std::is_enum_v<T> && !NamedEnum<T>) Value(T id) : Value(static_cast<std::int64_t>(id)) {}
 
   Value(const Value&);
-  Value(Value&&) noexcept;
+  Value(Value&& other) noexcept {
+    const auto* number = other.get<std::int64_t>();
+    if (number != nullptr) {
+      new (&data_) Data(*number);
+    } else if (other.is_null()) {
+      new (&data_) Data();
+    } else {
+      take_data_of(other);
+    }
+  }
   Value& operator=(const Value&);
   Value& operator=(Value&&) noexcept;
-  ~Value();
+  ~Value() {
+    if (!is_null() && get<std::int64_t>() == nullptr) destroy_data();
+  }
 
   template <class T>
   const T* get() const {
@@ -66,15 +78,19 @@ class Value {
   }
   const Data& data() const { return data_; }
   bool is_null() const { return data_.index() == 0; }
-  std::optional<std::int64_t> whole() const;  // 12 and 12.0, but not 12.5.
+  // 12 and 12.0, but not 12.5.
+  std::optional<std::int64_t> whole() const {
+    const auto* number = get<std::int64_t>();
+    return number != nullptr ? *number : whole_of_a_real();
+  }
   std::optional<double> real() const;
 
   // These give zero, or an empty value, for a value of another type. Node is the strict reader.
-  bool flag() const;
-  std::int64_t integer() const;
-  const std::string& text() const;
-  const List& list() const;
-  const Object& members() const;
+  bool flag() const { return get<bool>() != nullptr && *get<bool>(); }
+  std::int64_t integer() const { return whole().value_or(0); }
+  const std::string& text() const { return or_empty<std::string>(); }
+  const List& list() const { return or_empty<List>(); }
+  const Object& members() const { return or_empty<Object>(); }
   const Value& operator[](std::string_view key) const;
 
   const Value* find(std::string_view key) const;
@@ -88,7 +104,20 @@ class Value {
   bool operator==(const Value& other) const;
 
  private:
-  Data data_;
+  template <class T>
+  const T& or_empty() const {
+    return get<T>() != nullptr ? *get<T>() : empty<T>();
+  }
+  template <class T>
+  static const T& empty();
+  std::optional<std::int64_t> whole_of_a_real() const;
+  void take_data_of(Value& other) noexcept;
+  void destroy_data() noexcept;
+
+  // Its life is ours to begin and end, so that nulls and whole numbers come and go without a call.
+  union {
+    Data data_;
+  };
 };
 
 struct Member {
