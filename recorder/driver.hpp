@@ -24,6 +24,7 @@ class Driver {
 
   std::optional<std::uint64_t> hash() const;
   Value save() const;
+  void foresee_save() { run_->foresee_save(); }
   void save_over(Value& earlier) const;
   Value observe(std::uint32_t player) const;
   Holdings holdings() const;

@@ -62,12 +62,6 @@ void Lessons::add(Lessons more) {
   append(hunches, more.hunches);
 }
 
-bool Archive::see(Feature feature) {
-  if (has_seen(feature)) return false;
-  seen_[feature % feature_bits] = true;
-  return true;
-}
-
 void Archive::add_milestone(Feature family, Feature milestone) {
   if (ranks_.contains(milestone) || ranks_.size() == most_milestones ||
       family_sizes_[family] == milestones_per_family)

@@ -7,6 +7,7 @@
 
 #include <deque>
 #include "harness/explore/chance.hpp"
+#include "harness/explore/feature_set.hpp"
 #include "harness/explore/hunches.hpp"
 #include "harness/explore/rates.hpp"
 
@@ -127,8 +128,8 @@ struct Place {
 class Archive {
  public:
   // True the first time.
-  bool see(Feature feature);
-  bool has_seen(Feature feature) const { return seen_[feature % feature_bits]; }
+  bool see(Feature feature) { return seen_.insert(feature); }
+  bool has_seen(Feature feature) const { return seen_.contains(feature); }
   // The same, but what is new in all eras is new again if a far shorter run shows it.
   bool see(const Sighting& sighting);
   // Unless it is known, or its family has too many.
@@ -176,11 +177,9 @@ class Archive {
     int visits = 0;  // Since that last rose.
   };
 
-  static constexpr std::size_t feature_bits = std::size_t{1} << 26U;
-
   const Era* choose_era(Range range, FuzzRandom& random) const;
 
-  std::vector<bool> seen_ = std::vector<bool>(feature_bits);
+  FeatureSet seen_;
   boost::unordered_flat_map<Feature, Tick> shortest_ways_;  // To landmarks.
   boost::unordered_flat_map<Feature, int> ranks_;
   std::vector<Feature> untold_milestones_;

@@ -105,9 +105,13 @@ bool Expedition::go_to(const Route& route) {
   if (!is_at_a_camp) {
     if (run_->ticks() == 0) look_at_state();
     const Tick watched = scout_.facts()->list.size() < facts_per_action ? watched_ticks : 1;
+    if (run_->ticks() < route.script.ticks - watched) foresee_a_look();
     run_->follow(route.script, run_->ticks(), route.script.ticks - watched);
     do {
       if (!scout_.memory.deeds.empty()) look_at_state();
+      if (run_->ticks() + 1 == route.script.ticks ||
+          std::ranges::binary_search(route.script.actions, run_->ticks(), {}, &TimedAction::tick))
+        foresee_a_look();
       run_->follow(route.script, run_->ticks(), std::min(run_->ticks() + 1, route.script.ticks));
     } while (run_->ticks() < route.script.ticks && !has_failed());
     look_at_state();
@@ -130,18 +134,23 @@ void Expedition::pitch_camp() {
 
 bool Expedition::play(std::vector<Action> actions) {
   const int accepted_before = accepted_since_look_;
+  if (2 * looks_after_play_ >= plays_++) foresee_a_look();
   run_->queued() = std::move(actions);
   run_->tick();
   const bool any_accepted = accepted_since_look_ > accepted_before;
   const bool is_due =
       any_accepted && static_cast<std::size_t>(accepted_since_look_) * facts_per_action >=
                           scout_.facts()->list.size();
-  if (is_due || (accepted_since_look_ == 0 && effort_ % 16 == 0)) look();
+  if (is_due || (accepted_since_look_ == 0 && effort_ % 16 == 0)) {
+    ++looks_after_play_;
+    look();
+  }
   return any_accepted;
 }
 
 void Expedition::play_all(Ticks ticks) {
   const bool is_long = ticks.size() * facts_per_action >= 4 * scout_.facts()->list.size();
+  if (is_long && !ticks.empty()) foresee_a_look();
   run_->play_all(std::move(ticks));
   if (is_long) look();
 }
@@ -155,6 +164,7 @@ void Expedition::follow(const Script& script) {
 }
 
 void Expedition::go_on_with(const Script& script, Tick from) {
+  if (from < script.ticks) foresee_a_look();
   run_->follow(script, from, script.ticks);
   look();
 }
@@ -179,6 +189,7 @@ void Expedition::look_at_state() {
 std::vector<TimedAction> Expedition::last_accepted(std::size_t most) const {
   std::vector<TimedAction> accepted;
   const std::vector<TimedAction>& all = run_->script().actions;
+  accepted.reserve(std::min(most, all.size()));
   for (std::size_t i = all.size(); i-- > 0 && accepted.size() < most;) {
     if (!run_->was_rejected(i)) accepted.push_back(all[i]);
   }

@@ -59,6 +59,7 @@ class Expedition {
   };
 
   void start_anew();
+  void foresee_a_look() { run_->session().driver().foresee_save(); }
   void look_at_state();
   void pitch_camp();
   Tick ticks_in_common(const Script& script) const;
@@ -77,6 +78,8 @@ class Expedition {
   Value state_;              // At the last look.
   bool has_looked_ = false;  // Since the run last changed.
   int accepted_since_look_ = 0;
+  std::int64_t plays_ = 0;
+  std::int64_t looks_after_play_ = 0;
   bool has_loaded_ = false;
   std::int64_t effort_ = 0;
 };

@@ -14,7 +14,11 @@ struct Fact {
   Feature coarse_value = 0;  // Zero for two fields.
 
   bool is_of_one_field() const { return coarse_value != 0; }
-  auto operator<=>(const Fact&) const = default;  // NOLINT(modernize-use-nullptr): no pointer here.
+  bool operator==(const Fact&) const = default;
+  bool operator<(const Fact& other) const {
+    return rank() != other.rank() ? rank() < other.rank() : coarse_value < other.coarse_value;
+  }
+  std::uint64_t rank() const { return std::uint64_t{family} << 32U | value; }
 };
 
 // The values that one field has, of which an argument may want one.
@@ -23,9 +27,17 @@ struct Pool {
   std::vector<Value> values{};
 };
 
-struct Facts {
-  std::vector<Fact> list;         // Sorted.
-  std::map<Feature, Pool> pools;  // By family.
+class Facts {
+ public:
+  void pool(Feature family, Feature key, const Value& value);
+  // By family. They are sorted out when they are first asked for, as few are.
+  const std::map<Feature, Pool>& pools() const;
+
+  std::vector<Fact> list;  // Sorted.
+
+ private:
+  mutable std::vector<std::pair<std::pair<Feature, Feature>, Value>> loose_;  // Family and key.
+  mutable std::map<Feature, Pool> pools_;
 };
 
 Facts read_facts(const Value& tree, Feature root, const GameInfo& info);

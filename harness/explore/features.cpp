@@ -1,8 +1,5 @@
 #include "harness/explore/features.hpp"
 
-#include <algorithm>
-#include <bit>
-
 namespace cairn {
 
 std::string without_numbers(std::string_view text) {
@@ -14,14 +11,6 @@ std::string without_numbers(std::string_view text) {
     in_number = is_digit;
   }
   return plain;
-}
-
-std::uint64_t roughly(std::int64_t number, std::uint64_t exact_below, int leading_bits) {
-  const std::uint64_t size =
-      number < 0 ? -static_cast<std::uint64_t>(number) : static_cast<std::uint64_t>(number);
-  const int dropped =
-      size < exact_below ? 0 : std::max(0, static_cast<int>(std::bit_width(size)) - leading_bits);
-  return size >> dropped << dropped << 1U | (number < 0 ? 1U : 0U);
 }
 
 }  // namespace cairn

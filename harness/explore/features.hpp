@@ -2,6 +2,8 @@
 // for a rejection, an order of verbs. Features of one sort are a family.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -34,6 +36,12 @@ constexpr Feature feature_of(std::string_view text) {
 std::string without_numbers(std::string_view text);
 
 // Small numbers are told apart. Of larger ones only this many leading bits count.
-std::uint64_t roughly(std::int64_t number, std::uint64_t exact_below, int leading_bits);
+constexpr std::uint64_t roughly(std::int64_t number, std::uint64_t exact_below, int leading_bits) {
+  const std::uint64_t size =
+      number < 0 ? -static_cast<std::uint64_t>(number) : static_cast<std::uint64_t>(number);
+  const int dropped =
+      size < exact_below ? 0 : std::max(0, static_cast<int>(std::bit_width(size)) - leading_bits);
+  return size >> dropped << dropped << 1U | (number < 0 ? 1U : 0U);
+}
 
 }  // namespace cairn

@@ -38,9 +38,9 @@ Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint3
   Guess guess{{player}, 0};
   const auto& brought_about = expedition_.scout().memory.brought_about;
   guess.facts.push_back(player);
-  for (const auto& [other, facts] : brought_about) {
-    if (other != player && !facts.empty())
-      guess.facts.push_back(~combine(facts.back().family, facts.back().value));
+  for (const auto& [other, theirs] : brought_about) {
+    if (other != player && !theirs.empty())
+      guess.facts.push_back(~combine(theirs.back().family, theirs.back().value));
   }
   if (const auto own = brought_about.find(player); own != brought_about.end()) {
     for (const Fact& fact : own->second) guess.facts.push_back(combine(fact.family, fact.value));
@@ -50,11 +50,12 @@ Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint3
         guess.openers.push_back(fact.family);
     }
   }
+  const std::span<const Feature> facts(guess.facts.data(), guess.facts.size());
   guess.here = combine(expedition_.scout().situation(), player);
   const Sort& sort = weighted_pick(sorts_, random_, [&](const Sort& each) {
     const double liking = taste(each.verb);
     if (liking == 0) return 0.0;
-    const auto [chance, untried] = archive_.hunches.of(each.feature, guess.facts);
+    const auto [chance, untried] = archive_.hunches.of(each.feature, facts);
     const double rarity =
         1 / std::sqrt(std::sqrt(4 + static_cast<double>(rates_.of(each.feature).hits)));
     // What has hardly ever been accepted may need something that no hunch sees.
@@ -67,7 +68,7 @@ Guess Guesser::guess(std::uint32_t player, const std::function<double(std::uint3
   if (last_verbs.contains(player) && last_verbs.at(player) != sort.verb)
     guess.openers.push_back(last_verbs.at(player));
   std::tie(guess.action.verb, guess.sort, guess.chance) =
-      std::tuple(sort.verb, sort.feature, archive_.hunches.of(sort.feature, guess.facts).chance);
+      std::tuple(sort.verb, sort.feature, archive_.hunches.of(sort.feature, facts).chance);
   for (std::size_t place = 0; place < expedition_.game().info().verbs[sort.verb].args.size();
        ++place) {
     (place == sort.place && random_.below(64) >= edge_share)
@@ -131,14 +132,14 @@ std::optional<Guesser::Timer> Guesser::time_to_wait(Tick most) {
   const Scout::Memory& memory = expedition_.scout().memory;
   const Tick now = expedition_.run().ticks();
   std::vector<Timer> times;
-  for (const auto& [family, pool] : memory.facts->pools) {
-    const auto first = memory.first_facts->pools.find(family);
+  for (const auto& [family, pool] : memory.facts->pools()) {
+    const auto first = memory.first_facts->pools().find(family);
     for (const Value& value : pool.values) {
       if (value.integer() < now + 32 || value.integer() > most ||
-          (first != memory.first_facts->pools.end() && contains(first->second.values, value)))
+          (first != memory.first_facts->pools().end() && contains(first->second.values, value)))
         continue;
       // One that has appeared is likelier to be a timer than one that has grown.
-      times.insert(times.end(), first == memory.first_facts->pools.end() ? 8 : 1,
+      times.insert(times.end(), first == memory.first_facts->pools().end() ? 8 : 1,
                    {family, value.integer()});
     }
   }
@@ -170,7 +171,7 @@ void Guesser::learn(const std::vector<Guess>& guesses) {
     rates_.note(*guess.sort, accepted);
     rates_.note(combine(is_accepted, guess.action.verb), accepted);
     archive_.see(combine(guess.here, *guess.sort));
-    archive_.hunches.learn(*guess.sort, guess.facts, accepted);
+    archive_.hunches.learn(*guess.sort, {guess.facts.data(), guess.facts.size()}, accepted);
     // One with ids or amounts may only have had luck with those.
     const bool is_simple =
         std::ranges::all_of(expedition_.game().info().verbs[guess.action.verb].args,

@@ -2,18 +2,22 @@
 // source, and which field of the state, gets which argument accepted.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "harness/explore/expedition.hpp"
 
 namespace cairn {
 
 struct Guess {
+  using Features = boost::container::small_vector<Feature, 20>;
+
   Action action;
   double chance = 1;  // That it is accepted.
   // What is to be learned from its fate.
-  std::vector<Feature> choices{};
+  Features choices{};
   std::optional<Feature> sort{};
-  std::vector<Feature> facts{};
-  std::vector<Feature> openers{};
+  Features facts{};
+  Features openers{};
   Feature here = 0;
   bool names_junk = false;  // An id that no game has.
 };

@@ -30,7 +30,6 @@ void Hunches::learn(Feature action, std::span<const Feature> facts, bool accepte
   const double error = (accepted ? 1 : 0) - of(action, facts).chance;
   const auto by = static_cast<std::int64_t>(error * learning_rate * unit /
                                             std::sqrt(static_cast<double>(facts.size() + 1)));
-  untold_.resize(weights_.size());
   const auto adjust = [&](std::size_t slot, std::int64_t own) {
     if (own == 0 && weights_[slot] != 0) return;
     own = own != 0 ? own : accepted ? 1 : -1;
@@ -54,9 +53,8 @@ void Hunches::shift(std::size_t slot, std::int64_t by) {
 
 std::vector<std::int64_t> Hunches::take_news() {
   std::vector<std::int64_t> news;
-  for (std::size_t slot = 0; slot < untold_.size(); ++slot) {
-    if (untold_[slot] != 0)
-      news.insert(news.end(), {static_cast<std::int64_t>(slot), untold_[slot]});
+  for (const auto& [slot, by] : untold_) {
+    if (by != 0) news.insert(news.end(), {static_cast<std::int64_t>(slot), by});
   }
   untold_.clear();
   return news;

@@ -2,6 +2,7 @@
 // that its player has brought about. It needs no library's mathematics, so every machine agrees.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <span>
 #include <vector>
 #include "harness/explore/features.hpp"
@@ -26,7 +27,7 @@ class Hunches {
   void shift(std::size_t slot, std::int64_t by);
 
   std::vector<std::int16_t> weights_ = std::vector<std::int16_t>(std::size_t{1} << 20U);
-  std::vector<std::int32_t> untold_;  // By slot, once anything has been learned.
+  boost::unordered_flat_map<std::size_t, std::int32_t> untold_;  // By slot.
 };
 
 }  // namespace cairn

@@ -38,7 +38,13 @@ void Scout::look(const Value& state, const GameInfo& info) {
   if (!memory.first_facts) memory.first_facts = memory.facts;
   if (before->list.empty()) return;
   std::vector<Fact> changed;
-  std::ranges::set_difference(facts, before->list, std::back_inserter(changed));
+  changed.reserve(facts.size());
+  const auto find_changes_since = [&](const Facts& earlier) {
+    changed.clear();
+    std::set_difference(facts.begin(), facts.end(), earlier.list.begin(), earlier.list.end(),
+                        std::back_inserter(changed));
+  };
+  find_changes_since(*before);
   Rates& rates = archive_.rates;
   if (!on_known_ground) rates.note(looks, deeds.empty());
   const Feature sole_verb =
@@ -46,6 +52,7 @@ void Scout::look(const Value& state, const GameInfo& info) {
   if (sole_verb != 0) rates.note(sole_verb, true);
   const Rates::Rate all = rates.of(looks);
   std::vector<Fact> telling;
+  telling.reserve(changed.size());
   for (auto fact = changed.begin(); fact != changed.end();) {
     const Feature family = fact->family;
     if (!on_known_ground) rates.note(family, deeds.empty());
@@ -64,8 +71,7 @@ void Scout::look(const Value& state, const GameInfo& info) {
       if (!is_clock) telling.push_back(*fact);
     }
   }
-  changed.clear();
-  std::ranges::set_difference(facts, memory.first_facts->list, std::back_inserter(changed));
+  find_changes_since(*memory.first_facts);
   std::vector<Feature> milestones;
   milestones.reserve(changed.size());
   for (const Fact& fact : changed) milestones.push_back(combine(fact.family, fact.coarse_value));
@@ -86,7 +92,9 @@ void Scout::look(const Value& state, const GameInfo& info) {
   }
   follow_signature(signature, !deeds.empty());
   for (auto& [player, own] : memory.brought_about) {
-    std::erase_if(own, [&](const Fact& fact) { return !std::ranges::binary_search(facts, fact); });
+    std::erase_if(own, [&](const Fact& fact) {
+      return !std::binary_search(facts.begin(), facts.end(), fact);
+    });
     if (std::ssize(own) > most_brought_about)
       own.erase(own.begin(), own.end() - most_brought_about);
   }

@@ -1,6 +1,9 @@
 #include "harness/explore/scout.hpp"
 
 #include <bit>
+#include <boost/container/flat_map.hpp>
+#include <boost/container/flat_set.hpp>
+#include <boost/container/small_vector.hpp>
 #include <numeric>
 #include "harness/explore/arguments.hpp"
 #include "sim/core/find.hpp"
@@ -88,11 +91,12 @@ void Scout::hold_milestones(std::vector<Feature>& held, std::vector<Feature> now
 // Each kind that a player holds, and each doubling of it.
 void Scout::count_goods(const Stock& stock) {
   std::vector<Feature> milestones;
+  milestones.reserve(most_lots);
   auto holder = stock.holders().lower_bound("player ");
   for (int players = 0;
        players < 8 && holder != stock.holders().end() && holder->first.starts_with("player ");
        ++players, ++holder) {
-    std::map<Feature, std::uint64_t> counts;
+    boost::container::small_flat_map<Feature, std::uint64_t, 16> counts;
     for (const Lot& lot : holder->second) counts[feature_of(lot.goods.kind)] += lot.count;
     for (std::size_t lots = 1; lots <= std::min(holder->second.size(), most_lots);
          lots += 1 + lots / 8) {
@@ -270,8 +274,8 @@ void Scout::hear_goods(const Step& step, const Stock& stock) {
 
 // An action on a thing counts even if holdings do not show what it did, as when a gem is socketed.
 void Scout::hear_transfer(const Step& step, const GameInfo& info, const Stock* stock) {
-  std::set<Feature> parts;
-  std::set<std::string_view> players;
+  boost::container::small_flat_set<Feature, 8> parts;
+  boost::container::small_flat_set<std::string_view, 4> players;
   bool is_a_deal = false;
   if (stock == nullptr) {
     for (const Event& event : step.events.list()) {

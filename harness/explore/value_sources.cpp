@@ -58,7 +58,7 @@ std::optional<Value> Guesser::draw(Source source, Guess& guess, std::size_t plac
       return from_earlier(guess.action, place, argument.kind);
     case Source::named_field: {
       std::vector<const Pool*> named;
-      for (const auto& [family, pool] : expedition_.scout().facts()->pools) {
+      for (const auto& [family, pool] : expedition_.scout().facts()->pools()) {
         if (pool.key == feature_of(argument.name) || pool.key == feature_of(argument.name + "s") ||
             pool.key == feature_of(argument.field))
           named.push_back(&pool);
@@ -93,7 +93,7 @@ std::optional<Value> Guesser::from_goods(std::uint32_t player, ArgumentKind kind
 }
 
 std::optional<Value> Guesser::from_state(Guess& guess, Feature slot, ArgumentKind kind) {
-  const auto& pools = expedition_.scout().facts()->pools;
+  const auto& pools = expedition_.scout().facts()->pools();
   if (pools.empty()) return std::nullopt;
   const auto& [family, pool] = weighted_pick(pools, random_, [&](const auto& each) {
     const bool is_text = !each.second.values.front().text().empty();

@@ -82,6 +82,8 @@ class Run {
   // Tells the actions of a coming tick, ticks in order, so that a distant run can work ahead.
   // False declines this tick and the later ones.
   virtual bool foresee(std::span<const Action> /*actions*/) { return false; }
+  // Tells that the next step will probably be followed by a save, to the same end.
+  virtual void foresee_save() {}
   // The same as `save`, for a run that can reuse the memory of an earlier state.
   virtual void save_over(Value& earlier) const { earlier = save(); }
 };

@@ -1,6 +1,7 @@
 #include "harness/explore/archive.hpp"
 #include "harness/explore/geography.hpp"
 #include "harness/explore/payloads.hpp"
+#include "harness/explore/route.hpp"
 #include "harness/explore/trimming.hpp"
 #include "harness/explore/variants.hpp"
 #include "tests/testing.hpp"
@@ -95,6 +96,30 @@ TEST(Trimming, KeepsTheTicksThatACooldownNeeds) {
   });
   EXPECT_EQ(best.actions.size(), 2);
   EXPECT_LE(best.ticks, 8);
+}
+
+TEST(FeatureSet, KeepsItsMembersWhenItOutgrowsItsSmallForm) {
+  FeatureSet set;
+  const auto count = static_cast<Feature>(FeatureSet::most_few) + 100;
+  for (Feature i = 0; i < count; ++i) ASSERT_TRUE(set.insert(3 * i));
+  for (Feature i = 0; i < count; ++i) {
+    ASSERT_FALSE(set.insert(3 * i));
+    ASSERT_FALSE(set.contains(3 * i + 1));
+  }
+}
+
+TEST(Routes, KeepEveryArgumentOnTheirWayThroughATrail) {
+  Route route{
+      {{{0, {1, 2}}, {7, {UINT32_MAX, 0, {INT64_MIN, 0, INT64_MAX}}, {0, 0, UINT64_MAX}}}, 9}};
+  route.script.actions[0].action.set_text(1, "a\tb\n\f\"\\ é");
+  route.script.actions[1].action.set_text(7, "plain é");
+  const Script script = Route::of(route.to_trail({}), 9).script;
+  ASSERT_EQ(script.actions.size(), 2);
+  for (std::size_t i = 0; i < 2; ++i) {
+    EXPECT_EQ(script.actions[i].tick, route.script.actions[i].tick);
+    EXPECT_EQ(script.actions[i].action, route.script.actions[i].action);
+    EXPECT_EQ(script.actions[i].origins, route.script.actions[i].origins);
+  }
 }
 
 }  // namespace cairn::test
