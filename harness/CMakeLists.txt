@@ -34,5 +34,4 @@ target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY
 cairn_embed(cairn_view page_files harness/view/page/*)
 # These bring in large libraries that their neighbours need not see.
 set_source_files_properties(cli/flags.cpp fuzz/generators.cpp odds/exact.cpp odds/statistics.cpp
-                            checks/crash_cause.cpp process/lines.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+                            checks/crash_cause.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

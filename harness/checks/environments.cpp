@@ -111,12 +111,12 @@ class Elsewhere {
             {derive_seed(played_.start.seed, *change.seed_first, played_.game.info().seed_bits),
              played_.start.setup, played_.start.rules},
             played_.script);
-      send({});
+      send(std::optional<Violation>());
       Checks unused;
       const PlayedRun against{played_.game, played_.start, played_.script, reference};
       Replaying replaying(against, options_.thorough, unused);
       if (change.pauses) std::this_thread::sleep_for(std::chrono::milliseconds(1'100));
-      send(to_value(replaying.working_ahead().finish(change.how)));
+      send(replaying.working_ahead().finish(change.how));
     });
     // A runtime may not bear a faked clock or a locale that it lacks, which is no fault of the
     // game's.
@@ -126,8 +126,7 @@ class Elsewhere {
     job.throw_error();
     Play result{true, job.failure ? Violation{"", "in another process, " + to_text(*job.failure),
                                               job.failure->tick}
-                                  : from_value<std::optional<Violation>>(job.messages.back(),
-                                                                         "a worker's message")};
+                                  : job.messages.back().as<std::optional<Violation>>()};
     if (result.finding) result.finding->property = change.property;
     return result;
   }
@@ -135,11 +134,9 @@ class Elsewhere {
   std::optional<Trace> trace_with(const Variables& variables) const {
     const JobResult job = run_job(workers_for(variables), [&](const SendMessage& send) {
       set_variables(variables);
-      send(to_value(trace_of(played_.game, played_.start, played_.script)));
+      send(trace_of(played_.game, played_.start, played_.script));
     });
-    return job.messages.empty()
-               ? std::nullopt
-               : std::optional(from_value<Trace>(job.messages.front(), "a worker's message"));
+    return job.messages.empty() ? std::nullopt : std::optional(job.messages.front().as<Trace>());
   }
 
   // A clock or a hash seed fails whichever check comes first. It is the cause if two plays agree
@@ -162,11 +159,10 @@ class Elsewhere {
   void explain(Violation& finding) const {
     const JobResult job = run_job(workers_, [&](const SendMessage& send) {
       explain_difference(played_, finding);
-      send(to_value(finding));
+      send(finding);
     });
     finding.notes = {};
-    if (!job.messages.empty())
-      finding = from_value<Violation>(job.messages.front(), "a worker's message");
+    if (!job.messages.empty()) finding = job.messages.front().as<Violation>();
   }
 
  private:

@@ -14,10 +14,6 @@ TestResult play_here(const Test& test) {
   return run.finish();
 }
 
-TestResult read_result(const Value& message) {
-  return from_value<TestResult>(message, "a worker's message", Absent::keeps_default);
-}
-
 void check_elsewhere(const Test& test, const WorkerOptions& workers, TestResult& result) {
   const Script script{parse_actions(result.actions), std::ssize(result.trace->hashes)};
   result.failure =
@@ -46,12 +42,12 @@ void run_tests(std::size_t count, const std::function<Test(std::size_t)>& test_a
       for (Checks told; next < count; ++next) {
         TestResult result = play_here(test_at(next));
         if (std::exchange(told, result.checks) == result.checks) result.checks.clear();
-        send(to_value(result));
+        send(result);
       }
     });
     job.throw_error();
-    for (const Value& message : job.messages) {
-      TestResult result = read_result(message);
+    for (const Message& message : job.messages) {
+      auto result = message.as<TestResult>();
       if (result.trace) check_elsewhere(test_at(next), workers, result);
       ++next;
       if (!take(std::move(result))) return;
@@ -88,14 +84,15 @@ void search_in_one_worker(const std::function<void(const TryTest&)>& search,
       after_the_known([&](const Test& test) {
         TestResult result = play_here(test);
         std::tie(result.checks, result.trace) = std::pair(Checks(), std::nullopt);
-        send(result.failure ? to_value(result) : Value());
+        send(result.failure ? std::optional(result) : std::nullopt);
         return result;
       });
     });
     job.throw_error();
-    for (const Value& message : job.messages)
-      known.push_back(message.is_null() ? nullptr
-                                        : std::make_shared<const TestResult>(read_result(message)));
+    for (const Message& message : job.messages) {
+      const auto failed = message.as<std::optional<TestResult>>();
+      known.push_back(failed ? std::make_shared<const TestResult>(*failed) : nullptr);
+    }
     died = job.failure.has_value();
     if (died) known.push_back(std::make_shared<const TestResult>(TestResult::of(*job.failure)));
     if (workers.deadline && workers.deadline->passed()) break;

@@ -41,7 +41,7 @@ Exit supervised(const WorkerOptions& workers, const std::function<Exit()>& work,
     }
   });
   end.throw_error();
-  if (!end.failure) return static_cast<Exit>(end.messages.at(0).integer());
+  if (!end.failure) return end.messages.at(0).as<Exit>();
   message("cairn: " + to_text(*end.failure));
   if (after_failure) after_failure(*end.failure);
   return Exit::finding;

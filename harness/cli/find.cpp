@@ -40,10 +40,13 @@ std::vector<Story> stories_in(const Sighted& match, const LoadedGame& game,
     LogReader log(match.file);
     Playback playback(log, game, Detail::draws);
     const Stories stories = stories_of(playback, match.file, game, match.item);
-    for (const auto& each : stories.by_key()) send(to_value(each.second));
+    for (const auto& each : stories.by_key()) send(each.second);
   });
   job.throw_error();
-  return from_value<std::vector<Story>>(job.messages, "a worker's message");
+  std::vector<Story> found;
+  found.reserve(job.messages.size());
+  for (const Message& message : job.messages) found.push_back(message.as<Story>());
+  return found;
 }
 
 // What is broken in the run matters most. Otherwise it keeps the event, or the item's last one.

@@ -98,17 +98,23 @@ class Examiner {
   }
 
  private:
+  struct Outcome {
+    Value result{};
+    std::optional<AdapterFault> fault{};
+    CAIRN_FIELDS(result, fault)
+  };
+
   // In a worker. Nothing if it has found a fault.
   std::optional<Value> attempt(std::string_view check, std::string_view remedy,
                                const std::function<Value()>& work) {
     const JobResult job = run_job(workers_, [&](const SendMessage& send) {
       const auto tell = [&](const std::exception& error) {
-        send(Object{{"fault", to_value(AdapterFault{"", error.what(), transcript_.request,
-                                                    transcript_.reply})}});
+        send(Outcome{.fault =
+                         AdapterFault{"", error.what(), transcript_.request, transcript_.reply}});
       };
       try {
         const Busy busy(Activity::playing);
-        send(Object{{"result", work()}});
+        send(Outcome{work()});
       } catch (const Error& error) {
         tell(error);
       } catch (const SimFailure& failure) {
@@ -117,13 +123,15 @@ class Examiner {
       }
     });
     job.throw_error();
-    if (!job.failure && job.messages.at(0)["fault"].is_null()) {
+    Outcome outcome =
+        job.failure
+            ? Outcome{.fault = AdapterFault{"", to_text(*job.failure), job.failure->journal}}
+            : job.messages.at(0).as<Outcome>();
+    if (!outcome.fault) {
       record_pass(report_.checks, check);
-      return job.messages[0]["result"];
+      return outcome.result;
     }
-    AdapterFault fault =
-        job.failure ? AdapterFault{"", to_text(*job.failure), job.failure->journal}
-                    : from_value<AdapterFault>(job.messages[0]["fault"], "a worker's message");
+    AdapterFault& fault = *outcome.fault;
     std::tie(fault.check, fault.remedy) = std::pair(check, remedy);
     record_failure(report_.checks, check, std::string(split(fault.detail, '\n').front()));
     report_.faults.push_back(std::move(fault));

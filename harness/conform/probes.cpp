@@ -103,7 +103,7 @@ void framing(const Adapter& adapter) {
   if (!refused) fail("an unknown op was not answered with an error");
   for (int i = 0; i < 50; ++i)
     link.send(Object{{"op", "step"}, {"actions", List{}}, {"unheard_of", List{"é\n\""}}});
-  for (int i = 0; i < 50; ++i) expect(link.receive(), "events");
+  for (int i = 0; i < 50; ++i) expect(link.receive().last(), "events");
   // One reply too many would come in the place of this.
   const Value hello = Object{{"op", "hello"}, {"protocol", 1}};
   if (link.ask(hello).find("protocol") == nullptr) fail("some request got more than one reply");

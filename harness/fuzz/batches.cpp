@@ -58,12 +58,11 @@ class ExplorerBatch {
   BatchResult play() {
     while (outing_.next_run < outing_.end_run && !has_found_enough()) {
       const JobResult job = run_job(with_a_journal(player_.workers), [&](const SendMessage& send) {
-        explore(archive_, outing_, [&](const Stretch& stretch) { send(to_value(stretch)); });
+        explore(archive_, outing_, [&](const Stretch& stretch) { send(stretch); });
       });
       job.throw_error();
       Stretch last;
-      for (const Value& message : job.messages)
-        take(last = from_value<Stretch>(message, "a worker's message"));
+      for (const Message& message : job.messages) take(last = message.as<Stretch>());
       if (job.cut_short) return std::move(result_);
       if (!job.failure) continue;
       if (last.head.pack == 0) fail("the game could not make a world: {}", to_text(*job.failure));
@@ -157,11 +156,10 @@ class ExplorerBatch {
 World make_world(const PlannedRuns& planned, std::int64_t run, const WorkerOptions& workers) {
   if (!planned.game.kit().world) return planned.world(run);
   const JobResult job =
-      run_job(workers, [&](const SendMessage& send) { send(to_value(planned.world(run))); });
+      run_job(workers, [&](const SendMessage& send) { send(planned.world(run)); });
   job.throw_error();
   if (job.failure) fail("the game could not make a world: {}", to_text(*job.failure));
-  return job.messages.empty() ? World()
-                              : from_value<World>(job.messages.front(), "a worker's message");
+  return job.messages.empty() ? World() : job.messages.front().as<World>();
 }
 
 }  // namespace

@@ -57,8 +57,7 @@ class Fuzzer {
         count, until(Deadline(forever_s)),
         [&](std::size_t /*job*/, const SendMessage& send) {
           const Batch& batch = under_way_.back();
-          send(to_value(batch.explores ? player_.explore(batch, archive_)
-                                       : player_.play_planned(batch)));
+          send(batch.explores ? player_.explore(batch, archive_) : player_.play_planned(batch));
         },
         [&](std::size_t /*job*/, const JobResult& result) {
           const Batch batch = under_way_.front();
@@ -124,7 +123,7 @@ class Fuzzer {
     result.throw_error();
     if (result.failure) fail("a worker failed: {}", result.failure->cause);
     if (result.messages.empty()) return;
-    auto played = from_value<BatchResult>(result.messages.front(), "a worker's message");
+    auto played = result.messages.front().as<BatchResult>();
     must_begin_again_ =
         campaign_.against != nullptr &&
         std::ranges::any_of(played.failed, [&](const FailedRun& run) {

@@ -14,12 +14,12 @@ std::string why_no_start(const Kit& game, const Files& pack, const WorkerOptions
       const LoadedGame loaded(game, pack);
       const Driver driver(loaded.rules(), {0, Object{}, loaded.info().rules}, Detail::loot);
     } catch (const Error& refusal) {
-      send(refusal.what());
+      send(std::string(refusal.what()));
     }
   });
   end.throw_error();
   if (end.failure) return to_text(*end.failure);
-  return end.messages.empty() ? "" : end.messages.front().text();
+  return end.messages.empty() ? "" : end.messages.front().as<std::string>();
 }
 
 }  // namespace

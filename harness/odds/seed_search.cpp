@@ -72,12 +72,12 @@ void search_seeds(const SeedTest& test, SeedRange range, Shard shard, const Work
          ++nth) {
       if (const Seed seed = range.from + shard.unit(nth); test(seed)) found.push_back(seed);
     }
-    send(to_value(found));
+    send(found);
   };
   run_jobs(jobs, workers, work, [&](std::size_t job, const JobResult& end) {
     end.throw_error();
     if (end.failure) fail("the roller crashed: {}", end.failure->cause);
-    on_found(from_value<std::vector<Seed>>(end.messages.at(0), "a worker's message"),
+    on_found(end.messages.at(0).as<std::vector<Seed>>(),
              static_cast<double>(job + 1) / static_cast<double>(jobs));
     return true;
   });

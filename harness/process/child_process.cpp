@@ -20,6 +20,7 @@
 namespace cairn {
 namespace {
 
+constexpr std::int64_t most_lines_in_a_turn = 4;
 constexpr std::int64_t lines_worth_a_nap = 16;
 constexpr std::chrono::microseconds nap{100};
 
@@ -51,18 +52,21 @@ pid_t spawn_shell(std::string command, int input, int output) {
 
 ChildProcess::ChildProcess(const std::string& command) {
   adopt_orphans();
+  leave_shared_core();
   process_ = spawn_shell(command, input_.reading, output_.writing);
   cleanup_.emplace(SignalCleanup::kill_group(process_));
+  core_.emplace(process_);
   output_.writing = nullptr;
   fcntl(input_.writing, F_SETFL, O_NONBLOCK);
 }
 
 ChildProcess::~ChildProcess() {
+  core_.reset();
   kill(-process_, SIGKILL);
   while (waitpid(-process_, nullptr, 0) > 0) continue;
 }
 
-std::string ChildProcess::receive(std::optional<double> timeout_s) {
+std::string_view ChildProcess::receive(std::optional<double> timeout_s) {
   const std::optional<Deadline> deadline =
       timeout_s ? std::optional(Deadline(*timeout_s)) : std::nullopt;
   std::size_t end = received_.find('\n', taken_);
@@ -79,10 +83,11 @@ std::string ChildProcess::receive(std::optional<double> timeout_s) {
   }
   --open_lines_;
   const std::size_t begin = std::exchange(taken_, end + 1);
-  return received_.substr(begin, end - begin);
+  return std::string_view(received_).substr(begin, end - begin);
 }
 
 void ChildProcess::exchange() {
+  if (!unsent_.empty() && open_lines_ <= most_lines_in_a_turn) core_->take_turn();
   if (!unsent_.empty())
     unsent_.erase(0, static_cast<std::size_t>(std::max<ssize_t>(
                          write(input_.writing, unsent_.data(), unsent_.size()), 0)));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "harness/process/shared_core.hpp"
 #include "recorder/io/cleanup.hpp"
 #include "recorder/io/pipe.hpp"
 
@@ -19,10 +20,10 @@ class ChildProcess {
   // Only queues the line: it is written while an answer is awaited, so neither side can block.
   void send(std::string_view line) {
     ++open_lines_;
-    unsent_.append(line).append("\n");
+    unsent_.append(line).push_back('\n');
   }
-  // Throws SimFailure if none will come, or none has within that time.
-  std::string receive(std::optional<double> timeout_s = {});
+  // A line, until the next call. Throws SimFailure if none will come, or none has within that time.
+  std::string_view receive(std::optional<double> timeout_s = {});
   bool has_died() const { return status_ && !only_launched_; }
 
  private:
@@ -37,6 +38,7 @@ class ChildProcess {
   bool has_answered_ = false;
   bool only_launched_ = false;  // The shell ended well and at once, and left another to answer.
   std::optional<SignalCleanup> cleanup_;
+  std::optional<SharedCore> core_;
   std::string unsent_;
   std::int64_t open_lines_ = 0;  // Sent, less those received.
   std::string received_;

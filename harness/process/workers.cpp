@@ -6,26 +6,29 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <bit>
 #include <csignal>
 #include <deque>
-#include "harness/process/lines.hpp"
+#include "harness/process/outbox.hpp"
+#include "harness/process/shared_core.hpp"
 #include "harness/process/watchdog.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/io/pipe.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/find.hpp"
-#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 
 namespace {
 
-// Each line from a worker is one of these letters, and then JSON.
-constexpr char told_message = 'M';
-constexpr char told_error = 'E';
-constexpr char told_failure = 'F';
-constexpr char told_done = 'D';
+// What comes before each thing that a worker tells.
+struct Heading {
+  enum Kind : std::size_t { message, error, failure, done };
+
+  Kind kind = done;
+  std::size_t bytes = 0;
+};
 
 constexpr std::size_t tail_bytes = 4'096;
 constexpr std::size_t tail_lines = 24;
@@ -34,6 +37,7 @@ constexpr std::size_t waiting_results_per_job = 32;  // Behind a slow job, which
 
 struct SharedMemory {
   Heartbeat heartbeat{};
+  Outbox outbox;
   std::span<char>
       journal{};  // It follows this struct. Only the pages that are written take memory.
   std::size_t journal_size = 0;
@@ -46,9 +50,9 @@ std::shared_ptr<SharedMemory> share_memory(std::size_t journal_bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) fail_system("a worker", "start");
-  return {new (memory) SharedMemory{
-              .journal = {static_cast<char*>(memory) + sizeof(SharedMemory), journal_bytes}},
-          [bytes](SharedMemory* shared) { munmap(shared, bytes); }};
+  auto* const shared = new (memory) SharedMemory;
+  shared->journal = {static_cast<char*>(memory) + sizeof(SharedMemory), journal_bytes};
+  return {shared, [bytes](SharedMemory* unused) { munmap(unused, bytes); }};
 }
 
 std::string last_lines(std::string_view text) {
@@ -115,17 +119,16 @@ class Worker {
   JobResult take_result() {
     JobResult result;
     std::string cause = describe_exit(status_);
-    std::vector<std::string_view> lines = split(told_, '\n');
-    lines.pop_back();  // Empty, or cut short.
-    for (const std::string_view line : lines) {
-      Value value;
-      Problems problems;
-      read_line(line.substr(1), value, problems);
-      problems.throw_errors();
-      if (line[0] == told_error) result.error = value.text();
-      if (line[0] == told_error || line[0] == told_done) return result;
-      if (line[0] == told_failure) cause = value.text();
-      if (line[0] == told_message) result.messages.push_back(std::move(value));
+    for (std::string_view rest = told_; rest.size() >= sizeof(Heading);) {
+      Heading heading;
+      std::memcpy(&heading, rest.data(), sizeof(Heading));
+      const std::string_view told = rest.substr(sizeof(Heading), heading.bytes);
+      if (told.size() < heading.bytes) break;  // It was cut short.
+      rest.remove_prefix(sizeof(Heading) + told.size());
+      if (heading.kind == Heading::error) result.error = told;
+      if (heading.kind == Heading::error || heading.kind == Heading::done) return result;
+      if (heading.kind == Heading::failure) cause = told;
+      if (heading.kind == Heading::message) result.messages.push_back(Message::from_bytes(told));
     }
     if (WIFSIGNALED(status_) && WTERMSIG(status_) == SIGPIPE)
       raise(SIGPIPE);  // Our output is closed.
@@ -145,6 +148,7 @@ class Worker {
   [[noreturn]] void be_the_worker(const std::function<void(const SendMessage&)>& work,
                                   pid_t supervisor) {
     Interruption::end();
+    leave_shared_core();
     std::signal(SIGINT, SIG_IGN);  // Ctrl-C is the supervisor's to handle.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != supervisor) _exit(1);
@@ -153,21 +157,24 @@ class Worker {
     dup2(errors_.writing, STDERR_FILENO);
     own_memory = shared_.get();
     current_heartbeat = &shared_->heartbeat;
-    const auto send = [&](char kind, const Value& value) {
-      write_all(messages_.writing, kind + to_json(value) + '\n', "the supervisor");
+    const auto send = [&](Heading::Kind kind, std::string_view told) {
+      const auto heading =
+          std::bit_cast<std::array<char, sizeof(Heading)>>(Heading{kind, told.size()});
+      shared_->outbox.put({heading.data(), heading.size()}, messages_.writing);
+      shared_->outbox.put(told, messages_.writing);
     };
     try {
-      work([&](const Value& message) {
-        send(told_message, message);
+      work([&](const Message& message) {
+        send(Heading::message, message.bytes());
         shared_->journal_size = 0;
       });
-      send(told_done, {});
+      send(Heading::done, "");
     } catch (const SimFailure& failure) {
-      send(told_failure, failure.what());
+      send(Heading::failure, failure.what());
     } catch (const std::bad_alloc&) {
-      send(told_error, "out of memory; no fault of the sim is known");
+      send(Heading::error, "out of memory; no fault of the sim is known");
     } catch (const std::exception& error) {
-      send(told_error, error.what());
+      send(Heading::error, error.what());
     }
     std::fflush(stdout);
     SignalCleanup::do_all();
@@ -195,6 +202,7 @@ class Worker {
     for (int reads = 0; reads < 4 && can_read(errors_.reading, 0); ++reads) read_errors();
     messages_.reading = nullptr;
     errors_.reading = nullptr;
+    shared_->outbox.complete(told_);
     last_tick_ = shared_->heartbeat.tick;
     journal_.assign(shared_->journal.data(), shared_->journal_size);
     shared_.reset();

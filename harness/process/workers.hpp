@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include "harness/process/message.hpp"
 #include "recorder/io/cleanup.hpp"
 #include "sim/core/game.hpp"
 
@@ -45,7 +46,7 @@ struct WorkerFailure {
 };
 
 struct JobResult {
-  List messages;
+  std::vector<Message> messages;
   std::optional<std::string> error;  // The job threw Error, or cairn itself could not go on.
   std::optional<WorkerFailure> failure;
   bool cut_short = false;
@@ -54,7 +55,7 @@ struct JobResult {
 };
 
 // Sends a message from a worker. It arrives even if the worker dies straight after.
-using SendMessage = std::function<void(const Value&)>;
+using SendMessage = std::function<void(const Message&)>;
 
 // A worker's notes on what it is about to do. They cost no system call, and are read only if it
 // fails. Each message starts them anew.

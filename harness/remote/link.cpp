@@ -3,17 +3,15 @@
 #include <unistd.h>
 
 #include "harness/child/child.hpp"
-#include "harness/process/lines.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
-#include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
 
 namespace {
 
-std::string why_not_json(const std::string& line, const Problems& problems) {
+std::string why_not_json(std::string_view line, const Problems& problems) {
   if (!trim(line).starts_with('{') || problems.errors().empty())
     return quote(line) + " is no JSON object; its own messages belong on standard error";
   const Problem& problem = problems.errors().front();
@@ -48,7 +46,7 @@ const Value& Link::greet() {
 void Link::begin_run(bool fresh) {
   disown_if_inherited();
   try {
-    for (; child_ && open_requests_ > 0; --open_requests_) child_->receive();
+    if (child_) skip_replies();
   } catch (const SimFailure&) {
     child_.reset();  // In a tick that was sent ahead, and was no part of the last run.
   }
@@ -57,47 +55,42 @@ void Link::begin_run(bool fresh) {
   has_run_ = true;
 }
 
-void Link::send(const Value& request) {
-  const std::string line = to_json(request);
+void Link::send(std::string_view op, std::string_view line) {
   if (listener_) listener_(line, /*is_reply=*/false);
   child_->send(line);
-  const std::string_view op = request["op"].text();
-  is_starting_ = op == "hello" || op == "start";
+  if (last_op_ != op) last_op_ = op;
   ++open_requests_;
 }
 
-Value& Link::receive() {
-  receive_into(reply_);
-  return reply_;
-}
-
-void Link::receive_into(Value& reply) {
+const JsonLines& Link::receive(Sort sort) {
   // In a worker, it is the supervisor that keeps the time.
-  const double timeout_s = is_starting_ ? workers_.start_timeout_s : workers_.timeout_s;
-  const std::string line =
-      child_->receive(current_heartbeat == nullptr ? std::optional(timeout_s) : std::nullopt);
+  std::optional<double> timeout_s;
+  if (current_heartbeat == nullptr)
+    timeout_s =
+        last_op_ == "hello" || last_op_ == "start" ? workers_.start_timeout_s : workers_.timeout_s;
+  const std::string_view line = child_->receive(timeout_s);
   if (listener_) listener_(line, /*is_reply=*/true);
   --open_requests_;
   const Busy busy(Activity::own_work);
   Problems problems;
-  read_line(line, reply, problems);
+  JsonLines& replies = replies_.at(static_cast<std::size_t>(sort));
+  const Value& reply = replies.read(line, problems);
   if (reply.get<Object>() == nullptr)
     throw SimFailure("the child answered nonsense: " + why_not_json(line, problems));
   // Go writes an empty string where there is no error.
   if (!reply["error"].is_null() && reply["error"] != Value(""))
     fail("the game says: {}", to_text(reply["error"]));
+  return replies;
 }
 
-Value Link::ask(const Value& request) {
-  Value reply;
-  ask(request, reply);
-  return reply;
-}
-
-void Link::ask(const Value& request, Value& reply) {
+void Link::skip_replies() {
   for (; open_requests_ > 0; --open_requests_) child_->receive();
+}
+
+const Value& Link::ask(const Value& request) {
+  skip_replies();
   send(request);
-  receive_into(reply);
+  return receive().last();
 }
 
 // After a fork, the child is still the parent's.

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "harness/process/child_process.hpp"
+#include "harness/process/lines.hpp"
 #include "harness/process/workers.hpp"
 #include "sim/core/game.hpp"
+#include "sim/core/json.hpp"
 
 namespace cairn {
 
@@ -11,6 +13,8 @@ class Link {
  public:
   // It is shown each line that is sent or received.
   using Listener = std::function<void(std::string_view line, bool is_reply)>;
+  // Replies of one sort are much alike.
+  enum class Sort { step, save, other };
 
   Link(std::string command, std::string game, const WorkerOptions& workers, Listener listener = {})
       : command_(std::move(command)),
@@ -24,17 +28,19 @@ class Link {
   const Value& greet();
   // The same, but a child that has died is replaced, and with `fresh` one that has had a run.
   void begin_run(bool fresh);
-  void send(const Value& request);
-  // The reply to the oldest open request, until the next call. Throws Error if it is a refusal,
-  // SimFailure if nonsense.
-  Value& receive();
-  // Skips the replies to steps that were sent ahead and are no longer wanted.
-  Value ask(const Value& request);
-  // The same, written over an earlier reply.
-  void ask(const Value& request, Value& reply);
+  void send(const Value& request) { send(request["op"].text(), to_json(request)); }
+  void send(std::string_view op, std::string_view line);
+  // The reply to the oldest open request, until the next of its sort. Throws Error if it is a
+  // refusal, SimFailure if nonsense.
+  const JsonLines& receive(Sort sort = Sort::other);
+  // Whether only a save is open, which nothing has followed.
+  bool awaits_a_save() const { return open_requests_ == 1 && last_op_ == "save"; }
+  // Those to requests that were sent ahead, and are no longer wanted.
+  void skip_replies();
+  // The reply to this request, whatever was sent before.
+  const Value& ask(const Value& request);
 
  private:
-  void receive_into(Value& reply);
   void disown_if_inherited();
 
   std::string command_;
@@ -44,10 +50,10 @@ class Link {
   std::unique_ptr<ChildProcess> child_;
   pid_t owner_ = 0;
   Value greeting_;
-  Value reply_;
+  std::array<JsonLines, 3> replies_;  // By sort.
   std::size_t open_requests_ = 0;
   bool has_run_ = false;
-  bool is_starting_ = false;
+  std::string last_op_;
 };
 
 }  // namespace cairn

@@ -98,7 +98,7 @@ Greeting greet_in_worker(const std::string& command, const std::string& game,
   try {
     end.throw_error();
     if (end.failure) fail("it did not answer hello, so {}", to_text(*end.failure));
-    Greeting greeting = read_greeting(end.messages.at(0));
+    Greeting greeting = read_greeting(end.messages.at(0).as<Value>());
     if (!game.empty() && greeting.info.game != game)
       fail("it plays {}, not {}", quote(greeting.info.game), quote(game));
     return greeting;

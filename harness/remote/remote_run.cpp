@@ -3,11 +3,12 @@
 #include "harness/kit/drawing_json.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
-#include "sim/core/find.hpp"
 #include "sim/core/goods_json.hpp"
 
 namespace cairn {
 namespace {
+
+constexpr std::string_view save_request = R"({"op":"save"})";
 
 template <class Read>
 auto or_nonsense(const Read& read) {
@@ -34,22 +35,21 @@ RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, co
                          {"rules", start.rules},
                          {"pack", to_value(pack)}};
   if (traced_) request.set("trace", true);
-  if (only_goes_back_) {
-    link.send(request);
-    return;
-  }
-  const Value reply = link.ask(request);
-  draws_at_start_ = reply["draws"];
-  take_whole_holdings(reply, "start");
+  link.send(request);
+  if (only_goes_back_) return;
+  const JsonLines& replies = link.receive();
+  draws_at_start_ = replies.last()["draws"];
+  take_whole_holdings(replies, "start");
 }
 
-void RemoteRun::take_whole_holdings(const Value& reply, std::string_view op) try {
+void RemoteRun::take_whole_holdings(const JsonLines& replies, std::string_view op) try {
   last_ = {};
-  last_listing_ = {};
-  if (greeting_.bookkeeping.holdings && reply.find("holdings") == nullptr)
+  listing_.clear();
+  if (greeting_.bookkeeping.holdings && replies.last().find("holdings") == nullptr)
     throw MalformedGoods(R"(it has no "holdings"; give {} if nobody holds anything)");
   Events unused;
-  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, unused);
+  read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, unused, listing_);
+  listing_.clear();  // Whoever begins to listen at the first step is told all.
 } catch (const MalformedGoods& error) {
   fail("the reply to {}: {}", op, error.what());
 }
@@ -62,43 +62,42 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
   if (foreseen_ > 0) {
     --foreseen_;
   } else {
-    Value request = *step_request(actions, /*needs_all_ids=*/false);
-    if (events.detail() == Detail::draws) request.set("explain", true);
-    link_.send(request);
+    write_step(actions, /*explains=*/events.detail() == Detail::draws);
+    link_.skip_replies();
+    link_.send("step", request_);
   }
-  Value& reply = link_.receive();
+  if (std::exchange(foresees_save_, false)) link_.send("save", save_request);
+  const JsonLines& replies = link_.receive(Link::Sort::step);
   const Busy busy(Activity::own_work);
   if (events.detail() == Detail::loot) events.listen_for(Detail::all);  // They have come anyway.
   if (traced_) pass_on_draws(std::exchange(draws_at_start_, {}), events);
-  last_ =
-      or_nonsense([&] { return read_step_reply(reply, actions, greeting_.info, ids_, events); });
-  read_goods_reply(reply, greeting_.bookkeeping, ids_, last_, events, last_listing_);
-  Member* const listing = find_by(*reply.get<Object>(), &Member::key, "holdings");
-  listing != nullptr ? std::swap(listing->value, last_listing_) : void(last_listing_ = {});
+  last_ = or_nonsense(
+      [&] { return read_step_reply(replies.last(), actions, greeting_.info, ids_, events); });
+  read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, events, listing_);
 }
 
 bool RemoteRun::foresee(std::span<const Action> actions) {
-  const std::optional<Value> request = step_request(actions, /*needs_all_ids=*/true);
-  if (!request) return false;
-  link_.send(*request);
-  ++foreseen_;
+  if (!write_step(actions, /*explains=*/false)) return false;
+  if (foreseen_++ == 0) link_.skip_replies();
+  link_.send("step", request_);
   return true;
 }
 
-std::optional<Value> RemoteRun::step_request(std::span<const Action> actions,
-                                             bool needs_all_ids) const {
-  List list;
+bool RemoteRun::write_step(std::span<const Action> actions, bool explains) {
+  bool knows_all_ids = true;
+  request_ = R"({"op":"step","actions":[)";
   for (const Action& action : actions) {
-    list.push_back(action_to_value(action, greeting_.info.verbs));
-    if (!ids_.reveal_arguments(list.back()) && needs_all_ids) return std::nullopt;
+    Value told = action_to_value(action, greeting_.info.verbs);
+    knows_all_ids = ids_.reveal_arguments(told) && knows_all_ids;
+    if (&action != actions.data()) request_ += ',';
+    request_ += to_json(told);
   }
-  Object request;
-  request.reserve(4);
-  request.push_back({"op", "step"});
-  request.push_back({"actions", std::move(list)});
-  if (traced_) request.push_back({"trace", true});
-  if (skips_hash_) request.push_back({"skip_hash", true});
-  return request;
+  request_ += ']';
+  if (traced_) request_ += R"(,"trace":true)";
+  if (skips_hash_) request_ += R"(,"skip_hash":true)";
+  if (explains) request_ += R"(,"explain":true)";
+  request_ += '}';
+  return knows_all_ids;
 }
 
 Value RemoteRun::save() const {
@@ -108,26 +107,31 @@ Value RemoteRun::save() const {
 }
 
 void RemoteRun::save_over(Value& earlier) const {
-  Value reply = std::exchange(earlier, {});
-  if (!greeting_.is_able_to("save") || foreseen_ > 0) return;
-  // With opaque ids, a snapshot has the shape of the reply already.
-  const bool has_opaque_ids = !greeting_.info.opaque.empty();
-  if (!has_opaque_ids) reply.set("state", std::exchange(reply, {}));
-  link_.ask(Object{{"op", "save"}}, reply);
-  Member* const state = find_by(*reply.get<Object>(), &Member::key, "state");
-  if (state == nullptr || state->value.is_null()) return;
-  if (!has_opaque_ids) return std::swap(earlier, state->value);
-  earlier.set("state", std::move(state->value));
+  if (!greeting_.is_able_to("save") || foreseen_ > 0) {
+    earlier = {};
+    return;
+  }
+  if (!link_.awaits_a_save()) {
+    link_.skip_replies();
+    link_.send("save", save_request);
+  }
+  const Value& state = link_.receive(Link::Sort::save).last()["state"];
+  if (greeting_.info.opaque.empty() || state.is_null()) {
+    earlier = state;
+    return;
+  }
+  if (earlier.find("opaque_ids") == nullptr) earlier = Object{{"state", {}}, {"opaque_ids", {}}};
+  earlier.get<Object>()->front().value = state;
   earlier.set("opaque_ids", ids_.ids());
 }
 
 void RemoteRun::load(const Value& state) {
   if (!greeting_.is_able_to("save")) fail("the game cannot load a state");
   ids_.restore(state["opaque_ids"].list());
-  Value request = Object{{"op", "load"}};
-  request.set("state", greeting_.info.opaque.empty() ? state : state["state"]);
-  if (!only_goes_back_) return take_whole_holdings(link_.ask(request), "load");
-  link_.send(request);
+  if (!only_goes_back_) link_.skip_replies();
+  link_.send("load", R"({"op":"load","state":)" +
+                         to_json(greeting_.info.opaque.empty() ? state : state["state"]) + '}');
+  if (!only_goes_back_) return take_whole_holdings(link_.receive(), "load");
   link_.receive();  // To the start.
   link_.receive();
 }
@@ -140,7 +144,7 @@ Value RemoteRun::observe(std::uint32_t player) const {
 }
 
 Drawing RemoteRun::draw() const {
-  const Value reply = link_.ask(Object{{"op", "draw"}});
+  const Value& reply = link_.ask(Object{{"op", "draw"}});
   return read_drawing(Node(reply, "the reply to draw")["drawing"]);
 }
 

@@ -24,6 +24,7 @@ class RemoteRun final : public Run {
   }  // Only where the last reply had all.
   std::optional<Holdings> changed_holdings() override;
   bool foresee(std::span<const Action> actions) override;
+  void foresee_save() override { foresees_save_ = greeting_.is_able_to("save"); }
 
   // The actions of some coming ticks; none, if the game has no more to suggest.
   std::vector<std::vector<Action>> suggest(const char* op, Seed random, int players) const;
@@ -32,17 +33,19 @@ class RemoteRun final : public Run {
   const StepReply& last_step() const { return last_; }
 
  private:
-  // Nothing if `needs_all_ids` and one of them has not appeared yet.
-  std::optional<Value> step_request(std::span<const Action> actions, bool needs_all_ids) const;
+  // False if one of their ids has not appeared yet.
+  bool write_step(std::span<const Action> actions, bool explains);
 
-  void take_whole_holdings(const Value& reply, std::string_view op);
+  void take_whole_holdings(const JsonLines& replies, std::string_view op);
 
   Link& link_;
   const Greeting& greeting_;
   OpaqueIds ids_;
   StepReply last_;
-  Value last_listing_;  // The whole holdings of the last step, if it had them.
+  Listing listing_;
+  std::string request_;  // For a step.
   std::size_t foreseen_ = 0;
+  bool foresees_save_ = false;
   bool skips_hash_;
   bool traced_;
   bool only_goes_back_;  // Its start and its load then go out together.

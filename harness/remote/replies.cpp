@@ -27,15 +27,17 @@ void pass_on_reject(const Node& node, std::span<const Action> actions, Events& e
 }
 
 void pass_on(const Node& node, const GameInfo& info, OpaqueIds& ids, Events& events) {
-  Object fields = node.value().members();
-  std::erase_if(fields,
-                [](const Member& member) { return member.key == "event" || member.key == "tick"; });
+  Object fields;
+  fields.reserve(node.value().members().size());
+  for (const Member& member : node.value().members()) {
+    if (member.key != "event" && member.key != "tick") fields.push_back(member);
+  }
   Event event{node["event"].name(), std::move(fields)};
   event.loot = contains(info.loot_events, event.kind);
   ids.number(event);
   Object& numbered = *event.fields.get<Object>();
   event.loot ? events.loot(event.kind, std::move(numbered))
-             : events.note(event.kind, [&] { return numbered; });
+             : events.note(event.kind, [&] { return std::move(numbered); });
 }
 
 }  // namespace
@@ -68,17 +70,21 @@ Greeting read_greeting(const Value& reply) {
 
 StepReply read_step_reply(const Value& reply, std::span<const Action> actions, const GameInfo& info,
                           OpaqueIds& ids, Events& events) {
-  const Node node(reply, "the reply to step");
-  if (reply.find("events") == nullptr) node["events"].expected("a list");
+  static const Value nothing;
+  static const Node any_reply(nothing, "the reply to step");
+  const Node node = any_reply.with_value(reply);
+  const Value* const told = reply.find("events");
+  if (told == nullptr) node["events"].expected("a list");
   for (const Node& event :
-       reply["events"] == Value(List{}) ? std::vector<Node>() : list_or_none(node["events"])) {
+       *told == Value(List{}) ? std::vector<Node>() : list_or_none(node["events"])) {
     event.value()["event"].text() == "reject" ? pass_on_reject(event, actions, events)
                                               : pass_on(event, info, ids, events);
   }
   StepReply step;
-  if (!reply["hash"].is_null()) {
-    const std::string text = node["hash"].text();
-    step.hash = parse_integer<std::uint64_t>(text, 16).value_or(hash_bytes(text));
+  if (const Value& hash = reply["hash"]; !hash.is_null()) {
+    if (hash.get<std::string>() == nullptr) node["hash"].expected("a string");
+    step.hash = parse_integer<std::uint64_t>(hash.text(), 16);
+    if (!step.hash) step.hash = hash_bytes(hash.text());
   }
   step.finished = !reply["finished"].is_null() && node["finished"].flag();
   if (!reply["reached"].is_null()) read_into(step.reached, node["reached"]);
@@ -99,23 +105,27 @@ void pass_on_draws(const Value& draws, Events& events) {
     });
 }
 
-void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
-                      StepReply& step, Events& events, const Value& last_listing) {
+void read_goods_reply(const JsonLines& replies, const Bookkeeping& bookkeeping, OpaqueIds& ids,
+                      StepReply& step, Events& events, Listing& listing) {
   if (!bookkeeping.holdings) return;
+  const Value& reply = replies.last();
   step.whole_holdings = !reply["holdings"].is_null();
   if (step.whole_holdings && !reply["holdings_changed"].is_null())
     throw MalformedGoods(R"(a reply has both "holdings" and "holdings_changed")");
-  const Value& listing = reply[step.whole_holdings ? "holdings" : "holdings_changed"];
-  const Object& now = listing.members();
-  const Object& before = last_listing.members();
-  if (step.whole_holdings && !before.empty() &&
-      std::ranges::equal(now, before, {}, &Member::key, &Member::key)) {
+  const Object& holders = reply["holdings"].members();
+  const JsonLines::Texts texts = replies.texts_within("holdings");
+  if (!listing.empty() && texts.size() == holders.size() &&
+      std::ranges::equal(holders, listing, {}, &Member::key, &Listing::value_type::first)) {
     step.whole_holdings = false;
-    for (std::size_t i = 0; i < now.size(); ++i) {
-      if (now[i].value != before[i].value) step.holdings.push_back(read_holding(now[i]));
+    for (std::size_t i = 0; i < holders.size(); ++i) {
+      if (listing[i].second == texts[i]) continue;
+      step.holdings.push_back(read_holding(holders[i]));
+      listing[i].second = texts[i];
     }
   } else {
-    step.holdings = read_holdings(listing);
+    step.holdings = read_holdings(reply[step.whole_holdings ? "holdings" : "holdings_changed"]);
+    listing.clear();
+    for (std::size_t i = 0; i < texts.size(); ++i) listing.emplace_back(holders[i].key, texts[i]);
   }
   std::vector<LedgerEntry> ledger = read_ledger(reply["ledger"]);
   ids.number(step.holdings, ledger);

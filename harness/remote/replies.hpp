@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/kit/checker.hpp"
+#include "harness/process/lines.hpp"
 #include "recorder/log/opaque_ids.hpp"
 #include "sim/core/goods.hpp"
 
@@ -35,10 +36,14 @@ struct StepReply {
 StepReply read_step_reply(const Value& reply, std::span<const Action> actions, const GameInfo& info,
                           OpaqueIds& ids, Events& events);
 
+// Each holder of a reply's whole holdings, with the text of their goods.
+using Listing = std::vector<std::pair<std::string, std::string>>;
+
 // Adds the goods of a reply to start, load or step, with their opaque ids numbered. Throws
-// MalformedGoods. Holders that are as in `last_listing` may be left out, as unchanged.
-void read_goods_reply(const Value& reply, const Bookkeeping& bookkeeping, OpaqueIds& ids,
-                      StepReply& step, Events& events, const Value& last_listing = {});
+// MalformedGoods. Holders that are as in `listing` may be left out, which then becomes this
+// reply's.
+void read_goods_reply(const JsonLines& replies, const Bookkeeping& bookkeeping, OpaqueIds& ids,
+                      StepReply& step, Events& events, Listing& listing);
 
 void pass_on_draws(const Value& draws, Events& events);
 

@@ -117,15 +117,14 @@ void search_logs(const std::vector<std::string>& files, const Sought& sought, Ga
   std::size_t done = 0;
   run_jobs((files.size() + batch - 1) / batch, games.workers(),
            [&](std::size_t job, const SendMessage& send) {
-             for (const std::string& file : files_of(job))
-               send(to_value(search_log(file, sought, games)));
+             for (const std::string& file : files_of(job)) send(search_log(file, sought, games));
            },
            [&](std::size_t job, const JobResult& end) {
              end.throw_error();
              for (std::size_t place = 0; const std::string& file : files_of(job)) {
                Sighted result{file};
                if (place < end.messages.size())
-                 result = from_value<Sighted>(end.messages[place++], "a worker's message");
+                 result = end.messages[place++].as<Sighted>();
                else
                  result.problem = fmt::format(
                      "{}: {}", file, end.failure ? to_text(*end.failure) : "it was not searched");

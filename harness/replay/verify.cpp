@@ -43,14 +43,14 @@ class Verifier {
       note_rejection_changes(step);
       if (told || (!comparison().first_tick() && !checks_.findings().violation)) return;
       told = true;
-      send(to_value(conclude()));
+      send(conclude());
     });
     playback_.play();
     std::set<std::string> luck;
     if (can_reread(path_)) checks_.finish([this] { return test_case(); }, luck);
     Report report = conclude();
     if (is_finding(report.verdict)) {
-      send(to_value(report));
+      send(report);
       explain_tick(report, game_);
     } else {
       conclude_from_ending(report);
@@ -59,7 +59,7 @@ class Verifier {
     add_checks(report.checks);
     if (how_.against != nullptr) compare_in_lockstep(report, game_, how_);
     if (how_.update != Update::none) update_log(report, game_, how_, log_.ending());
-    send(to_value(report));
+    send(report);
   }
 
  private:
@@ -246,15 +246,13 @@ void verify(const std::string& path, Games& games, const Verification& how,
   } catch (const HeaderDamage& damage) {
     Report report{path, damage.torn ? Verdict::torn : Verdict::damaged};
     report.summary = damage.what();
-    send(to_value(report));
+    send(report);
   }
 }
 
 Report report_from(const std::string& path, const JobResult& job, const Games& games,
                    const Verification& how) {
-  Report report = job.messages.empty()
-                      ? Report{path}
-                      : from_value<Report>(job.messages.back(), "a worker's message");
+  Report report = job.messages.empty() ? Report{path} : job.messages.back().as<Report>();
   const bool was_played = !report.checks.empty();
   if (job.failure) explain_failure(report, *job.failure, games);
   if (job.error) add_error(report, *job.error);

@@ -35,7 +35,7 @@ std::string packed_run(const Failure& failure, Games& games) {
   const JobResult job = run_job(games.workers(), [&](const SendMessage& send) {
     send(packed(run_data(games.game_of(LogReader(failure.log).header(), failure.log), report)));
   });
-  return job.messages.empty() ? "" : job.messages.front().text();
+  return job.messages.empty() ? "" : job.messages.front().as<std::string>();
 }
 
 }  // namespace

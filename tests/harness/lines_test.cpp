@@ -34,44 +34,68 @@ TEST(Lines, AreReadAsAnyJsonIsWhateverWasReadBefore) {
       R"({"a":NaN})",
       R"({"a":[1,2)",
       std::string("{}\0{}", 5),
+      R"({"a":12,"b":[true,null,"x"],"c":{"d":2.55}})",
+      R"({"a":1,"b":[true,null,"x",[]],"c":{"d":2.5,"d":2.5}})",
+      R"({"a": 1, "b": [true, null], "c": {"d": 2.5}})",
+      R"({"c":{"d":2.5},"b":[true,null,"x"],"a":1})",
+      R"({"a":1,"b":[true,null,"x"]x,"c":{"d":2.5}})",
+      R"({"a":"\u0061","\u0061":2})",
+      R"(["a\\","b\)",
+      "[01]",
+      "[1.]",
+      "[.5]",
+      "[1.e5]",
+      "[-]",
+      "[1,]",
+      "[,1]",
+      "[1 2]",
+      "[truer]",
+      "[\"a\tb\"]",
+      "[1]",
       "12",
       "",
       nested(64),
       nested(65)};
+  JsonLines reader;
   for (const std::string& line : lines) {
     Problems expected_problems;
     Value expected = parse_json(line, "", expected_problems).value_or(Value());
     if (!expected_problems.errors().empty()) expected = {};
     for (const std::string& before : lines) {
-      Value tree;
       Problems earlier_problems;
-      read_line(before, tree, earlier_problems);
+      reader.read(before, earlier_problems);
       Problems problems;
-      read_line(line, tree, problems);
-      EXPECT_EQ(to_json(tree), to_json(expected)) << line << " after " << before;
+      EXPECT_EQ(to_json(reader.read(line, problems)), to_json(expected))
+          << line << " after " << before;
       EXPECT_EQ(problems.errors().size(), expected_problems.errors().size()) << line;
     }
   }
 }
 
 TEST(Replies, WholeHoldingsAreReadOnlyWhereTheyDifferFromTheLast) {
-  const Value last = json(R"({"a":[{"kind":"ore"}],"b":[{"kind":"ore","count":2}]})");
-  const auto read = [&](std::string_view holdings) {
-    const GameInfo info;
-    OpaqueIds ids(info);
+  const GameInfo info;
+  OpaqueIds ids(info);
+  JsonLines replies;
+  Listing listing;
+  const auto read = [&](std::string_view line) {
+    Problems problems;
+    replies.read(line, problems);
     StepReply step;
     Events events;
-    read_goods_reply(Object{{"holdings", json(holdings)}}, {.holdings = true}, ids, step, events,
-                     last);
-    return step;
+    read_goods_reply(replies, {.holdings = true}, ids, step, events, listing);
+    std::string told = step.whole_holdings ? "all:" : "changed:";
+    for (const Holding& holding : step.holdings) told += holding.holder;
+    return told;
   };
-  const StepReply changed = read(R"({"a":[{"kind":"ore"}],"b":[]})");
-  EXPECT_FALSE(changed.whole_holdings);
-  ASSERT_EQ(changed.holdings.size(), 1);
-  EXPECT_EQ(changed.holdings[0].holder, "b");
-  const StepReply gone = read(R"({"a":[{"kind":"ore"}]})");
-  EXPECT_TRUE(gone.whole_holdings);
-  EXPECT_EQ(gone.holdings.size(), 1);
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}],"b":[{"kind":"ore"}]}})"), "all:ab");
+  EXPECT_EQ(read(R"({"ledger":[],"holdings":{"a":[{"kind":"ore"}],"b":[]}})"), "changed:b");
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}],"b":[]}})"), "changed:");
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}],"c":[]}})"), "all:ac");
+  EXPECT_EQ(read(R"({"holdings_changed":{"a":[]}})"), "changed:a");
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}],"c":[]}})"), "all:ac");
+  EXPECT_EQ(read(R"({"holdings":{"a":[],"c":[]}} // Read as a whole.)"), "all:ac");
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}],"c":[]}})"), "all:ac");
+  EXPECT_EQ(read(R"({"holdings":{"a":[{"kind":"ore"}]}})"), "all:a");
 }
 
 }  // namespace cairn::test

@@ -6,7 +6,6 @@
 #include "harness/goods/gain_loop.hpp"
 #include "harness/kit/drawing_json.hpp"
 #include "harness/remote/replies.hpp"
-#include "sim/core/json.hpp"
 #include "tests/libfuzzer/target.hpp"
 
 void read_input(std::string_view input) {
@@ -20,16 +19,20 @@ void read_input(std::string_view input) {
   Findings findings;
   std::optional<Books> books;
   Exchanges exchanges;
+  JsonLines replies;
+  Listing listing;
   Tick tick = 0;
   for (const std::string_view line : split(trim(input), '\n')) {
-    const Value reply = parse_json(line, "reply");
+    Problems problems;
+    const Value& reply = replies.read(line, problems);
+    problems.throw_errors();
     read_facts(reply["state"], 0, game.info());
     bodies_in(reply["state"], game.info());
     if (!reply["drawing"].is_null()) drawing_json(read_drawing(Node(reply, "reply")["drawing"]));
     Events events(Detail::all);
     events.keep_books();
     StepReply step;
-    read_goods_reply(reply, offered, ids, step, events);
+    read_goods_reply(replies, offered, ids, step, events, listing);
     stock.update(std::move(step.holdings), step.whole_holdings);
     stock.changes_as_events(/*opening=*/!books);
     const Step played{tick++, {}, events, *run};

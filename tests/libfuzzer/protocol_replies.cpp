@@ -21,10 +21,10 @@ void read_input(std::string_view input) {
   Ledger ledger(world.loot);
   Findings findings;
   const std::array<Action, 2> actions{};
-  Value reply;
+  JsonLines replies;
   for (const std::string_view line : std::span(lines).subspan(1)) {
     Problems problems;
-    read_line(line, reply, problems);
+    const Value& reply = replies.read(line, problems);
     problems.throw_errors();
     if (to_json(reply) != to_json(parse_json(line, "", problems).value_or(Value())) ||
         !problems.errors().empty())
