@@ -64,11 +64,14 @@ Tick Expedition::ticks_in_common(const Script& script) const {
 
 Route Expedition::route() const {
   const std::vector<TimedAction>& all = run_->script().actions;
-  Route route{{last_accepted(SIZE_MAX), run_->ticks()}, scout_.passed(), {}, scout_.memory.detours};
+  Route route{{{}, run_->ticks()}, scout_.passed(), {}, scout_.memory.detours};
+  std::vector<TimedAction>& accepted = route.script.actions;
+  accepted.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!run_->was_rejected(i)) accepted.push_back(all[i]);
     const Tick tick = all[i].tick;
-    if (run_->was_rejected(i) && (route.barren.empty() || route.barren.back() != tick) &&
-        !std::ranges::binary_search(route.script.actions, tick, {}, &TimedAction::tick))
+    const bool ends_its_tick = i + 1 == all.size() || all[i + 1].tick != tick;
+    if (ends_its_tick && (accepted.empty() || accepted.back().tick != tick))
       route.barren.push_back(tick);
   }
   return route;

@@ -22,8 +22,8 @@ Trail Route::to_trail(const Trailhead& head) const {
   return trail;
 }
 
-Route Route::until(Tick ticks) const {
-  Route shorter = *this;
+Route Route::until(Tick ticks) && {
+  Route shorter = std::move(*this);
   shorter.script.ticks = ticks;
   std::erase_if(shorter.script.actions,
                 [&](const TimedAction& timed) { return timed.tick >= ticks; });

@@ -14,7 +14,8 @@ struct Route {
 
   static Route of(const Trail& trail, Tick ticks);
   Trail to_trail(const Trailhead& head) const;
-  Route until(Tick ticks) const;
+  Route until(Tick ticks) const& { return Route(*this).until(ticks); }
+  Route until(Tick ticks) &&;
   // Without its barren ticks and detours, unless a timer may have counted them.
   Route hurried() const;
 };

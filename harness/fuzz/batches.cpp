@@ -56,18 +56,24 @@ class ExplorerBatch {
   }
 
   BatchResult play() {
-    while (outing_.next_run < outing_.end_run && !has_found_enough()) {
-      const JobResult job = run_job(with_a_journal(player_.workers), [&](const SendMessage& send) {
+    for (JobResult job; outing_.next_run < outing_.end_run && !has_found_enough();) {
+      // Only a further worker needs what the last has learned, and most batches have none.
+      for (const Message& message : job.messages) archive_.learn(message.as<Stretch>().lessons);
+      job = run_job(with_a_journal(player_.workers), [&](const SendMessage& send) {
         explore(archive_, outing_, [&](const Stretch& stretch) { send(stretch); });
       });
       job.throw_error();
-      Stretch last;
-      for (const Message& message : job.messages) take(last = message.as<Stretch>());
+      Trailhead last;
+      for (const Message& message : job.messages) {
+        auto stretch = message.as<Stretch>();
+        last = stretch.head;
+        take(std::move(stretch));
+      }
       if (job.cut_short) return std::move(result_);
       if (!job.failure) continue;
-      if (last.head.pack == 0) fail("the game could not make a world: {}", to_text(*job.failure));
+      if (last.pack == 0) fail("the game could not make a world: {}", to_text(*job.failure));
       take({.runs = 1,
-            .head = last.head,
+            .head = last,
             .results = {TestResult::of(*job.failure)},
             .after_a_load = !job.failure->hung});
     }
@@ -117,7 +123,7 @@ class ExplorerBatch {
       newest_ = {std::make_shared<const Trail>(last.trail),
                  {.ticks = has_milestone_ ? stretch.milestone_ticks : last.sightings.back().ticks}};
     }
-    archive_.learn(stretch.lessons);
+    for (const Files& pack : stretch.lessons.packs) archive_.add_pack(pack);
     std::erase_if(stretch.lessons.packs,
                   [&](const Files& pack) { return !told_packs_.insert(hash_of(pack)).second; });
     result_.lessons.add(std::move(stretch.lessons));
