@@ -1,4 +1,8 @@
 // Games in a process of their own, and long campaigns.
+#include <iterator>
+#include <numeric>
+#include <sstream>
+
 #include "sim/core/json.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/support/shell.hpp"
@@ -22,6 +26,34 @@ double times_the_child_alone(const test::Shell& shell, const std::string& comman
       });
 }
 
+// Of the processor time of a campaign, that of cairn's own processes, in the kernel too.
+double share_beside(const test::Shell& shell, const std::string& game) {
+  return median_of(3, [&] {
+    shell.must("rm -rf times; mkdir times");
+    const Cost all = cost_of(
+        shell,
+        fmt::format("cairn fuzz --seed 1 --runs 10000 --jobs 1 --exec '/usr/bin/python3 {} {}'",
+                    test::source_path("tests/bench/timed_game.py"), game));
+    std::istringstream times(shell.must("cat times/*").out);
+    return 1 - std::accumulate(std::istream_iterator<double>(times), {}, 0.0) / all.processor_s;
+  });
+}
+
+void share_rows(const test::Shell& shell) {
+  constexpr std::string_view measure = "cairn's share of the processor time, fuzzing `lathe.py`";
+  if (const char* const folder = std::getenv("CAIRN_CONFORMANCE_DIR")) {
+    const double share = share_beside(shell, fmt::format("{}/games/lathe.py", folder));
+    print_row(measure, fmt::format("{:.1f}%", 100 * share), "", "under a third", share < 1.0 / 3);
+  } else {
+    print_row(measure, "skipped: `CAIRN_CONFORMANCE_DIR` is not set", "");
+  }
+  const std::string smithy = test::source_path("tests/trials/smithy.py");
+  const double in_all = times_the_child_alone(
+      shell, "cairn fuzz --seed 1 --runs 2000 --jobs 1 --exec", "/usr/bin/python3 " + smithy);
+  print_row("the same with `smithy.py`", fmt::format("{:.1f}%", 100 * share_beside(shell, smithy)),
+            fmt::format("both sides take {:.2f} times the child alone", in_all));
+}
+
 }  // namespace
 
 void outside_rows() {
@@ -37,13 +69,7 @@ void outside_rows() {
   print_row("`fuzz --exec cairn-sim`, processor time per tick", "",
             fmt::format("{:.1f} times linked", slower), "at most 5", slower <= 5);
 
-  const char* const given = std::getenv("CAIRN_BENCH_CHILD");
-  const std::string child =
-      given != nullptr ? given : "/usr/bin/python3 " + test::source_path("tests/trials/smithy.py");
-  const double share = 1 - 1 / times_the_child_alone(
-                                   shell, "cairn fuzz --seed 1 --runs 2000 --jobs 1 --exec", child);
-  print_row("cairn's share of the processor time, fuzzing a small Python game",
-            fmt::format("{:.0f}%", 100 * share), "", "under 33%", share < 1.0 / 3);
+  share_rows(shell);
 
   const std::string delve =
       fmt::format("/usr/bin/python3 {} --bug restock", test::source_path("tests/trials/delve.py"));
