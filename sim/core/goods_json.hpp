@@ -1,6 +1,7 @@
 // Goods and ledger entries in the form that the protocol and the text form give them.
 #pragma once
 
+#include "sim/core/error.hpp"
 #include "sim/core/goods.hpp"
 
 namespace cairn {

@@ -31,9 +31,9 @@ class Value {
   using Data = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string,
                             List, Object, LongInteger>;
 
-  Value() : data_() {}
-  Value(bool flag) : data_(flag) {}
-  Value(std::int64_t number) : data_(number) {}
+  Value();
+  Value(bool flag);
+  Value(std::int64_t number);
   Value(std::uint64_t number);
   Value(double number);
   Value(const char* text);
@@ -52,21 +52,10 @@ class Value {
   requires(std::is_enum_v<T> && !NamedEnum<T>) Value(T id) : Value(static_cast<std::int64_t>(id)) {}
 
   Value(const Value&);
-  Value(Value&& other) noexcept {
-    const auto* number = other.get<std::int64_t>();
-    if (number != nullptr) {
-      new (&data_) Data(*number);
-    } else if (other.is_null()) {
-      new (&data_) Data();
-    } else {
-      take_data_of(other);
-    }
-  }
+  Value(Value&& other) noexcept;
   Value& operator=(const Value&);
   Value& operator=(Value&&) noexcept;
-  ~Value() {
-    if (!is_null() && get<std::int64_t>() == nullptr) destroy_data();
-  }
+  ~Value();
 
   template <class T>
   const T* get() const {
@@ -124,6 +113,24 @@ struct Member {
   std::string key;
   Value value;
 };
+
+inline Value::Value() : data_() {}
+inline Value::Value(bool flag) : data_(flag) {}
+inline Value::Value(std::int64_t number) : data_(number) {}
+
+inline Value::Value(Value&& other) noexcept {
+  if (const auto* number = other.get<std::int64_t>()) {
+    new (&data_) Data(*number);
+  } else if (other.is_null()) {
+    new (&data_) Data();
+  } else {
+    take_data_of(other);
+  }
+}
+
+inline Value::~Value() {
+  if (!is_null() && get<std::int64_t>() == nullptr) destroy_data();
+}
 
 // Calls `visit` with every member at any depth, outermost first.
 template <class Tree, class Visit>

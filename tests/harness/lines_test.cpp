@@ -72,6 +72,17 @@ TEST(Lines, AreReadAsAnyJsonIsWhateverWasReadBefore) {
   }
 }
 
+// Only then are their parts' texts known.
+TEST(Lines, OrdinaryOnesAreReadInParts) {
+  JsonLines reader;
+  for (const std::string part :
+       {"1", "12", "1", "-0.5", "1e3", R"("é\n")", "[1, {}]", "[1]", "null"}) {
+    Problems problems;
+    reader.read(R"({"h": {"a": )" + part + R"(, "b": true}})", problems);
+    EXPECT_THAT(reader.texts_within("h"), ElementsAre(part, "true"));
+  }
+}
+
 TEST(Replies, WholeHoldingsAreReadOnlyWhereTheyDifferFromTheLast) {
   const GameInfo info;
   OpaqueIds ids(info);
