@@ -1,18 +1,16 @@
 // Package cairn plugs a Go game into cairn, the replay and fuzzing harness for loot games.
 package cairn
 
-import "reflect"
+import (
+	"reflect"
+	"time"
+)
 
 // Fields is a JSON object.
 type Fields = map[string]any
 
-// Start is all that a run may depend on, beside its actions.
-type Start struct {
-	Seed  uint64 `json:",string"`
-	Setup Fields
-	Pack  map[string]string
-	Rules int
-}
+// Choices are such as {"buy": {"item": []string{"rope"}}}. Each argument has a slice.
+type Choices map[string]Fields
 
 // World is a setup and a pack for cairn to fuzz in. Either may be left out.
 type World struct {
@@ -47,6 +45,23 @@ type Game[S any] struct {
 	// Players are the numbers that cairn plays as. Without them it reads the holders' names.
 	Players []int
 
+	// Choices gives the values worth trying now, by verb and by argument.
+	Choices func(*S) Choices
+
+	// Restart says that Start can make the state again from what the game has stored.
+	Restart bool
+	// Durable names the holders whose goods are stored by the time an action ends. * stands for any text.
+	Durable []string
+	// Concurrent says that verbs overlap in production, so that cairn may hold one while others play.
+	Concurrent bool
+	// Fallible says that the game calls Fallible. Restart, Concurrent and cairnsql imply it.
+	Fallible bool
+	// Patience is how long a verb may stand still beside a held one until it is taken to wait for it, by
+	// default half a second. Mutexes, channels, the pool of database/sql and PostgreSQL need none.
+	Patience time.Duration
+	// Close is given the old state at each start and at the end. By then no fault point can be reached.
+	Close func(*S)
+
 	Odds         map[string]map[string]float64
 	Pack         map[string]string
 	NoSave       bool
@@ -64,6 +79,7 @@ func (g *Game[S]) declaration(canLoad bool) Fields {
 		}
 	}
 	offer("save", canLoad && !g.NoSave)
+	offer("faults", canLoad)
 	offer("holdings", g.Holdings != nil)
 	offer("ledger", g.Ledger)
 	offer("check", len(g.Checks) > 0)
@@ -76,8 +92,12 @@ func (g *Game[S]) declaration(canLoad bool) Fields {
 		"game": g.Name, "verbs": g.verbs, "can": can, "players": g.Players, "loot_events": g.LootEvents,
 		"checks": g.Checks, "situations": g.Situations, "opaque": g.Opaque, "odds": g.Odds,
 		"pack": g.Pack, "fresh_process": g.FreshProcess, "hash_scheme": hashScheme,
+		"restart": g.Restart, "durable": g.Durable, "concurrent": g.Concurrent,
 		"state_schema": schemaOf(reflect.TypeOf((*S)(nil))),
 	})
+	if len(g.Durable) == 1 && g.Durable[0] == "*" {
+		declared["durable"] = true
+	}
 	for key, value := range g.Declares {
 		declared[key] = value
 	}

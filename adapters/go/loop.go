@@ -9,17 +9,20 @@ type Loop[S any] struct {
 	actions          []Action
 	taken            int
 	opened, returned bool
+	start            *request
 	nextStart        *request
 }
 
 // ServeLoop is like Serve, but calls play for each run. The run finishes if play returns.
 func (g *Game[S]) ServeLoop(play func(*S, *Loop[S])) {
 	s := g.newSession(false)
+	defer s.close()
 	for r := s.receive(); r != nil; {
-		loop := &Loop[S]{session: s}
-		if s.run = nil; r.Op == "start" {
-			loop.playRun(r.Start, play)
+		loop := &Loop[S]{session: s, start: r}
+		if r.Op == "start" {
+			loop.playRun(play)
 		} else {
+			s.endLife()
 			s.answer(r)
 		}
 		if r = loop.nextStart; r == nil {
@@ -36,8 +39,8 @@ func (l *Loop[S]) NextAction() Action {
 			l.actions, l.taken = l.awaitStep().Actions, 0
 		}
 		l.taken++
-		l.Tick().beginAction()
-		if call := l.session.game.read(l.actions[l.taken-1]); call != nil {
+		call := l.session.game.read(l.actions[l.taken-1])
+		if l.Tick().beginLoopAction(call); call != nil {
 			return call.Action
 		}
 		l.Reject(malformed.Error())
@@ -48,12 +51,12 @@ func (l *Loop[S]) NextAction() Action {
 func (l *Loop[S]) Tick() *Tick { return l.session.run.tick }
 
 // Reject refuses the last action.
-func (l *Loop[S]) Reject(reason string) { l.Tick().reject(l.taken-1, reason) }
+func (l *Loop[S]) Reject(reason string) { l.Tick().rejectLoopAction(reason) }
 
-func (l *Loop[S]) playRun(start Start, play func(*S, *Loop[S])) {
+func (l *Loop[S]) playRun(play func(*S, *Loop[S])) {
 	s := l.session
 	defer s.reportPanic()
-	if err := s.start(start); err != nil {
+	if err := s.start(l.start); err != nil {
 		s.sendError(err.Error())
 		return
 	}
@@ -68,11 +71,10 @@ func (l *Loop[S]) reply() {
 	s := l.session
 	if !l.opened {
 		l.opened = true
-		s.run.tick.takeResults()
-		s.send(s.opening())
+		s.send(s.opening(l.start))
 		return
 	}
-	results := s.run.closeTick()
+	results := s.run.closeTick(nil)
 	results.Finished = results.Finished || l.returned
 	s.send(s.stepReply(results))
 }

@@ -6,13 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
-	"strings"
 	"time"
+
+	"cairn.example/adapter/internal/turns"
 )
 
 type request struct {
 	Start
+	interference
 	Op              string
 	Trace           bool
 	SkipHash        bool `json:"skip_hash"`
@@ -20,6 +23,8 @@ type request struct {
 	State           json.RawMessage
 	Random          Dice `json:",string"`
 	Player, Players int
+	Folder          string
+	Restarts, Tick  int
 }
 
 type session[S any] struct {
@@ -27,22 +32,33 @@ type session[S any] struct {
 	game      *Game[S]
 	canLoad   bool
 	input     *bufio.Reader
-	output    io.Writer
+	output    io.WriteCloser
 	run       *Run[S]
+	folder    *folder
+	fallible  bool
 	baseline  *baseline // Nil if the game has NoSave.
 }
 
-// Serve answers cairn until it hangs up. From here on, the game's prints go to standard error.
+// Serve answers cairn until it hangs up: on a socket if CAIRN_ADDRESS is set, and otherwise on the
+// standard streams. In that case the game's prints go to standard error from here on.
 func (g *Game[S]) Serve() {
 	s := g.newSession(true)
+	defer s.close()
 	for r := s.receive(); r != nil; r = s.receive() {
 		s.answer(r)
 	}
 }
 
 func (g *Game[S]) newSession(canLoad bool) *session[S] {
-	input, output := takeStandardStreams()
+	input, output := connect()
 	return &session[S]{game: g, canLoad: canLoad, input: bufio.NewReader(input), output: output}
+}
+
+func (s *session[S]) close() {
+	defer s.output.Close()
+	defer s.folder.remove()
+	defer turns.Serve(nil)
+	s.endLife()
 }
 
 func (s *session[S]) receive() *request {
@@ -74,15 +90,15 @@ func (s *session[S]) reportPanic() {
 	if _, unwinding := cause.(runIsOver); cause == nil || unwinding {
 		return
 	}
-	if failure, isOfValue := cause.(valueError); isOfValue {
+	crash, isOfTask := cause.(*turns.Crash)
+	if !isOfTask {
+		crash = &turns.Crash{Cause: cause, Stack: debug.Stack()}
+	}
+	if failure, isOfValue := crash.Cause.(valueError); isOfValue {
 		s.sendError(failure.Error())
-		return
+	} else {
+		s.sendError("panic: " + crash.Error())
 	}
-	stack := string(debug.Stack())
-	if _, fromPanic, found := strings.Cut(stack, "\npanic("); found {
-		stack = strings.SplitN(fromPanic, "\n", 3)[2]
-	}
-	s.sendError(fmt.Sprintf("panic: %v\n%s", cause, stack))
 }
 
 func (s *session[S]) answer(r *request) {
@@ -98,9 +114,7 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 	g := s.game
 	switch {
 	case r.Op == "hello":
-		declared := g.declaration(s.canLoad)
-		declared["protocol"] = 1
-		return encode("hello", declared), nil
+		return s.greeting(), nil
 	case r.Op == "environment":
 		now := time.Now()
 		_, offset := now.Zone()
@@ -108,19 +122,19 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 	case r.Op == "world" && g.World != nil:
 		return encode("world", g.World(&r.Random)), nil
 	case r.Op == "start":
-		if err := s.start(r.Start); err != nil {
+		if err := s.start(r); err != nil {
 			return nil, err
 		}
-		return s.opening(), nil
-	case s.run == nil:
+		return s.opening(r), nil
+	case s.run == nil || s.run.State == nil:
 		return nil, errors.New("no run has started")
 	case r.Op == "step":
-		return s.stepReply(s.run.Step(r.Actions)), nil
+		return s.stepReply(s.run.step(r.Actions, r.interference)), nil
 	case r.Op == "save" && !g.NoSave:
-		return Fields{"state": s.baseline.save()}, nil
+		return s.save(), nil
 	case r.Op == "load" && !g.NoSave && s.canLoad:
 		s.baseline.load(r.State)
-		return s.opening(), nil
+		return s.opening(r), nil
 	case r.Op == "draw" && g.Draw != nil:
 		return Fields{"drawing": encode("drawing", g.Draw(s.run.State))}, nil
 	case r.Op == "observe" && g.Observe != nil:
@@ -131,29 +145,103 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 	return nil, fmt.Errorf("this game does not answer the op %q", r.Op)
 }
 
-func (s *session[S]) start(start Start) (err error) {
-	if s.run, err = s.game.NewRun(start, nil); err == nil && !s.game.NoSave {
-		s.baseline = newBaseline(s.run.State)
+func (s *session[S]) greeting() json.RawMessage {
+	declared := s.game.declaration(s.canLoad)
+	declared["protocol"] = 1
+	if token := os.Getenv("CAIRN_TOKEN"); token != "" {
+		declared["token"] = token
 	}
-	return err
+	return encode("hello", declared)
 }
 
-func (s *session[S]) opening() Fields {
-	reply := withoutEmpty(Fields{"draws": draws})
+func (s *session[S]) endLife() {
+	if old := s.run; old != nil {
+		s.run = nil
+		old.end()
+	}
+}
+
+func (s *session[S]) start(r *request) error {
+	g, start := s.game, r.Start
+	s.endLife()
+	turns.CloseResources()
+	if r.Restarts == 0 || r.Folder != "" || s.folder == nil {
+		s.folder.remove()
+		s.folder = &folder{path: r.Folder}
+	}
+	start.Restarts = r.Restarts
+	s.run = g.prepareRun(&start, s.folder, r.Tick)
+	turns.Serve(s.run.life)
+	if err := s.run.begin(start); err != nil {
+		return err
+	}
+	s.fallible = s.canLoad && (g.Fallible || g.Restart || g.Concurrent || turns.HasStore.Load())
+	if !g.NoSave {
+		s.baseline = newBaseline(s.run.State, s.folder)
+	}
+	return nil
+}
+
+func (s *session[S]) opening(r *request) Fields {
+	reply := Fields{"draws": draws, "fallible": s.fallible && r.Op == "start"}
+	if told := s.run.tick.takeResults(); r.Restarts > 0 {
+		reply["ledger"] = told.Ledger
+	}
+	withoutEmpty(reply)
 	if s.run.held = s.run.holdings(); s.run.held != nil {
 		reply["holdings"] = s.run.held
+	}
+	if s.game.Choices != nil {
+		reply["choices"] = s.choices()
 	}
 	return reply
 }
 
-func (s *session[S]) stepReply(results Results) any {
-	hash := ""
-	if !s.game.NoSave && !s.skipsHash {
-		hash = s.baseline.hash(s.game.Opaque)
+// A nil slice or map is Go's usual way to have none.
+func (s *session[S]) choices() json.RawMessage {
+	offered := Choices{}
+	for verb, arguments := range s.game.Choices(s.run.State) {
+		offered[verb] = Fields{}
+		for name, values := range arguments {
+			if text := encode(verb+"."+name, values); string(text) != "null" {
+				offered[verb][name] = text
+			} else {
+				offered[verb][name] = []any{}
+			}
+		}
 	}
-	return struct {
-		Results
-		Hash  string  `json:"hash,omitempty"`
-		Draws *[]draw `json:"draws,omitempty"`
-	}{results, hash, draws}
+	return marshal(offered)
+}
+
+func (s *session[S]) stepReply(played outcome) any {
+	if played.Calls != nil && !s.fallible {
+		if s.canLoad {
+			panic(valueError{errors.New("the game has come to a fault point, so set Fallible in its Game")})
+		}
+		played.Calls = nil
+	}
+	reply := struct {
+		outcome
+		Hash    string          `json:"hash,omitempty"`
+		Choices json.RawMessage `json:"choices,omitempty"`
+		Draws   *[]draw         `json:"draws,omitempty"`
+	}{outcome: played, Draws: draws}
+	if played.showsState() && !s.game.NoSave && !s.skipsHash {
+		reply.Hash = s.baseline.hash(s.game.Opaque)
+	}
+	if played.showsState() && s.game.Choices != nil {
+		reply.Choices = s.choices()
+	}
+	return reply
+}
+
+func (s *session[S]) save() Fields {
+	if _, held := s.run.life.Unended(); len(held) > 0 || s.run.life.Stopped() {
+		return Fields{"state": nil, "unsaved": "state: an action is held"}
+	}
+	reply := Fields{"state": s.baseline.save()}
+	if s.fallible {
+		reply["unsaved"] = "state: the game has a store"
+	}
+	return reply
 }

@@ -3,6 +3,8 @@ package cairn
 import (
 	"bytes"
 	"encoding/json"
+
+	"cairn.example/adapter/internal/turns"
 )
 
 var noGoods = json.RawMessage("[]")
@@ -13,27 +15,36 @@ type Run[S any] struct {
 	// ID names a recorded run, for its clients' views.
 	ID string
 
+	*surroundings
 	game      *Game[S]
-	tick      *Tick
+	life      *turns.Life
 	held      map[string]json.RawMessage
 	recording *recording
+	ended     bool
+}
+
+// What cairn asks of a step beside its actions.
+type interference struct {
+	Faults  []turns.Fault
+	Release *int
+}
+
+type outcome struct {
+	Results
+	Calls   [][]string `json:"calls,omitempty"`
+	Paused  int        `json:"paused,omitempty"`
+	Stopped bool       `json:"stopped,omitempty"`
 }
 
 // NewRun starts a run, and records it unless the recorder is nil.
 func (g *Game[S]) NewRun(start Start, recorder *Recorder) (*Run[S], error) {
-	if start.Rules == 0 {
-		start.Rules = 1
-	}
-	if start.Pack == nil {
-		start.Pack = g.Pack
-	}
-	state, err := g.Start(start)
-	if err != nil {
+	run := g.prepareRun(&start, &folder{}, 0)
+	if err := run.begin(start); err != nil {
+		run.Stop()
 		return nil, err
 	}
-	run := &Run[S]{State: state, game: g, tick: newTick()}
-	run.held = run.holdings()
-	if recorder != nil {
+	run.tick.takeResults()
+	if run.held = run.holdings(); recorder != nil {
 		header := g.declaration(true)
 		if run.held != nil {
 			header["holdings"] = run.held
@@ -44,8 +55,31 @@ func (g *Game[S]) NewRun(start Start, recorder *Recorder) (*Run[S], error) {
 	return run, nil
 }
 
+func (g *Game[S]) prepareRun(start *Start, folder *folder, ticks int) *Run[S] {
+	if start.Rules == 0 {
+		start.Rules = 1
+	}
+	if start.Pack == nil {
+		start.Pack = g.Pack
+	}
+	run := &Run[S]{game: g, life: g.newLife()}
+	run.surroundings = &surroundings{folder: folder, tick: newTick(run.life)}
+	run.tick.number, start.surroundings = ticks, run.surroundings
+	return run
+}
+
+func (r *Run[S]) begin(start Start) error {
+	state, err := r.game.Start(start)
+	if err == nil {
+		r.State = state
+	}
+	return err
+}
+
 // Step plays one tick.
-func (r *Run[S]) Step(actions []Action) Results {
+func (r *Run[S]) Step(actions []Action) Results { return r.step(actions, interference{}).Results }
+
+func (r *Run[S]) step(actions []Action, asked interference) outcome {
 	calls := make([]*call, len(actions))
 	for index, action := range actions {
 		calls[index] = r.game.read(action)
@@ -54,27 +88,109 @@ func (r *Run[S]) Step(actions []Action) Results {
 		r.recording.beforeTick(calls)
 		defer r.recording.crashIfUnanswered()
 	}
+	if asked.Release != nil {
+		r.life.Release(*asked.Release)
+	}
 	for index, call := range calls {
-		r.tick.beginAction()
-		if err := call.play(r.State, r.tick); err != nil {
-			r.tick.reject(index, err.Error())
-		}
+		r.playAction(call, asked.faultsOf(index, true))
 	}
-	results := r.closeTick()
+	closed := r.closeTick(asked.faultsOf(len(calls), false))
 	if r.recording != nil {
-		r.recording.afterTick(calls, results)
+		r.recording.afterTick(calls, closed.Results)
 	}
-	return results
+	return closed
 }
 
-// Stop ends the recording.
+func (i interference) faultsOf(action int, mayBeHeld bool) (own []turns.Fault) {
+	for _, fault := range i.Faults {
+		if fault.Action == action && (mayBeHeld || fault.Do != "hold") {
+			own = append(own, fault)
+		}
+	}
+	return own
+}
+
+func (r *Run[S]) playAction(c *call, faults []turns.Fault) {
+	a := r.tick.newAction(c)
+	a.Faults = faults
+	r.life.Play(&a.Task, func() {
+		err := a.Attempt(func() error { return c.play(r.State, r.tick) })
+		if r.tick.enter(); a.FailedWith(err) {
+			err = Reject("failed")
+		}
+		if r.tick.takeEntries(a); err != nil {
+			r.tick.RejectQueued(a.ticket, err.Error())
+		}
+	})
+}
+
+func (r *Run[S]) playChore(task *turns.Task, work func()) {
+	r.life.Play(task, func() {
+		_ = task.Attempt(func() error { work(); return nil })
+	})
+}
+
+func (r *Run[S]) closeTick(faults []turns.Fault) outcome {
+	r.tick.endLoopAction()
+	end := &turns.Task{Faults: faults}
+	if r.game.EndOfTick != nil {
+		r.playChore(end, func() { r.game.EndOfTick(r.State, r.tick) })
+	}
+	closed := outcome{Calls: placesOf(r.tick.actions, end), Stopped: r.life.Stopped()}
+	unended, held := r.life.Unended()
+	waiting := 0
+	for _, task := range unended {
+		if _, isAction := task.Owner.(*action); isAction {
+			waiting++
+		}
+	}
+	closed.Results = r.tick.takeResults()
+	closed.Waiting, closed.Paused = waiting, len(held)
+	if r.tick.number++; closed.showsState() {
+		closed.HoldingsChanged, closed.Finished = r.changedHoldings(), r.finished()
+	}
+	return closed
+}
+
+func (o outcome) showsState() bool { return !o.Stopped && o.Paused == 0 }
+
+func placesOf(actions []*action, end *turns.Task) (places [][]string) {
+	count := len(end.Places)
+	for _, a := range actions {
+		count += len(a.Places)
+	}
+	if count == 0 {
+		return nil
+	}
+	for _, a := range actions {
+		places = append(places, append([]string{}, a.Places...))
+	}
+	return append(places, append([]string{}, end.Places...))
+}
+
+// Stop ends the run and its recording, calls the game's Close, and removes the run's folder.
 func (r *Run[S]) Stop() {
 	switch {
-	case r.recording == nil:
+	case r.recording == nil || r.ended:
 	case r.finished():
 		r.recording.stop("finished")
 	default:
 		r.recording.stop("stopped")
+	}
+	defer r.folder.remove()
+	r.end()
+}
+
+func (r *Run[S]) end() {
+	if r.ended {
+		return
+	}
+	r.ended = true
+	if r.life.End(); r.life == turns.Served() {
+		turns.CloseResources()
+	}
+	if r.game.Close != nil && r.State != nil {
+		r.game.Close(r.State)
 	}
 }
 
@@ -95,23 +211,18 @@ func (r *Run[S]) holdings() map[string]json.RawMessage {
 	return held
 }
 
-func (r *Run[S]) closeTick() Results {
-	r.tick.endActions()
-	if r.game.EndOfTick != nil {
-		r.game.EndOfTick(r.State, r.tick)
-	}
-	results, before := r.tick.takeResults(), r.held
+func (r *Run[S]) changedHoldings() map[string]json.RawMessage {
+	before, changed := r.held, map[string]json.RawMessage{}
 	r.held = r.holdings()
-	results.Finished, results.HoldingsChanged = r.finished(), map[string]json.RawMessage{}
 	for holder, goods := range before {
 		if r.held[holder] == nil && !bytes.Equal(goods, noGoods) {
-			results.HoldingsChanged[holder] = noGoods
+			changed[holder] = noGoods
 		}
 	}
 	for holder, goods := range r.held {
 		if earlier, known := before[holder]; !bytes.Equal(goods, earlier) && (known || !bytes.Equal(goods, noGoods)) {
-			results.HoldingsChanged[holder] = goods
+			changed[holder] = goods
 		}
 	}
-	return results
+	return changed
 }

@@ -15,6 +15,7 @@ const cannotBeSaved = "was not in the state that Start made, so no load could ma
 type baseline struct {
 	root        reflect.Value
 	at          *place
+	folder      *folder
 	fields      map[string][]byte
 	pointers    map[address]*visit
 	handles     map[string]reflect.Value
@@ -23,9 +24,10 @@ type baseline struct {
 	parts       map[address]*visit
 }
 
-func newBaseline(state any) *baseline {
+func newBaseline(state any, folder *folder) *baseline {
 	b := &baseline{
-		root: reflect.ValueOf(state).Elem(), at: &place{context: context{inState: true}, name: "state"},
+		folder: folder,
+		root:   reflect.ValueOf(state).Elem(), at: &place{context: context{inState: true}, name: "state"},
 		fields: map[string][]byte{}, handles: map[string]reflect.Value{},
 		handlePaths: map[address]string{}, types: map[string]reflect.Type{},
 	}
@@ -108,7 +110,7 @@ type snapshot struct {
 	refersToChanged bool
 }
 
-func (b *baseline) save() json.RawMessage { return b.write(saving).text }
+func (b *baseline) save() json.RawMessage { return b.folder.leftOutOf(b.write(saving).text) }
 
 func (b *baseline) write(purpose purpose) *encoder {
 	s := &snapshot{baseline: b, purpose: purpose, changedFields: map[string]bool{}}

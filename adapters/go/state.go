@@ -23,7 +23,7 @@ func digest(text []byte) string {
 }
 
 func (b *baseline) hash(opaque []string) string {
-	text := b.write(hashing).text
+	text := b.folder.leftOutOf(b.write(hashing).text)
 	if len(opaque) == 0 {
 		return digest(text)
 	}

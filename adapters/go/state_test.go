@@ -23,7 +23,7 @@ import (
 func restore[S any](t *testing.T, start func() *S, play func(*S)) (played, loaded *S) {
 	t.Helper()
 	played, loaded = start(), start()
-	first, second := newBaseline(played), newBaseline(loaded)
+	first, second := newBaseline(played, nil), newBaseline(loaded, nil)
 	before := first.hash(nil)
 	if before != second.hash(nil) {
 		t.Errorf("two starts differ: %s and %s", first.save(), second.save())
@@ -119,13 +119,13 @@ func TestEveryFieldIsHashedSavedAndLoaded(t *testing.T) {
 }
 
 func TestWhatStartPutsInAPlainFieldCounts(t *testing.T) {
-	if newBaseline(&gem{1}).hash(nil) == newBaseline(&gem{2}).hash(nil) {
+	if newBaseline(&gem{1}, nil).hash(nil) == newBaseline(&gem{2}, nil).hash(nil) {
 		t.Error("two states look alike")
 	}
 }
 
 func TestOpaqueCoversUnexportedFields(t *testing.T) {
-	hash := func(carats int) string { return newBaseline(&[]gem{{carats}}).hash([]string{"carats"}) }
+	hash := func(carats int) string { return newBaseline(&[]gem{{carats}}, nil).hash([]string{"carats"}) }
 	if hash(1) != hash(2) {
 		t.Error("an opaque field is in the hash")
 	}
@@ -190,7 +190,7 @@ func TestEquipmentAndPacksRaiseNoAlarm(t *testing.T) {
 		s.Lock()
 		s.logger.Print("visited")
 		s.audit.Info("visited")
-		s.tick = newTick()
+		s.tick = &Tick{}
 		s.random.Intn(9)
 		s.own.Intn(9)
 		s.Visitors = []visitor{{s.rooms[2500], s, s.logger, s.greet, &sync.Mutex{}}}
@@ -240,7 +240,7 @@ func TestWhatNoLoadCouldMakeIsNamed(t *testing.T) {
 		"state.effect, of type cairn.poison, is held": func(s *state) { s.effect = poison{} },
 	} {
 		started := &state{}
-		b := newBaseline(started)
+		b := newBaseline(started, nil)
 		play(started)
 		if got := failureOf(func() { b.save() }); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -274,7 +274,7 @@ func TestExportedFieldsKeepTheFormOfEncodingJSON(t *testing.T) {
 		Any any
 	}
 	for _, state := range []any{&plain, &loose{plain, Fields{"b": 1e21, "a": []any{nil, worth}}}, &loose{}} {
-		b, want := newBaseline(state), marshal(state)
+		b, want := newBaseline(state, nil), marshal(state)
 		if !bytes.Equal(b.save(), want) || b.hash(nil) != digest(want) || !bytes.Equal(encode("", state), want) {
 			t.Errorf("got %s, want %s", b.save(), want)
 		}

@@ -3,6 +3,8 @@ package cairn
 import (
 	"encoding/json"
 	"fmt"
+
+	"cairn.example/adapter/internal/turns"
 )
 
 // Reject is an error for a verb to return. Any other error rejects the action too.
@@ -26,22 +28,56 @@ type Results struct {
 	Progress        map[string]float64         `json:"progress,omitempty"`
 	Finished        bool                       `json:"finished,omitempty"`
 	Held            []string                   `json:"held,omitempty"`
+	// Waiting counts the actions that have begun and not ended.
+	Waiting int `json:"waiting,omitempty"`
+}
+
+// A Ticket names an action whose command is queued. It is plain data, to be kept in the state.
+type Ticket struct {
+	Tick, Index, Player int
+	Do                  string
 }
 
 // Tick takes what the rules tell cairn. It copies all that it is given.
+// One Tick serves all the ticks of a run, so a game may keep it.
 type Tick struct {
-	results Results
-	ledger  []*Entry
-	// What the action in play has told by Made and Spent.
-	exchange *Entry
-	inAction bool
+	life     *turns.Life
+	number   int
+	results  Results
+	ledger   []*Entry
+	rejected map[Ticket]bool
+	// Those of this tick. In a game with its own loop, the last is in play.
+	actions []*action
+	inLoop  bool
 }
 
-func newTick() *Tick {
-	return &Tick{results: Results{Events: []Fields{}, Progress: map[string]float64{}}}
+// An action keeps its entries until it ends, since a fault may stop it.
+type action struct {
+	turns.Task
+	ticket Ticket
+	ledger []*Entry
+	// What it has told by Made and Spent.
+	exchange *Entry
+}
+
+func newTick(life *turns.Life) *Tick {
+	return &Tick{life: life, results: Results{Events: []Fields{}}}
+}
+
+// Waits for the caller's turn, and gives its action, if it is one.
+func (t *Tick) enter() *action {
+	if task := t.life.Enter(); task != nil {
+		inPlay, _ := task.Owner.(*action)
+		return inPlay
+	}
+	if t.inLoop {
+		return t.actions[len(t.actions)-1]
+	}
+	return nil
 }
 
 func (t *Tick) Emit(event string, fields Fields) {
+	t.enter()
 	copied := Fields{}
 	for key, value := range fields {
 		copied[key] = encode(event+"."+key, value)
@@ -52,8 +88,17 @@ func (t *Tick) Emit(event string, fields Fields) {
 
 // Enter adds an entry of its own to the ledger.
 func (t *Tick) Enter(entry Entry) {
+	inPlay := t.enter()
 	entry.Made, entry.Spent = frozen(entry.Made), frozen(entry.Spent)
-	t.ledger = append(t.ledger, &entry)
+	t.add(inPlay, &entry)
+}
+
+func (t *Tick) add(inPlay *action, entry *Entry) {
+	if inPlay == nil {
+		t.ledger = append(t.ledger, entry)
+	} else {
+		inPlay.ledger = append(inPlay.ledger, entry)
+	}
 }
 
 // Made adds to the one exchange of the action in play. In EndOfTick each call is an entry.
@@ -72,15 +117,19 @@ func (t *Tick) Spent(goods ...Goods) {
 func (t *Tick) Varies() { t.plainEntry().Varies = true }
 
 func (t *Tick) plainEntry() *Entry {
-	if t.exchange == nil || !t.inAction {
-		t.Enter(Entry{})
-		t.exchange = t.ledger[len(t.ledger)-1]
+	inPlay := t.enter()
+	if inPlay != nil && inPlay.exchange != nil {
+		return inPlay.exchange
 	}
-	return t.exchange
+	entry := &Entry{Made: []Goods{}, Spent: []Goods{}}
+	if t.add(inPlay, entry); inPlay != nil {
+		inPlay.exchange = entry
+	}
+	return entry
 }
 
 func (t *Tick) Always(holds bool, property, detailFormat string, values ...any) {
-	if !holds {
+	if t.enter(); !holds {
 		t.results.Broken = append(t.results.Broken, Violation{property, fmt.Sprintf(detailFormat, values...)})
 		return
 	}
@@ -93,27 +142,79 @@ func (t *Tick) Always(holds bool, property, detailFormat string, values ...any) 
 }
 
 func (t *Tick) Sometimes(reached bool, situation string) {
-	if reached {
+	if t.enter(); reached {
 		t.results.Reached = append(t.results.Reached, situation)
 	}
 }
 
-func (t *Tick) Progress(name string, value float64) { t.results.Progress[name] = value }
-
-func (t *Tick) reject(index int, reason string) {
-	t.results.Events = append(t.results.Events, Fields{"event": "reject", "index": index, "reason": reason})
+func (t *Tick) Progress(name string, value float64) {
+	if t.enter(); t.results.Progress == nil {
+		t.results.Progress = map[string]float64{}
+	}
+	t.results.Progress[name] = value
 }
 
-func (t *Tick) beginAction() { t.exchange, t.inAction = nil, true }
+// Ticket is for a verb that queues its command, and learns only later whether that can be carried out.
+func (t *Tick) Ticket() Ticket {
+	inPlay := t.enter()
+	if inPlay == nil {
+		panic("only a verb can take a Ticket")
+	}
+	return inPlay.ticket
+}
 
-func (t *Tick) endActions() { t.inAction = false }
+// RejectQueued rejects the action of the ticket, from EndOfTick, a timer or a later verb.
+func (t *Tick) RejectQueued(ticket Ticket, reason string) {
+	if t.enter(); t.rejected[ticket] {
+		return
+	}
+	if t.rejected == nil {
+		t.rejected = map[Ticket]bool{}
+	}
+	t.rejected[ticket] = true
+	event := Fields{"event": "reject", "reason": reason}
+	if ticket.Tick == t.number {
+		event["index"] = ticket.Index
+	} else {
+		event["later"], event["player"], event["do"] = true, ticket.Player, ticket.Do
+	}
+	t.results.Events = append(t.results.Events, event)
+}
 
-// The Tick goes on as the next one, so that a game which keeps it loses nothing.
+func (t *Tick) newAction(c *call) *action {
+	begun := &action{ticket: Ticket{Tick: t.number, Index: len(t.actions)}}
+	if begun.Owner = begun; c != nil {
+		begun.ticket.Player, begun.ticket.Do = c.Player, c.Do
+	}
+	t.actions = append(t.actions, begun)
+	return begun
+}
+
+func (t *Tick) takeEntries(from *action) {
+	t.ledger = append(t.ledger, from.ledger...)
+	from.ledger, from.exchange = nil, nil
+}
+
+func (t *Tick) beginLoopAction(c *call) {
+	t.endLoopAction()
+	t.newAction(c)
+	t.inLoop = true
+}
+
+func (t *Tick) endLoopAction() {
+	if t.inLoop {
+		t.takeEntries(t.enter())
+	}
+	t.inLoop = false
+}
+
+func (t *Tick) rejectLoopAction(reason string) { t.RejectQueued(t.Ticket(), reason) }
+
 func (t *Tick) takeResults() Results {
 	results := t.results
 	for _, entry := range t.ledger {
 		results.Ledger = append(results.Ledger, marshal(entry))
 	}
-	*t = *newTick()
+	t.results, t.ledger, t.rejected, t.actions = Results{Events: []Fields{}}, nil, nil, nil
 	return results
 }

@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"strings"
 	"testing"
+
+	"cairn.example/adapter/internal/turns"
 )
 
 func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
@@ -15,7 +17,7 @@ func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
 	}
 	const want = `{"Edge":1,"gems":[{"carats":2}],"worth":3}`
 	given := rolls{1, []gem{{2}}, *big.NewInt(3), 4}
-	tick := newTick()
+	tick := newTick(turns.NewLife())
 	tick.Emit("forged", Fields{"rolls": given})
 	tick.Made(Stack("chest", 1).Holding(Thing("sword", 1, given)))
 	given.gems[0].carats = 0
@@ -25,7 +27,7 @@ func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
 }
 
 func TestAValueWithoutAFormIsNamed(t *testing.T) {
-	got := failureOf(func() { newTick().Made(Thing("wand", 1, Fields{"spells": []any{func() {}}})) })
+	got := failureOf(func() { newTick(turns.NewLife()).Made(Thing("wand", 1, Fields{"spells": []any{func() {}}})) })
 	if want := `wand.rolls["spells"][0], of type func(), has no form in JSON`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -34,7 +36,7 @@ func TestAValueWithoutAFormIsNamed(t *testing.T) {
 func TestAValueThatHoldsItselfIsNamed(t *testing.T) {
 	rolls := Fields{}
 	rolls["again"] = rolls
-	got := failureOf(func() { newTick().Made(Thing("wand", 1, rolls)) })
+	got := failureOf(func() { newTick(turns.NewLife()).Made(Thing("wand", 1, rolls)) })
 	if !strings.HasPrefix(got, `wand.rolls["again"]["again"]`) || !strings.HasSuffix(got, "holds itself") {
 		t.Errorf("got %q", got)
 	}

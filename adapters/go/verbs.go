@@ -102,6 +102,7 @@ func (argument Argument) fits(a Action) bool {
 type verb struct {
 	Name     string        `json:"name"`
 	Args     []Argument    `json:"args,omitempty"`
+	Atomic   bool          `json:"atomic,omitempty"`
 	function reflect.Value `json:"-"`
 }
 
@@ -122,7 +123,13 @@ func (g *Game[S]) Verb(name string, function any, arguments ...Argument) {
 			panic(fmt.Sprintf("the verb %s is a %v, not a %v with %d more parameters", name, given, wanted, len(arguments)))
 		}
 	}
-	g.verbs = append(g.verbs, verb{name, arguments, reflect.ValueOf(function)})
+	g.verbs = append(g.verbs, verb{Name: name, Args: arguments, function: reflect.ValueOf(function)})
+}
+
+// AtomicVerb is like Verb. After a fault, each holder must be as before the action or as after it.
+func (g *Game[S]) AtomicVerb(name string, function any, arguments ...Argument) {
+	g.Verb(name, function, arguments...)
+	g.verbs[len(g.verbs)-1].Atomic = true
 }
 
 // A call is an action with just its declared arguments. It is nil for one that no log could hold.
