@@ -1,16 +1,18 @@
 """Plugs a Python game into cairn."""
 from .dice import Dice, TracedRandom, traced
-from .game import Game, Start
+from .fallible import fallible
+from .game import Game
 from .loop import Loop, serve_loop
 from .protocol import serve, serve_async
 from .recorder import Recorder
 from .run import Run
+from .start import Start
 from .tick import Goods, Holdings, Rejected, Tick, goods
 from .verbs import Action, Argument, identifier, integer, name, payload, real
 from .views import ViewWriter
 
 __all__ = [
     "Action", "Argument", "Dice", "Game", "Goods", "Holdings", "Loop", "Recorder", "Rejected",
-    "Run", "Start", "Tick", "TracedRandom", "ViewWriter", "goods", "identifier", "integer", "name",
-    "payload", "real", "serve", "serve_async", "serve_loop", "traced",
+    "Run", "Start", "Tick", "TracedRandom", "ViewWriter", "fallible", "goods", "identifier",
+    "integer", "name", "payload", "real", "serve", "serve_async", "serve_loop", "traced",
 ]

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from . import state as states
 from .dice import Dice
+from .start import Start
 from .tick import Holdings, Tick
 from .verbs import Action, Argument, Verb, arguments_of, is_a_player
 from .waiting import Later, Waiter
@@ -15,13 +16,12 @@ from .wire import Json, plain
 
 S = TypeVar("S")
 
+Choices = Mapping[str, Mapping[str, Iterable[object]]]
 
-@dataclass(frozen=True)
-class Start:
-    seed: int
-    setup: Json = field(default_factory=dict)
-    pack: Mapping[str, str] = field(default_factory=dict)
-    rules: int = 1
+
+def is_async(function: Any) -> bool:
+    return inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(
+        inspect.unwrap(function))
 
 
 @dataclass
@@ -38,6 +38,11 @@ class Game(Generic[S]):
     observe: Callable[[S, int], object] | None = None
     draw: Callable[[S], object] | None = None
     world: Callable[[Dice], Later[Mapping[str, Any]]] | None = None
+    choices: Callable[[S], Later[Choices]] | None = None
+    close: Callable[[S], object] | None = None
+    restart: bool = False
+    durable: bool | Sequence[str] = False
+    concurrent: bool | None = None
     players: Sequence[int] = ()
     loot_events: Sequence[str] = ()
     checks: Sequence[str] = ()
@@ -56,26 +61,42 @@ class Game(Generic[S]):
         for player in self.players:
             if not is_a_player(player):
                 raise ValueError(f"players: {player!r} is no whole number from 0 to 2**32 - 1")
+        if isinstance(self.durable, str):
+            self.durable = [self.durable]
 
-    def verb(self, verb: Callable[..., object] | str, /, **arguments: Argument) -> None:
+    def verb(self, verb: Callable[..., object] | str, /, *, atomic: bool | Argument = False,
+             **arguments: Argument) -> None:
         """Declares `verb(state, tick, player, ...)`, or a bare name for a game with its own loop.
 
-        An argument that is not given here takes its kind from its annotation.
+        An argument that is not given here takes its kind from its annotation. A verb that is
+        `atomic` leaves each holder as before it or as after it, whatever fails.
         """
+        if isinstance(atomic, Argument):
+            arguments["atomic"], atomic = atomic, False
         if isinstance(verb, str):
-            self.verbs[verb] = Verb(verb, arguments, None)
+            self.verbs[verb] = Verb(verb, arguments, None, atomic)
         else:
-            self.verbs[verb.__name__] = Verb(verb.__name__, arguments_of(verb) | arguments, verb)
+            arguments = arguments_of(verb) | arguments
+            self.verbs[verb.__name__] = Verb(verb.__name__, arguments, verb, atomic)
+
+    @property
+    def has_async_verbs(self) -> bool:
+        return any(is_async(verb.function) for verb in self.verbs.values())
+
+    @property
+    def is_concurrent(self) -> bool:
+        return self.has_async_verbs if self.concurrent is None else self.concurrent
 
     def declaration(self, can_load: bool = True) -> Json:
         abilities = {"save": self.save and can_load, "holdings": self.holdings,
                      "ledger": self.ledger, "check": self.checks, "suggest": self.suggest,
                      "observe": self.observe, "trace": True, "skip_hash": True,
                      "world": self.world, "draw": self.draw, "environment": True,
-                     "held": self.checks}
+                     "held": self.checks, "faults": True}
         optional = {"checks": self.checks, "situations": self.situations, "odds": self.odds,
                     "pack": self.pack, "opaque": self.opaque, "fresh_process": self.fresh_process,
-                    "players": list(self.players)}
+                    "players": list(self.players), "restart": self.restart, "durable": self.durable,
+                    "concurrent": self.is_concurrent and can_load}
         declared: Json = plain({
             "game": self.name, "verbs": [verb.declaration() for verb in self.verbs.values()],
             "can": [ability for ability, offered in abilities.items() if offered],
@@ -85,8 +106,7 @@ class Game(Generic[S]):
         return declared
 
     def waiter(self) -> Waiter:
-        rules = [self.start, self.end_of_tick, *(verb.function for verb in self.verbs.values())]
-        return Waiter(is_async=any(map(inspect.iscoroutinefunction, rules)))
+        return Waiter(self.has_async_verbs or is_async(self.start) or is_async(self.end_of_tick))
 
     @property
     def state_schema(self) -> str:
@@ -110,9 +130,9 @@ class Game(Generic[S]):
         return None
 
     async def _opening_schema(self, waiter: Waiter) -> str | None:
-        if self.save and not self.fresh_process:
+        if self.save and not (self.fresh_process or self.restart):
             with contextlib.suppress(Exception):  # A real start will report it.
                 opening: object = await waiter.ask(self.start, Start(0, pack=self.pack))
-                waiter.cancel_tasks()
+                await waiter.cancel_tasks()
                 return states.digest(states.shape_of_value(states.save(opening, self.transient)))
         return None

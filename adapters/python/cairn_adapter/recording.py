@@ -2,9 +2,9 @@
 import os
 from collections.abc import Sequence
 
-from .game import Start
 from .output import MOST_BYTES
 from .recorder import Recorder
+from .start import Start
 from .wire import Json, plain, to_line
 
 BUILD = "cairn-python 1.0"
@@ -35,7 +35,7 @@ class Recording:
     def after_tick(self, actions: Sequence[Json | None], results: Json) -> None:
         lines = []
         for event in results["events"]:
-            if event["event"] == "reject" and actions[event["index"]]:
+            if event["event"] == "reject" and "index" in event and actions[event["index"]]:
                 index = event["index"] - actions[:event["index"]].count(None)
                 lines.append({"event": "reject", "index": index})
             elif event["event"] in self._stored_events:

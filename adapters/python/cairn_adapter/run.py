@@ -1,13 +1,15 @@
 """One run of a game, played by cairn or by a live server."""
-import dataclasses
+import functools
 import types
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic
 
-from .game import Game, S, Start
+from .game import Game, S, is_async
+from .life import Life, LifeIsOver, Runner, Turn
 from .recorder import Recorder
 from .recording import Recording
-from .tick import Holdings, Rejected, Tick, present
+from .start import Start
+from .tick import Holdings, present
 from .verbs import Action
 from .waiting import Waiter
 from .wire import Json, plain, with_text_keys
@@ -26,14 +28,14 @@ class Run(Generic[S]):
 
     def __init__(self, game: Game[S], start: Start, recorder: Recorder | None = None) -> None:
         waiter = game.waiter()
-        waiter.run(self._open(game, start, recorder, waiter))
+        waiter.run(self._open(game, start, recorder, waiter, Life()))
 
     @classmethod
     async def start_async(cls, game: Game[S], start: Start,
                           recorder: Recorder | None = None) -> "Run[S]":
         """Like the constructor, for a server whose event loop is running."""
         waiter = game.waiter()
-        return await waiter.run_async(cls.opened(game, start, recorder, waiter))
+        return await waiter.run_async(cls.opened(game, start, recorder, waiter, Life()))
 
     @property
     def finished(self) -> bool:
@@ -41,13 +43,13 @@ class Run(Generic[S]):
 
     def step(self, actions: Iterable[Action]) -> Json:
         """Plays a tick, and returns the protocol's reply: `events`, `holdings_changed` and more."""
-        return self._waiter.run(self.play_tick(actions))
+        return self._waiter.run(self._play_live(actions))
 
     async def step_async(self, actions: Iterable[Action]) -> Json:
         """Like `step`, for a server whose event loop is running. Calls take turns."""
         given = list(actions)
         async with self._waiter.own_tasks().turn:
-            return await self._waiter.run_async(self.play_tick(given))
+            return await self._waiter.run_async(self._play_live(given))
 
     def stop(self) -> None:
         """Ends the recording, once the tick that may be in play is over."""
@@ -57,15 +59,15 @@ class Run(Generic[S]):
 
     @classmethod
     async def opened(cls, game: Game[S], start: Start, recorder: Recorder | None,
-                     waiter: Waiter) -> "Run[S]":
+                     waiter: Waiter, life: Life) -> "Run[S]":
         run = cls.__new__(cls)
-        await run._open(game, start, recorder, waiter)
+        await run._open(game, start, recorder, waiter, life)
         return run
 
     async def _open(self, game: Game[S], start: Start, recorder: Recorder | None,
-                    waiter: Waiter) -> None:
-        start = dataclasses.replace(start, pack=start.pack or game.pack)
-        self.game, self._waiter = game, waiter
+                    waiter: Waiter, life: Life) -> None:
+        self._start = start = start.for_run(game.pack, life.report)  # It keeps the folder.
+        self.game, self._waiter, self.life = game, waiter, life
         self._in_tick = self._stopping = self._finished = False
         if recorder:
             await game.learn_schema(waiter)
@@ -74,13 +76,13 @@ class Run(Generic[S]):
             raise TypeError("start is a generator: it must return the state")
         if waiter.tasks:
             waiter.tasks.leave_running()
-        self.tick = Tick()
+        self.opening_ledger: list[Json] = life.report.take().get("ledger", [])
         self.held: Json | None = None
         self.held = await self.holdings()
         self._recording = recorder and Recording(recorder, game.declaration(), start, self.held)
         self.id = self._recording.id if self._recording else ""
 
-    async def play_tick(self, actions: Iterable[Action]) -> Json:
+    async def _play_live(self, actions: Iterable[Action]) -> Json:
         read, recording = [self.read(action) for action in actions], self._recording
         if self._in_tick:
             raise RuntimeError("a step of this run began while another was in play")
@@ -89,9 +91,7 @@ class Run(Generic[S]):
             if recording:
                 recording.before_tick(read)
             try:
-                for index, action in enumerate(read):
-                    await self._play(index, action)
-                results = await self.close_tick()
+                results = await self.play_tick(read)
             except BaseException as error:
                 # An interrupt, an exit or a cancellation is no crash that a replay would meet.
                 if recording:
@@ -109,8 +109,44 @@ class Run(Generic[S]):
         verb = self.game.verbs.get(str(action.get("do")))
         return verb.read(action) if verb else None
 
-    def reject(self, index: int, reason: str) -> None:
-        self.tick.events.append({"event": "reject", "index": index, "reason": plain(reason)})
+    async def play_tick(self, actions: list[Json | None], faults: list[Json] | None = None,
+                        release: int | None = None) -> Json:
+        life = self.life
+        life.begin_step(len(actions))
+        if life.stage and release is not None:
+            await life.stage.release(release)
+        for action in actions:
+            turn = life.begin_turn(action, faults)
+            if action is None:
+                turn.tell_rejection("malformed")
+                continue
+            verb = self.game.verbs[action["do"]]
+            if verb.function is None:
+                raise TypeError(f"the verb {verb.name} has no function, so only serve_loop can "
+                                "play it")
+            await self._play(turn, verb.function, (self.state, turn, action["player"]),
+                             {key: action[key] for key in verb.arguments})
+        return await self.close_tick(faults)
+
+    async def close_tick(self, faults: list[Json] | None) -> Json:
+        game, life = self.game, self.life
+        turn = life.begin_turn(None, faults)
+        if game.end_of_tick:
+            await self._play(turn, game.end_of_tick, (self.state, turn), {})
+        if self._waiter.tasks:
+            self._waiter.tasks.raise_lost_error()
+        results = life.close_step()
+        if "paused" in results:
+            return results
+        before, self.held = self.held or {}, await self.holdings()
+        if changed := _changes(before, self.held or {}):
+            results["holdings_changed"] = changed
+        self._finished = game.finished is not None and await self._ask_if_finished()
+        if self._finished:
+            results["finished"] = True
+        if game.choices:
+            results["choices"] = await self.choices()
+        return results
 
     async def holdings(self) -> Json | None:
         if self.game.holdings is None:
@@ -127,25 +163,17 @@ class Run(Generic[S]):
             held[holder] = known if goods == known else present(goods, holder)
         return held
 
-    async def close_tick(self) -> Json:
-        game, tick, before = self.game, self.tick, self.held or {}
-        tick.end_actions()
-        if game.end_of_tick:
-            given = game.end_of_tick(self.state, tick)
-            if given is not None or self._waiter.tasks:
-                await self._waiter.finish(game.end_of_tick, given)
-        if self._waiter.tasks:
-            self._waiter.tasks.raise_lost_error()
-        self.tick, self.held = Tick(), await self.holdings()
-        changed = _changes(before, self.held or {})
-        self._finished = game.finished is not None and await self._ask_if_finished()
-        results: Json = {"events": tick.events}
-        for key, value in (("holdings_changed", changed), ("ledger", tick.ledger),
-                           ("broken", tick.broken), ("held", tick.held), ("reached", tick.reached),
-                           ("progress", tick.measures), ("finished", self._finished)):
-            if value:
-                results[key] = value
-        return results
+    async def choices(self) -> Json:
+        if self.game.choices is None:
+            return {}
+        given: object = await self._waiter.ask(self.game.choices, self.state)
+        choices: Json = plain(given, "choices")
+        for name, arguments in choices.items():
+            verb = self.game.verbs.get(name)
+            for key in arguments:
+                if verb is None or key not in verb.arguments:
+                    raise ValueError(f"choices: no verb {name} has an argument {key}")
+        return choices
 
     async def _ask_if_finished(self) -> bool:
         if self.game.finished is None:
@@ -153,17 +181,38 @@ class Run(Generic[S]):
         answer: object = await self._waiter.ask(self.game.finished, self.state)
         return bool(answer)
 
-    async def _play(self, index: int, action: Json | None) -> None:
-        if action is None:
-            return self.reject(index, "malformed")
-        verb = self.game.verbs[action["do"]]
-        if verb.function is None:
-            raise TypeError(f"the verb {verb.name} has no function, so only serve_loop can play it")
-        self.tick.begin_action()
+    async def _play(self, turn: Turn, function: Callable[..., object], given: tuple[object, ...],
+                    named: Json) -> None:
+        life = self.life
+        if turn.faults or life.stage or life.clock:
+            call = functools.partial(function, *given, **named)
+            if runner := self._runner(turn, function, call):
+                return await life.own_stage().play(turn, runner)
+        life.switch_to(turn)
         try:
-            arguments = {key: action[key] for key in verb.arguments}
-            given = verb.function(self.state, self.tick, action["player"], **arguments)
-            if given is not None or self._waiter.tasks:
-                await self._waiter.finish(verb.function, given)
-        except Rejected as reason:
-            self.reject(index, str(reason))
+            result = function(*given, **named)
+            if result is not None or self._waiter.tasks:
+                await self._waiter.finish(function, result)
+        except Exception as error:
+            if not turn.takes(error):
+                raise
+        finally:
+            life.switch_to(None)
+        if life.over:
+            raise LifeIsOver
+        turn.ended = True
+
+    def _runner(self, turn: Turn, function: object, call: Callable[[], object]) -> Runner | None:
+        """None for a turn that cannot pause, and so is simply called."""
+        game, life = self.game, self.life
+        if turn.action is None or not game.is_concurrent:
+            turn.faults = {at: fault for at, fault in turn.faults.items() if fault != "hold"}
+        overlaps = bool(life.stage and life.stage.unended)
+        if game.is_concurrent and not game.has_async_verbs and not is_async(function):
+            if overlaps or "hold" in turn.faults.values():
+                from .thread_runner import ThreadRunner
+                return ThreadRunner(turn, function, call)
+        if self._waiter.is_in_a_loop and (overlaps or turn.faults or life.clock):
+            from .task_runner import TaskRunner
+            return TaskRunner(turn, function, call, self._waiter.own_tasks())
+        return None

@@ -16,6 +16,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from .objects import Unfit, attributes, is_a_record, is_the_games
+from .start import Start
 from .wire import Json
 
 HASH_SCHEME = "python-blake2b-1"
@@ -69,6 +70,9 @@ def _save(value: Any, left_out: Collection[str], hidden: Collection[str]) -> Any
         return value
     if kind is list:
         return _save_elements(value, hidden)
+    if kind is Start:
+        fields = {key: member for key, member in vars(value).items() if key[0] != "_"}
+        return {"$class": "cairn_adapter.game:Start", **_save_members(fields, left_out, hidden)}
     if _is_a_record(kind):
         return {"$class": _class_name(kind), **_save_members(attributes(value), left_out, hidden)}
     if kind is dict and all(type(key) is str and not key.startswith("$") for key in value):

@@ -74,10 +74,12 @@ class Verb:
     name: str
     arguments: dict[str, Argument]
     function: Callable[..., object] | None
+    atomic: bool = False
 
     def declaration(self) -> Json:
-        return {"name": self.name, "args": [{"name": key, "kind": each.kind, **each.worth_trying}
-                                            for key, each in self.arguments.items()]}
+        arguments = [{"name": key, "kind": each.kind, **each.worth_trying}
+                     for key, each in self.arguments.items()]
+        return {"name": self.name, "args": arguments, **({"atomic": True} if self.atomic else {})}
 
     def read(self, action: Action) -> Json | None:
         """The action with just the declared arguments, or None if no log could hold it."""

@@ -26,6 +26,12 @@ def _name(function: object) -> str:
     return getattr(function, "__qualname__", repr(function))
 
 
+def refuse_a_generator(function: object, given: object) -> None:
+    if isinstance(given, (types.GeneratorType, types.AsyncGeneratorType)):
+        raise TypeError(f"{_name(function)} is a generator, so calling it plays nothing: "
+                        "make it a plain or an async function")
+
+
 def first_cause(error: BaseException) -> BaseException:
     """The game's own error, which a task group or a coroutine may have wrapped."""
     if type(error).__name__ == "ExceptionGroup":
@@ -76,17 +82,19 @@ class Waiter:
 
     async def finish(self, function: object, given: Any) -> None:
         """Plays out what a verb or another rule gave, and the tasks that it started."""
-        if isinstance(given, (types.GeneratorType, types.AsyncGeneratorType)):
-            raise TypeError(f"{_name(function)} is a generator, so calling it plays nothing: "
-                            "make it a plain or an async function")
+        refuse_a_generator(function, given)
         if hasattr(given, "__await__"):
             await self._wait(function, given, with_its_tasks=True)
         elif self._can_await:
             await self.own_tasks().finish(None)
 
-    def cancel_tasks(self) -> None:
+    async def cancel_tasks(self) -> None:
         if self.tasks:
-            self.tasks.cancel()
+            await self._wait(self.tasks.cancel, self.tasks.cancel())
+
+    @property
+    def is_in_a_loop(self) -> bool:
+        return self._can_await
 
     async def _wait(self, function: object, given: Any, with_its_tasks: bool = False) -> Any:
         if not self._can_await and _loop_is_running():
