@@ -1,7 +1,6 @@
-# Writes `source`, in which `function` gives the contents of `files` by name.
+# Writes `source`, in which `function` gives the contents of `files` by their `names`.
 set(entries "")
-foreach(file IN LISTS files)
-  get_filename_component(name ${file} NAME)
+foreach(file name IN ZIP_LISTS files names)
   file(READ ${file} hex HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
   string(APPEND entries "  {\"${name}\", \"${bytes}\"},\n")

@@ -20,17 +20,50 @@ function(cairn_library name)
   cairn_compile_by_folder(${name})
 endfunction()
 
-# cairn_embed(TARGET FUNCTION PATTERN): defines `cairn::Files FUNCTION()`, which gives those files.
-function(cairn_embed target function pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+function(cairn_embed_as target function files names)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   add_custom_command(
     OUTPUT ${source}
-    COMMAND ${CMAKE_COMMAND} "-Dfiles=${files}" -Dfunction=${function} -Dsource=${source} -P ${script}
+    COMMAND ${CMAKE_COMMAND} "-Dfiles=${files}" "-Dnames=${names}" -Dfunction=${function} -Dsource=${source} -P ${script}
     DEPENDS ${files} ${script}
     VERBATIM)
   target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# cairn_embed(TARGET FUNCTION PATTERN): defines `cairn::Files FUNCTION()`, which gives those files.
+function(cairn_embed target function pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  list(TRANSFORM files REPLACE ".*/" "" OUTPUT_VARIABLE names)
+  cairn_embed_as(${target} ${function} "${files}" "${names}")
+endfunction()
+
+# The same as `starter_files()`, for each folder of starters/ and the library that it names.
+function(cairn_embed_starters target)
+  set(root ${PROJECT_SOURCE_DIR}/starters)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*)
+  list(FILTER names EXCLUDE REGEX "/(__pycache__|node_modules|obj|bin|\\.[a-z]+_cache)/")
+  list(TRANSFORM names PREPEND ${root}/ OUTPUT_VARIABLE files)
+  list(TRANSFORM names REPLACE "\\.in$" "")
+  file(GLOB manifests RELATIVE ${root} ${root}/*/starter.json)
+  foreach(manifest IN LISTS manifests)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/${manifest})
+    cmake_path(GET manifest PARENT_PATH language)
+    file(READ ${root}/${manifest} json)
+    string(JSON from GET "${json}" library from)
+    string(JSON into GET "${json}" library into)
+    string(JSON patterns GET "${json}" library files)
+    string(REGEX MATCHALL "[^][\", \n\t]+" patterns "${patterns}")
+    list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/${from}/)
+    file(GLOB library CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${PROJECT_SOURCE_DIR}/${from} ${patterns})
+    list(FILTER library EXCLUDE REGEX "_test\\.go$")
+    foreach(name IN LISTS library)
+      list(APPEND files ${PROJECT_SOURCE_DIR}/${from}/${name})
+      cmake_path(SET name NORMALIZE ${language}/${into}/${name})
+      list(APPEND names ${name})
+    endforeach()
+  endforeach()
+  cairn_embed_as(${target} starter_files "${files}" "${names}")
 endfunction()
 
 # cairn_check_layer(TARGET FOLDER MAY_INCLUDE start... MAY_NOT_NAME word...): the target's build

@@ -30,10 +30,12 @@ cairn_folder(parity NEEDS replay)
 cairn_folder(view NEEDS fuzz)
 cairn_folder(live NEEDS kit LINKS cairn_recorder)
 cairn_folder(conform NEEDS checks remote)
-cairn_folder(cli NEEDS conform economy find live logs odds parity shards view)
+cairn_folder(starter NEEDS report)
+cairn_folder(cli NEEDS conform economy find live logs odds parity shards starter view)
 
 target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 cairn_embed(cairn_view page_files harness/view/page/*)
+cairn_embed_starters(cairn_starter)
 # These bring in large libraries that their neighbours need not see.
 set_source_files_properties(cli/flags.cpp fuzz/generators.cpp odds/exact.cpp odds/statistics.cpp
                             checks/crash_cause.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

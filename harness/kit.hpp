@@ -78,6 +78,9 @@ struct Kit {
   // Of a child: its reply to the request of that name.
   std::function<Value()> environment{};
   std::shared_ptr<const FlowRules> economy{};  // cairn sets it, for --economy.
+  // Of a child: that cairn cannot start it, and that it is a library which decides what is saved.
+  bool has_one_process = false;
+  bool automatic_save = false;
 };
 
 using Kits = std::vector<Kit>;

@@ -39,13 +39,21 @@ void Driver::restore(const Value& state, Tick ticks) {
 }
 
 void Driver::go_back(const Game& game, const Start& start, const Value& state, Tick ticks) {
-  const auto* distant = dynamic_cast<const DistantGame*>(&game);
-  run_ = in_game(
-      0, [&] { return distant != nullptr ? distant->start_to_load(start) : game.start(start); },
-      Activity::starting);
-  distant_ = dynamic_cast<DistantRun*>(run_.get());
+  if (distant_ == nullptr || !distant_->keeps_snapshots() || state.find(kept_slot) == nullptr) {
+    const auto* distant = dynamic_cast<const DistantGame*>(&game);
+    run_ = in_game(
+        0, [&] { return distant != nullptr ? distant->start_to_load(start) : game.start(start); },
+        Activity::starting);
+    distant_ = dynamic_cast<DistantRun*>(run_.get());
+  }
   events_ = Events(events_.detail());
   restore(state, ticks);
+}
+
+Value Driver::snapshot(const Value& saved, int slot) {
+  if (distant_ != nullptr && distant_->keeps_snapshots())
+    return in_game(last_tick(), [&] { return distant_->keep(slot); });
+  return distant_ == nullptr || distant_->unsaved().empty() ? saved : Value();
 }
 
 std::optional<std::uint64_t> Driver::hash() const {

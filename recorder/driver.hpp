@@ -17,11 +17,15 @@ class Driver {
   void restore(const Value& state, Tick ticks);
   // The same in a new run, for a caller who knows its holdings.
   void go_back(const Game& game, const Start& start, const Value& state, Tick ticks);
+  // What those two take to come back here, or null if it cannot. `saved` is the state of now. The
+  // game may hold the snapshot itself, in that slot.
+  Value snapshot(const Value& saved, int slot);
   // For whoever listens to them, or adds to them.
   Events& edit_events() { return events_; }
   bool foresee(std::span<const Action> actions) { return run_->foresee(actions); }
 
   const Run& run() const { return *run_; }
+  DistantRun* distant() const { return distant_; }  // The same, if it is one.
   Tick ticks() const { return ticks_; }
   const Events& events() const { return events_; }  // Of the last step.
 
@@ -41,7 +45,7 @@ class Driver {
   Tick last_tick() const { return ticks_ > 0 ? ticks_ - 1 : 0; }
 
   std::unique_ptr<Run> run_;
-  DistantRun* distant_ = nullptr;  // The same, if it is one.
+  DistantRun* distant_ = nullptr;
   Tick ticks_ = 0;
   Events events_;
 };

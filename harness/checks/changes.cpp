@@ -60,6 +60,7 @@ bool hashes_otherwise(const Value& before, const Value& after) {
 bool has_faketime() { return !faketime_library().empty(); }
 
 std::vector<Change> changes_for(const PlayedRun& played, const DeterminismOptions& options) {
+  if (played.game.kit().has_one_process) return {};
   std::vector<Change> changes{{"same_in_another_process", "played in another process"}};
   // Each look at the clock finds it a minute on.
   if (options.may_fake_clock && played.game.kit().is_child && has_faketime())

@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 #include "harness/run/session.hpp"
+#include "recorder/heartbeat.hpp"
 #include "recorder/recording.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
@@ -13,6 +14,9 @@ namespace cairn {
 namespace {
 
 using Finding = std::optional<Violation>;
+
+constexpr const char* plays_the_way_again =
+    "none is needed: cairn plays the way again, which is slower";
 
 Finding again(const PlayedRun& played, bool thorough, Checks& checks) {
   Session(played.game.rules(), {played.start.seed ^ 1U, played.start.setup, played.start.rules})
@@ -32,10 +36,21 @@ std::set<Tick> handovers(const PlayedRun& played) {
   return ticks;
 }
 
-Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
+// A snapshot that stays in the game is loaded in place, so the run must have gone on from it.
+void play_on_a_little(Driver& driver, const Script& script) {
+  constexpr Tick most_ticks = 8;
+  ScriptActor source(script, driver.ticks());
+  const Tick end = driver.ticks() + most_ticks;
+  for (std::vector<Action> actions;
+       driver.ticks() < end && source.act(0, driver.run(), driver.events(), actions);
+       actions.clear())
+    driver.step(actions);
+}
+
+Finding restored_as_it_is_saved(const PlayedRun& played, bool thorough, Checks& checks) {
   constexpr std::string_view how = "restored from a snapshot";
   Replaying replaying(played, thorough, checks);
-  const Driver& driver = replaying.session.driver();
+  Driver& driver = replaying.session.driver();
   for (const Tick ticks : handovers(played)) {
     replaying.working_ahead().play(ticks);
     if (replaying.session.stopped()) break;
@@ -43,15 +58,22 @@ Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
       return Violation{"", fmt::format("{}, {}", how, why), std::max<Tick>(ticks - 1, 0)};
     };
     const std::string keyframe = driver.keyframe();
-    if (keyframe.empty()) {
-      record_skip(checks, {"same_after_restore", "the game cannot save and load",
-                           "offer `save` and `load`"});
-      return std::nullopt;
+    const Value saved = keyframe.empty() ? Value() : parse_json(keyframe, "snapshot");
+    const Value snapshot = driver.snapshot(saved, 0);
+    if (snapshot.is_null()) {
+      const std::string lack = driver.distant() != nullptr ? driver.distant()->unsaved() : "";
+      record_skip(checks, lack.empty()
+                              ? Skip{"same_after_restore", "the game cannot save and load",
+                                     "offer `save` and `load`"}
+                              : Skip{"same_after_restore", "the state cannot be loaded: " + lack,
+                                     plays_the_way_again});
+      if (lack.empty()) return std::nullopt;
+      continue;
     }
-    const Value snapshot = parse_json(keyframe, "snapshot");
     const auto hash = driver.hash();
     try {
-      replaying.session.hand_on(snapshot);
+      if (snapshot.find(kept_slot) != nullptr) play_on_a_little(driver, played.script);
+      replaying.session.hand_on(snapshot, ticks);
     } catch (const Error& error) {
       return broken(error.what());
     }
@@ -63,6 +85,29 @@ Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
     }
   }
   return replaying.finish(how);
+}
+
+// A library's limit is no fault of the game's.
+Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
+  if (!played.game.kit().automatic_save) return restored_as_it_is_saved(played, thorough, checks);
+  Checks unused;
+  std::string why;
+  try {
+    if (!restored_as_it_is_saved(played, thorough, unused)) {
+      record(checks, unused);
+      return std::nullopt;
+    }
+    if (Finding control = again(played, thorough, unused)) return control;
+    Finding finding = restored_as_it_is_saved(played, /*thorough=*/true, unused);
+    if (finding && !finding->notes.is_null()) explain_difference(played, *finding);
+    why = finding ? finding->detail : "it differs by chance";
+  } catch (const SimFailure& failure) {
+    why = fmt::format("restored from a snapshot, it crashed: {}",
+                      split(failure.what(), '\n').front());
+  }
+  record_skip(checks, {"same_after_restore", fmt::format("{}: {}", load_falls_short, why),
+                       plays_the_way_again});
+  return std::nullopt;
 }
 
 Finding without_rejects(const PlayedRun& played, bool thorough, Checks& checks) {

@@ -215,12 +215,20 @@ std::optional<Violation> try_changes(const Elsewhere& elsewhere, std::span<const
   return std::nullopt;
 }
 
+void record_one_process(Checks& checks) {
+  for (const char* check :
+       {"same_in_another_process", "same_after_another_seed", "same_at_another_time",
+        "same_in_another_time_zone", "same_in_another_locale", "same_with_other_hash_seeds"})
+    record_skip(checks, {check, "cairn cannot start the game", "add --exec"});
+}
+
 std::optional<Violation> check_with(const std::vector<Change>& changes, const PlayedRun& played,
                                     std::optional<Violation> found_here,
                                     const DeterminismOptions& options, const WorkerOptions& workers,
                                     Checks& checks) {
   const Elsewhere elsewhere(played, options, workers);
-  if (played.game.kit().is_child && !has_faketime())
+  if (played.game.kit().has_one_process) record_one_process(checks);
+  if (!changes.empty() && played.game.kit().is_child && !has_faketime())
     record_idle(checks, {"same_at_another_time", "the game's clock cannot be set ahead",
                          "install libfaketime"});
   std::optional<Violation> finding = std::move(found_here);
@@ -253,6 +261,7 @@ std::optional<std::pair<std::size_t, Violation>> check_determinism_elsewhere(
     std::span<const PlayedRun> runs, const DeterminismOptions& options,
     const WorkerOptions& workers, Checks& checks) {
   const std::vector<Change> changes = changes_for(runs.front(), options);
+  if (runs.front().game.kit().has_one_process) record_one_process(checks);
   for (const std::span<const Change> round : rounds_of(changes)) {
     const auto suspect =
         Elsewhere(runs.front(), options, workers, runs.subspan(1)).screen(round, checks);

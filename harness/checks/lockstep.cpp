@@ -164,7 +164,9 @@ void Lockstep::catch_up() {
   try {
     const Value ours = ours_.driver().save();
     const Value theirs = theirs_ ? theirs_->driver().save() : Value();
-    if (!ours.is_null() && !theirs.is_null() && have_one_layout(theirs, ours))
+    const bool can_be_loaded = !ours.is_null() && (ours_.driver().distant() == nullptr ||
+                                                   ours_.driver().distant()->unsaved().empty());
+    if (can_be_loaded && !theirs.is_null() && have_one_layout(theirs, ours))
       return go_back({ours, ours_.stock()}, ours_.ticks());
   } catch (const Error&) {
     theirs_.reset();
@@ -180,9 +182,9 @@ void Lockstep::leave(std::string reason, std::string remedy) {
   left_behind_ = {"against_throughout", std::move(reason), std::move(remedy)};
 }
 
-std::optional<Lockstep::Checkpoint> Lockstep::checkpoint() const {
+std::optional<Lockstep::Checkpoint> Lockstep::checkpoint(int slot) {
   if (!theirs_) return Checkpoint();
-  Value snapshot = theirs_->driver().save();
+  Value snapshot = theirs_->driver().snapshot(theirs_->driver().save(), slot);
   return snapshot.is_null() ? std::nullopt
                             : std::optional(Checkpoint{std::move(snapshot), theirs_->stock()});
 }

@@ -39,7 +39,7 @@ class Lockstep {
   void explain(const Script& script);
 
   // Nothing if the other build cannot save.
-  std::optional<Checkpoint> checkpoint() const;
+  std::optional<Checkpoint> checkpoint(int slot);
   void go_back(const Checkpoint& point, Tick ticks);
 
   LockstepTally take_tally() { return std::exchange(tally_, {}); }

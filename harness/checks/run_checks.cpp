@@ -50,8 +50,9 @@ void RunChecks::check(const Step& step) {
   for (const Event& event : step.events.list()) {
     if (event.loot) {
       ++tally.loot_events[event.kind];
-    } else if (!contains(std::array<std::string_view, 4>{"reject", goods_event::entry,
-                                                         progress_event, traced_draw_event},
+    } else if (!contains(std::array<std::string_view, 5>{"reject", late_rejection_event,
+                                                         goods_event::entry, progress_event,
+                                                         traced_draw_event},
                          event.kind) &&
                !contains(game_.info().other_events, event.kind)) {
       ++tally.undeclared_events[event.kind];

@@ -185,8 +185,9 @@ const Action* TestRun::last_action() const {
   return script_.actions.empty() ? nullptr : &script_.actions.back().action;
 }
 
-std::optional<TestRun::Checkpoint> TestRun::checkpoint(Value snapshot) const {
-  auto other_build = lockstep_ ? lockstep_->checkpoint() : Lockstep::Checkpoint();
+std::optional<TestRun::Checkpoint> TestRun::checkpoint(const Value& saved, int slot) {
+  Value snapshot = session_.driver().snapshot(saved, slot);
+  auto other_build = lockstep_ ? lockstep_->checkpoint(slot) : Lockstep::Checkpoint();
   if (snapshot.is_null() || !other_build) return std::nullopt;
   return Checkpoint{
       std::move(snapshot), ticks(),  script_.actions.size(), lines_.size(), session_.stock(),

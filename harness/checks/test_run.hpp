@@ -98,8 +98,8 @@ class TestRun final : public PlannedRun {
   // followed by their origins.
   void follow(const Script& script, Tick begin, Tick end);
 
-  // The snapshot is that of now. Nothing if a build cannot save.
-  std::optional<Checkpoint> checkpoint(Value snapshot) const;
+  // `saved` is the state of now. It replaces the last of that slot. Nothing if a build cannot save.
+  std::optional<Checkpoint> checkpoint(const Value& saved, int slot);
   // To one on the way that it has come.
   void go_back(const Checkpoint& point);
 

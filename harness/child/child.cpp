@@ -121,6 +121,8 @@ class Child {
     for (const Event& event : driver.events().list()) {
       events.push_back(event.fields);
       events.back().set("event", event.kind);
+      if (event.kind == late_rejection_event)
+        events.back().set_all(Object{{"event", "reject"}, {"later", true}});
     }
     Value reply = Object{{"events", std::move(events)}, {"finished", driver.run().finished()}};
     if (const auto hash = request.value()["skip_hash"].flag() ? std::nullopt : driver.hash())

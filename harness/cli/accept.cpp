@@ -30,7 +30,7 @@ Exit accept(Flags& flags, const Kits& kits) {
   const std::vector<std::string> files = expand_folders(paths, ".cairn");
   Games& games = options.games();
   if (economy) games.use_economy(*economy);
-  if (!options.command().empty()) games.kit(game_named_in(files));
+  if (games.launch().is_given()) games.kit(game_named_in(files));
   how.data_folder = choice.data;
   std::optional<LoadedGame> other_data;
   if (!choice.data.empty())

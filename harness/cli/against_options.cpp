@@ -13,7 +13,7 @@ AgainstOptions::AgainstOptions(Flags& flags) {
 Games* AgainstOptions::games(const Games& ours) {
   if (command_.empty() && !terms.allowed.empty()) fail("--allow needs --against");
   if (command_.empty()) return nullptr;
-  return games_ ? &*games_ : &games_.emplace(ours.built_in(), command_, ours.workers());
+  return games_ ? &*games_ : &games_.emplace(ours.built_in(), Launch{command_}, ours.workers());
 }
 
 OtherBuild* AgainstOptions::beside(const LoadedGame& game, const Games& ours, bool own_packs) {

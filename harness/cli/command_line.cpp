@@ -43,6 +43,7 @@ std::vector<Subcommand> all_commands() {
        "run.cairn --where event=extract -o small.cairn"},
       {"find", cli::find, "Find the run that has an item, tell its story and shrink it",
        "logs/ --item 9f0c2e -o small.cairn"},
+      {"init", cli::init, "Write an adapter to edit, a first test and a CI job", "python"},
       {"conform", cli::conform, "Does a game's adapter keep to the protocol?",
        "--exec 'python3 game.py'"},
       {"merge", cli::merge, "Join the JSON reports of shards", "shard-0.json shard-1.json"},

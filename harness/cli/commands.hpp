@@ -17,6 +17,7 @@ Exit import_text(Flags& flags, const Kits& kits);
 Exit view(Flags& flags, const Kits& kits);
 
 Exit find(Flags& flags, const Kits& kits);
+Exit init(Flags& flags, const Kits& kits);
 Exit conform(Flags& flags, const Kits& kits);
 Exit fuzz(Flags& flags, const Kits& kits);
 Exit economy(Flags& flags, const Kits& kits);

@@ -37,14 +37,14 @@ Exit conform(Flags& flags, const Kits& kits) {
   bool json = false;
   declare_pack(flags, choice);
   GamesOptions options(flags, kits);
-  flags.require("--exec");
   declare_check_list(flags, lists_checks);
   declare_json(flags, json);
   flags.parse();
 
   const Games& games = options.games();
+  if (!games.launch().is_given()) fail("--exec or --listen is required");
   const Conformance report = check_conformance(
-      games.command(), choice.game,
+      games.launch(), choice.game,
       choice.data.empty() ? std::nullopt : std::optional(read_pack_folder(choice.data, {})),
       games.workers());
   const Exit exit = !report.faults.empty() ? Exit::finding

@@ -18,8 +18,14 @@ constexpr int most_jobs = 256;
 
 }  // namespace
 
-GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel) : kits_(kits) {
-  flags.text("--exec", "'COMMAND'", "The game is this child process", command_);
+GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel,
+                           const std::string& listen_flag)
+    : kits_(kits) {
+  flags.text("--exec", "'COMMAND'", "The game is this child process", launch_.command);
+  flags.one(listen_flag, "HOST:PORT", "The game connects here, whoever starts it",
+            [this, listen_flag](const std::string& text) {
+              launch_.address = parse_address(text, listen_flag);
+            });
   flags.real("--timeout", "SECONDS", "A sim that takes longer for one tick hangs (default 5)",
              workers_.timeout_s, 0.01);
   flags.real("--start-timeout", "SECONDS",
@@ -29,8 +35,21 @@ GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel) : kits
 }
 
 Games& GamesOptions::games() {
+  if (games_) return *games_;
   workers_.start_timeout_s = start_timeout_s_.value_or(10 * workers_.timeout_s);
-  return games_ ? *games_ : games_.emplace(kits_, command_, workers_);
+  if (const std::optional<Address>& address = launch_.address) {
+    if (!is_loopback(*address) && read_token("").empty())
+      fail("listening beyond loopback, on {}, needs a token: set CAIRN_TOKEN, for the game too",
+           to_text(*address));
+    if (listen_on(*address) < 0) fail_system(to_text(*address), "listen");
+  }
+  if (launch_.address && launch_.command.empty()) {
+    workers_.jobs = 1;
+    launch_.relay = std::make_shared<Relay>(*launch_.address, workers_, [](const Address& own) {
+      message(fmt::format("listening on {0}: start the game with CAIRN_ADDRESS={0}", to_text(own)));
+    });
+  }
+  return games_.emplace(kits_, launch_, workers_);
 }
 
 LogOptions::LogOptions(Flags& flags, const Kits& kits) : GamesOptions(flags, kits) {
@@ -186,7 +205,7 @@ TablesOptions::TablesOptions(Flags& flags, const Kits& kits)
 ChosenTables TablesOptions::load() {
   ChosenTables chosen =
       choose_tables(games_.games(), choice_, {level_.value_or(1), boost_, setup_.setup()});
-  if (!games_.command().empty())
+  if (games_.games().launch().is_given())
     message("cairn: the pack is the game's, but it is cairn's roller that draws from it");
   mention_warnings(chosen.kit, chosen.pack, choice_.data);
   return chosen;

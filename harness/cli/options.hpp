@@ -13,17 +13,17 @@
 
 namespace cairn {
 
-// --exec and --timeout, and --jobs where there is parallel work.
+// --exec, --listen and --timeout, and --jobs where there is parallel work.
 class GamesOptions {
  public:
-  GamesOptions(Flags& flags, const Kits& kits, bool parallel = false);
+  GamesOptions(Flags& flags, const Kits& kits, bool parallel = false,
+               const std::string& listen_flag = "--listen");
 
   Games& games();  // Once the flags are parsed.
-  const std::string& command() const { return command_; }
 
  private:
   const Kits& kits_;
-  std::string command_;
+  Launch launch_;
   WorkerOptions workers_;
   std::optional<double> start_timeout_s_;
   std::optional<Games> games_;

@@ -69,7 +69,7 @@ Exit replay(Flags& flags, const Kits& kits) {
   how.terms = against.terms;
   // A command that does not work is told once, and is no verdict on any log.
   how.required =
-      require.read(options.command().empty() ? kits : Kits{games.kit(game_named_in(files))});
+      require.read(games.launch().is_given() ? Kits{games.kit(game_named_in(files))} : kits);
   if (how.against != nullptr) {
     how.against->kit(game_named_in(files));
     how.required.emplace_back(against_property);
@@ -95,7 +95,7 @@ Exit replay(Flags& flags, const Kits& kits) {
                         how.update,
                         how.force,
                         flags.given(against_flags),
-                        options.command() + flags.given({"--economy"}),
+                        games.command() + flags.given({"--economy"}),
                         other_data ? fingerprint(other_data->pack()) : ""};
   Value opening = report_opening("replay", parameters, shard);
   opening.set("required", to_value(how.required));

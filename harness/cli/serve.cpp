@@ -30,7 +30,7 @@ Exit serve(Flags& flags, const Kits& kits) {
   declare_seed(flags, choice.seed);
   declare_pack(flags, choice);
   SetupOptions setup(flags, kits);
-  GamesOptions options(flags, kits);
+  GamesOptions options(flags, kits, /*parallel=*/false, "--listen-for-game");
   declare_json(flags, json);
   flags.parse();
   if (output.path == "-") fail("-o: a live log needs a file");

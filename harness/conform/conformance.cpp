@@ -54,6 +54,9 @@ void add_offers(Conformance& report, const Greeting& greeting, bool gives_hashes
   add(!greeting.situations.empty(), "situations",
       "a report of the risky moments that fuzzing never reached");
   add_ability("suggest", "`record --bots`, and your bot as a move of the explorer's");
+  add(greeting.edge.restart, "restart",
+      "checks for goods that a crash of the server gains or loses");
+  add_ability("coverage", "the lines that never ran, and a search that aims at them");
   add_ability("world", "fuzzing under varied setups and packs");
   add_ability("observe", "parity of all that a client sees");
   add_ability("draw", "a picture of each tick in the viewer");
@@ -63,21 +66,21 @@ void add_offers(Conformance& report, const Greeting& greeting, bool gives_hashes
 
 class Examiner {
  public:
-  Examiner(const std::string& command, const std::string& game, const WorkerOptions& workers)
-      : command_(command), game_(game), workers_(with_a_journal(workers)) {}
+  Examiner(const Launch& launch, const std::string& game, const WorkerOptions& workers)
+      : launch_(launch), game_(game), workers_(with_a_journal(workers)) {}
 
   Conformance try_everything(const std::optional<Files>& pack) {
     const auto hello =
         attempt("hello", "answer hello with a declaration, on one line, and flush it", [&] {
-          Link link(command_, game_, workers_, listener_);
+          Link link(launch_, game_, workers_, listener_);
           read_greeting(link.greet());
           return Outcome{link.greet(), 1};
         });
     if (!hello) return skip_the_rest(all_probes());
     const Greeting greeting = read_greeting(*hello);
     report_.game = greeting.info.game;
-    const std::array kits{remote_kit(command_, game_, workers_, listener_),
-                          remote_kit(command_, game_, workers_, listener_)};
+    const std::array kits{remote_kit(launch_, game_, workers_, listener_),
+                          remote_kit(launch_, game_, workers_, listener_)};
     const LoadedGame game(kits[0], pack.value_or(greeting.pack));
     const LoadedGame twin(kits[1], game.pack());
     const Cast cast = find_cast(game, Object{}, workers_);
@@ -85,18 +88,25 @@ class Examiner {
     for (std::span<const Probe> rest = all_probes(); !rest.empty(); rest = rest.subspan(1)) {
       const Probe& probe = rest.front();
       if (!probe.ability.empty() && !greeting.is_able_to(probe.ability)) continue;
-      const auto hashes = attempt(probe.name, probe.remedy, [&] {
-        Link link(command_, game_, workers_, listener_);
-        const std::int64_t judged =
-            probe.make({greeting, link, game, twin, transcript_.step_replies, cast});
-        return Outcome{std::ranges::any_of(transcript_.step_replies,
-                                           [](const std::string& reply) {
-                                             return reply.find(R"("hash")") != std::string::npos;
-                                           }),
-                       judged};
-      });
-      // Each of those that every game gets is the ground for the next.
-      if (!hashes && probe.ability.empty()) return skip_the_rest(rest.subspan(1));
+      if (probe.name == "fresh_runs" && launch_.relay) {
+        record_skip(report_.checks, {"fresh_runs", "cairn cannot start the game", "add --exec"});
+        continue;
+      }
+      std::optional<Value> hashes;
+      do {
+        hashes = attempt(probe.name, probe.remedy, [&] {
+          Link link(launch_, game_, workers_, listener_);
+          const std::int64_t judged =
+              probe.make({greeting, link, game, twin, transcript_.step_replies, cast, avoided_});
+          return Outcome{std::ranges::any_of(transcript_.step_replies,
+                                             [](const std::string& reply) {
+                                               return reply.find(R"("hash")") != std::string::npos;
+                                             }) ||
+                             greeting.is_able_to("hash_by_save"),
+                         judged};
+        });
+      } while (!hashes && can_avoid_the_crash(game.rules().info()));
+      if (!hashes && probe.is_a_ground) return skip_the_rest(rest.subspan(1));
       gives_hashes = gives_hashes || (hashes && hashes->flag());
     }
     add_offers(report_, greeting, gives_hashes);
@@ -109,22 +119,26 @@ class Examiner {
     std::int64_t judged = 0;
     std::optional<AdapterFault> fault{};
     std::optional<Doubt> doubt{};
-    CAIRN_FIELDS(result, judged, fault, doubt)
+    bool crashed = false;
+    CAIRN_FIELDS(result, judged, fault, doubt, crashed)
   };
 
   // In a worker. Nothing if it has found a fault.
   std::optional<Value> attempt(std::string_view check, std::string_view remedy,
                                const std::function<Outcome()>& work) {
     const JobResult job = run_job(workers_, [&](const SendMessage& send) {
-      const auto tell = [&](const std::exception& error) {
-        send(Outcome{.fault =
-                         AdapterFault{"", error.what(), transcript_.request, transcript_.reply}});
+      const auto tell = [&](const std::exception& error, const std::string& own_remedy = "") {
+        send(Outcome{.fault = AdapterFault{"", error.what(), transcript_.request, transcript_.reply,
+                                           own_remedy},
+                     .crashed = std::string_view(error.what()).starts_with("the game says")});
       };
       try {
         const Busy busy(Activity::playing);
         send(work());
       } catch (const Doubt& doubt) {
         send(Outcome{.doubt = doubt});
+      } catch (const Diagnosis& diagnosis) {
+        tell(diagnosis, diagnosis.remedy);
       } catch (const Error& error) {
         tell(error);
       } catch (const SimFailure& failure) {
@@ -135,7 +149,8 @@ class Examiner {
     job.throw_error();
     Outcome outcome =
         job.failure
-            ? Outcome{.fault = AdapterFault{"", to_text(*job.failure), job.failure->journal}}
+            ? Outcome{.fault = AdapterFault{"", to_text(*job.failure), job.failure->journal},
+                      .crashed = !job.failure->hung}
             : job.messages.at(0).as<Outcome>();
     if (const auto& doubt = outcome.doubt) {
       record_skip(report_.checks, {std::string(check), doubt->reason, doubt->remedy});
@@ -147,10 +162,27 @@ class Examiner {
       return outcome.result;
     }
     AdapterFault& fault = *outcome.fault;
-    std::tie(fault.check, fault.remedy) = std::pair(check, remedy);
+    has_just_crashed_ = outcome.crashed && fault.request.starts_with(R"({"op":"step")");
+    fault.check = check;
+    if (has_just_crashed_)
+      fault.remedy =
+          "this is a crash of the game, which `cairn fuzz` will shrink; an action that cannot be "
+          "done gets a `reject` event";
+    if (fault.remedy.empty()) fault.remedy = remedy;
     record_failure(report_.checks, check, std::string(split(fault.detail, '\n').front()));
     report_.faults.push_back(std::move(fault));
     return std::nullopt;
+  }
+
+  // From here on, the verbs of the step that has crashed are left out.
+  bool can_avoid_the_crash(const GameInfo& info) {
+    const std::size_t known = avoided_.size();
+    for (std::uint32_t verb = 0; has_just_crashed_ && verb < info.verbs.size(); ++verb) {
+      if (report_.faults.back().request.find(R"("do":)" + to_json(info.verbs[verb].name)) !=
+          std::string::npos)
+        avoided_.insert(verb);
+    }
+    return avoided_.size() > known;
   }
 
   Conformance skip_the_rest(std::span<const Probe> probes) {
@@ -160,7 +192,7 @@ class Examiner {
     return report_;
   }
 
-  const std::string& command_;
+  const Launch& launch_;
   const std::string& game_;
   WorkerOptions workers_;
   Transcript transcript_;
@@ -168,13 +200,15 @@ class Examiner {
     transcript_.hear(line, is_reply);
   };
   Conformance report_;
+  std::set<std::uint32_t> avoided_;
+  bool has_just_crashed_ = false;
 };
 
 }  // namespace
 
-Conformance check_conformance(const std::string& command, const std::string& game,
+Conformance check_conformance(const Launch& launch, const std::string& game,
                               const std::optional<Files>& pack, const WorkerOptions& workers) {
-  return Examiner(command, game, workers).try_everything(pack);
+  return Examiner(launch, game, workers).try_everything(pack);
 }
 
 }  // namespace cairn

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/checks/registry.hpp"
-#include "harness/process/workers.hpp"
+#include "harness/process/child_process.hpp"
 
 namespace cairn {
 
@@ -32,7 +32,7 @@ struct Conformance {
 };
 
 // With no `pack`, it has the game's own.
-Conformance check_conformance(const std::string& command, const std::string& game,
+Conformance check_conformance(const Launch& launch, const std::string& game,
                               const std::optional<Files>& pack, const WorkerOptions& workers);
 
 }  // namespace cairn

@@ -1,7 +1,13 @@
 #include "harness/conform/probes.hpp"
 
+#include <list>
+
 #include "harness/checks/test_run.hpp"
+#include "harness/compare/state_shape.hpp"
+#include "recorder/io/scratch.hpp"
+#include "sim/core/difference.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
@@ -18,7 +24,9 @@ Start start_of(const LoadedGame& game, Seed nth) {
 }
 
 // With `edges`, many actions are out of range or by nobody.
-void play_at_random(TestRun& run, const Cast& cast, Seed seed, bool edges, Actor* bots = nullptr) {
+void play_at_random(TestRun& run, const Adapter& adapter, Seed seed, bool edges,
+                    Actor* bots = nullptr) {
+  const Cast& cast = adapter.cast;
   FuzzRandom random(seed);
   const GameInfo& info = run.info();
   if (const Verb* join = info.hosting && bots == nullptr
@@ -30,8 +38,7 @@ void play_at_random(TestRun& run, const Cast& cast, Seed seed, bool edges, Actor
   while (!run.over()) {
     if (bots != nullptr) bots->act(run.ticks(), run.run(), run.last_events(), run.queued());
     for (int count = random.below(3); count > 0; --count) {
-      const auto verb =
-          static_cast<std::uint32_t>(random.below(static_cast<int>(info.verbs.size())));
+      const auto verb = static_cast<std::uint32_t>(random.below(static_cast<int>(own_verbs(info))));
       const std::uint32_t player =
           edges && random.one_in(3) ? random.pick(cast.everyone()) : random.pick(usual_players);
       const bool has_ids =
@@ -39,8 +46,46 @@ void play_at_random(TestRun& run, const Cast& cast, Seed seed, bool edges, Actor
       run.add(edges || has_ids ? raw_action(run, verb, player, random)
                                : uniform_action(info, verb, player, random));
     }
+    std::erase_if(run.queued(), [&](const Action& action) {
+      return adapter.avoided_verbs.contains(action.verb);
+    });
     run.tick();
   }
+}
+
+bool looks_like_a_random_id(const std::optional<Value>& value) {
+  constexpr std::size_t least_letters = 8;
+  const std::string text = value ? to_text(*value) : "";
+  return text.size() >= least_letters && text.find_first_of("0123456789") != std::string::npos &&
+         text.find_first_of(" .{[") == std::string::npos;
+}
+
+// Plays the run twice more, and names the first field in which the replies or the states differ.
+void diagnose_a_difference(const Adapter& adapter, const PlayedRun& played, Tick tick) {
+  std::array<Value, 2> plays;
+  for (Value& play : plays) {
+    Session session(played.game.rules(), played.start);
+    ScriptActor script(played.script);
+    session.play(script, tick + 1);
+    play = parse_json(adapter.step_replies.back(), "the reply to step");
+    play.set("hash", {});
+    const Value state = session.driver().save();
+    play.set("state", played.game.info().opaque.empty() ? state : state["state"]);
+  }
+  const std::vector<Difference> found =
+      differences(plays[0], plays[1], {played.game.info().opaque, 1});
+  if (found.empty()) return;
+  const Difference& first = found.front();
+  const std::string fault =
+      fmt::format("two plays of one seed differ at tick {}, in {}", tick, to_text(first));
+  const std::string field = field_of(first.path);
+  if (looks_like_a_random_id(first.left) && looks_like_a_random_id(first.right))
+    throw Diagnosis(
+        fault,
+        fmt::format(
+            R"(if that is a random id, list {} as "opaque"; if it is a time, take it from the ticks)",
+            quote(field.substr(field.rfind('.') + 1))));
+  throw Error(fault);
 }
 
 // Plays some runs, and then has each played again in the way that is to be tried. It gives the
@@ -55,11 +100,15 @@ Tick compare_plays(const Adapter& adapter,
     TestRun run(adapter.game, start, goal);
     Trace trace;
     run.session().watch([&](const Step& /*step*/) { trace.add(run.session().driver()); });
-    play_at_random(run, adapter.cast, nth, nth >= runs / 2);
+    play_at_random(run, adapter, nth, nth >= runs / 2);
     const std::vector<std::string> first = adapter.step_replies;
-    if (const auto differs = play_again({adapter.game, start, run.script(), trace}))
+    const PlayedRun played{adapter.game, start, run.script(), trace};
+    if (auto differs = play_again(played)) {
+      diagnose_a_difference(adapter, played, differs->tick);
+      if (!differs->notes.is_null()) explain_difference(played, *differs);
       fail("{} at tick {}\nthe first time, the reply was {}", differs->detail, differs->tick,
            abridge(first.at(static_cast<std::size_t>(differs->tick)), 400));
+    }
     compared += trace.telling_ticks();
   }
   return compared;
@@ -68,9 +117,11 @@ Tick compare_plays(const Adapter& adapter,
 std::int64_t check_determinism(const Adapter& adapter, const std::string& property) {
   Checks checks;
   compare_plays(adapter, [&](const PlayedRun& played) {
-    return check_determinism_here(played, {property, /*thorough=*/false}, checks);
+    return check_determinism_here(played, {property, /*thorough=*/true}, checks);
   });
-  return find_by(checks, &CheckResult::name, property)->judged;
+  const CheckResult& check = *find_by(checks, &CheckResult::name, property);
+  if (check.status == CheckStatus::skipped && !check.idle) throw Doubt{check.reason, check.remedy};
+  return check.judged;
 }
 
 struct Played {
@@ -88,7 +139,7 @@ Played play_runs(const Adapter& adapter, Invariants invariants, bool edges) {
     const Start start = start_of(adapter.game, nth);
     const Goal goal{{}, invariants, {}, ticks_per_run};
     TestRun run(adapter.game, start, goal);
-    play_at_random(run, adapter.cast, nth, edges,
+    play_at_random(run, adapter, nth, edges,
                    nth % 2 == 0 ? nullptr : adapter.game.bots(nth, 2).get());
     if (const auto& broken = run.checks().findings().violation)
       fail("{}: {}", broken->property, broken->detail);
@@ -118,11 +169,15 @@ std::optional<std::string> key_with_goods(const Value& reply) {
 }
 
 Value start_request(const Adapter& adapter) {
-  return Object{{"op", "start"},
-                {"seed", "1"},
-                {"setup", Object{}},
-                {"rules", adapter.greeting.info.rules},
-                {"pack", to_value(adapter.game.pack())}};
+  static std::list<ScratchFolder> folders;
+  Value request = Object{{"op", "start"},
+                         {"seed", "1"},
+                         {"setup", Object{}},
+                         {"rules", adapter.greeting.info.rules},
+                         {"pack", to_value(adapter.game.pack())}};
+  if (adapter.greeting.edge.is_declared() && adapter.link.shares_our_files())
+    request.set("folder", folders.emplace_back().path());
+  return request;
 }
 
 void expect(const Value& reply, std::string_view key) {
@@ -177,7 +232,8 @@ std::int64_t fresh_runs(const Adapter& adapter) {
 }
 
 std::int64_t save_and_load(const Adapter& adapter) {
-  if (Session(adapter.game.rules(), start_of(adapter.game, 0)).driver().save().is_null())
+  const Session session(adapter.game.rules(), start_of(adapter.game, 0));
+  if (session.driver().save().is_null() && session.driver().distant()->unsaved().empty())
     fail("the reply has no \"state\"");
   return check_determinism(adapter, "same_after_restore");
 }
@@ -298,16 +354,19 @@ std::int64_t skip_hash(const Adapter& adapter) {
 constexpr std::array probes{
     Probe{"framing", "", framing,
           "answer each line of any length with one line, flush it, pass over unknown keys, give an "
-          "unknown op an \"error\", and print all else to standard error"},
+          "unknown op an \"error\", and print no other JSON",
+          /*is_a_ground=*/true},
     Probe{"steps", "", steps,
           "answer each step with its \"events\"; an action that cannot be done gets a `reject` "
-          "event"},
+          "event",
+          /*is_a_ground=*/true},
+    Probe{"repeatability", "", repeatability,
+          "draw only from the seed, read no clock, and let `start` reset everything; list random "
+          "ids as \"opaque\"",
+          /*is_a_ground=*/true},
     Probe{
         "rejections", "", rejections,
         "reject unknown players, ids and values out of range, before anything is changed or drawn"},
-    Probe{"repeatability", "", repeatability,
-          "draw only from the seed, read no clock, and let `start` reset everything; list random "
-          "ids as \"opaque\""},
     Probe{"fresh_runs", "", fresh_runs,
           "keep nothing from one run to the next, or declare \"fresh_process\"; do not iterate "
           "over what is ordered by hash or address"},

@@ -16,6 +16,7 @@ struct Adapter {
   const LoadedGame& twin;                  // In another process.
   std::vector<std::string>& step_replies;  // All that have come.
   const Cast& cast;
+  const std::set<std::uint32_t>& avoided_verbs;  // They have crashed the game.
 };
 
 // Thrown by a probe that has found no fault, but cannot vouch for the adapter either.
@@ -26,11 +27,20 @@ struct Doubt {
   CAIRN_FIELDS(reason, remedy, is_grave)
 };
 
+// A fault whose cause is known better than its probe's remedy tells.
+struct Diagnosis : Error {
+  Diagnosis(const std::string& fault, std::string its_remedy)
+      : Error(fault), remedy(std::move(its_remedy)) {}
+
+  std::string remedy;
+};
+
 struct Probe {
   std::string_view name;
   std::string_view ability;              // It is made only if the game claims this.
   std::int64_t (*make)(const Adapter&);  // It gives how much it has judged.
   std::string_view remedy;
+  bool is_a_ground = false;  // If it fails, so would all that follow.
 };
 
 std::span<const Probe> all_probes();

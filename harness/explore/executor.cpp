@@ -1,5 +1,7 @@
 #include "harness/explore/executor.hpp"
 
+#include "sim/core/find.hpp"
+
 namespace cairn::explore {
 namespace {
 
@@ -10,8 +12,17 @@ constexpr std::int64_t steps_between_idle_looks = 16;
 // The last of a way, in which it sees what each player brings about.
 constexpr Tick watched_ticks = 3;
 constexpr Tick longest_unwatched_wait = 128;
+constexpr std::uint64_t bytes_of_a_small_state = 32'768;
+constexpr std::uint64_t saved_bytes_in_a_step = 512;
 
 }  // namespace
+
+std::int64_t extra_steps_to_save(const Rates& rates) {
+  const Rate saves = rates.of(Topic::saved_bytes);
+  const std::uint64_t bytes = saves.hits / std::max<std::uint64_t>(saves.tries, 1);
+  return static_cast<std::int64_t>(
+      (std::max(bytes, bytes_of_a_small_state) - bytes_of_a_small_state) / saved_bytes_in_a_step);
+}
 
 Script until(Script script, Tick ticks) {
   script.actions.erase(std::ranges::lower_bound(script.actions, ticks, {}, &TimedAction::tick),
@@ -40,7 +51,9 @@ Executor::Executor(const LoadedGame& game, const StartPoint& start, const Goal& 
       start_point_(start),
       start_{start.seed, start.setup, start.rules},
       goal_(goal),
-      by_snapshots_((game.kit().checks_survive_load || !game.kit().checkers) &&
+      rates_(corpus.rates),
+      by_snapshots_(!game.rules().edge().is_declared() &&
+                    (game.kit().checks_survive_load || !game.kit().checkers) &&
                     !game.format_checks().make && corpus.rates.of(Topic::load_misleads).tries == 0),
       observer_(corpus, reach, goal.cast, combine(start.pack, start.seed)),
       hooks_(std::move(hooks)) {
@@ -88,7 +101,7 @@ void Executor::rewind(Tick ticks) {
   steps_ += 2;
   run_->go_back(marks_.back().checkpoint);
   observer_.go_back(marks_.back().memory, *run_);
-  state_ = marks_.back().checkpoint.snapshot;
+  state_ = marks_.back().state;
   std::tie(looked_at_, barren_at_look_) = std::pair(this->ticks(), memory().barren_ticks);
   has_looked_ = true;
   accepted_since_look_ = 0;
@@ -131,10 +144,16 @@ void Executor::mark() {
   if (!by_snapshots_ || is_final() ||
       (!marks_.empty() && marks_.back().checkpoint.ticks == ticks()))
     return;
-  look();
+  // The way to a large state is sooner played again than the state is loaded.
+  if (ticks() - (marks_.empty() ? 0 : marks_.back().checkpoint.ticks) < extra_steps_to_save(rates_))
+    return;
+  look_at_any_cost();
+  int slot = 0;
+  while (find_by(marks_, &Mark::slot, slot) != nullptr) ++slot;
   std::optional<TestRun::Checkpoint> checkpoint =
-      can_save_ ? run_->checkpoint(state_) : std::nullopt;
-  by_snapshots_ = checkpoint.has_value();
+      can_save_ ? run_->checkpoint(state_, slot) : std::nullopt;
+  // What cannot be saved now, such as a timer, may be over soon.
+  if (!checkpoint) return void(by_snapshots_ = !marks_.empty());
   if (marks_.size() == most_marks) {
     // Of the older ones, that which spares the fewest ticks.
     const auto gap_before = [](const Mark& mark) {
@@ -143,7 +162,7 @@ void Executor::mark() {
     marks_.erase(std::ranges::min_element(marks_.begin() + 1, marks_.end() - most_marks / 4, {},
                                           gap_before));
   }
-  if (checkpoint) marks_.push_back({std::move(*checkpoint), memory()});
+  marks_.push_back({std::move(*checkpoint), memory(), state_, slot});
 }
 
 bool Executor::step(std::vector<Action> actions) {
@@ -184,23 +203,36 @@ void Executor::follow(const Script& script, Tick begin, Tick end) {
   }
 }
 
-const Value& Executor::look() {
-  if (is_final() || std::exchange(has_looked_, true)) return state_;
+// All looks at a large state together may cost as much as all the steps.
+bool Executor::can_afford_a_look() const {
+  return rates_.of(Topic::look_cost).hits <= rates_.of(Topic::steps).hits;
+}
+
+void Executor::look() {
+  if (can_afford_a_look()) look_at_any_cost();
+}
+
+void Executor::look_at_any_cost() {
+  if (is_final() || run_->last_events().calls.held > 0 || std::exchange(has_looked_, true)) return;
   ++steps_;
   accepted_since_look_ = 0;
   const Driver& driver = run_->session().driver();
   if (can_save_) driver.save_over(state_);
+  if (can_save_ && driver.distant() != nullptr) {
+    rates_.note(driver.distant()->saved_bytes(), Topic::saved_bytes);
+    rates_.note(static_cast<std::uint64_t>(extra_steps_to_save(rates_)), Topic::look_cost);
+  }
   can_save_ = can_save_ && !state_.is_null();
   if (!can_save_)
     std::tie(by_snapshots_, state_) = std::pair(false, driver.observe(cast().leader()));
   observer_.look(state_, info());
   std::tie(looked_at_, barren_at_look_) = std::pair(ticks(), memory().barren_ticks);
-  return state_;
 }
 
 const Value& Executor::view(std::uint32_t player) {
   // Those who were rejected are where they were.
-  if (ticks() - looked_at_ != memory().barren_ticks - barren_at_look_ || ticks() == 0) look();
+  if (ticks() - looked_at_ != memory().barren_ticks - barren_at_look_ || ticks() == 0)
+    look_at_any_cost();
   if (can_save_ || is_final() || player == cast().leader()) return state_;
   ++steps_;
   return view_ = run_->session().driver().observe(player);

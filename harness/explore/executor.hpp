@@ -30,10 +30,12 @@ class Executor final : public Ground {
   void wait(Tick ticks);
   // Those ticks of a script, whatever the tick of the run, with a look every so often.
   void follow(const Script& script, Tick begin = 0, Tick end = Session::no_limit);
-  // Shows the state, or else the leader's view, to the observer.
-  const Value& look();
+  // Shows the state, or else the leader's view, to the observer, unless that is too dear for now.
+  void look();
   // One will follow the next tick, so a child can be asked for both at once.
-  void foresee_a_look() { run_->session().driver().foresee_save(); }
+  void foresee_a_look() {
+    if (can_afford_a_look()) run_->session().driver().foresee_save();
+  }
 
   TestRun& run() override { return *run_; }
   const TestRun& run() const { return *run_; }
@@ -78,8 +80,12 @@ class Executor final : public Ground {
   struct Mark {
     TestRun::Checkpoint checkpoint;
     Observer::Memory memory;
+    Value state;
+    int slot = 0;
   };
 
+  bool can_afford_a_look() const;
+  void look_at_any_cost();
   void start_anew();
   void rewind(Tick ticks);
   Tick ticks_in_common(const Script& script) const;
@@ -89,6 +95,7 @@ class Executor final : public Ground {
   StartPoint start_point_;
   Start start_;
   const Goal& goal_;
+  Rates& rates_;
   bool by_snapshots_;
   Observer observer_;
   Hooks hooks_;
@@ -109,6 +116,9 @@ class Executor final : public Ground {
   Tick idle_ticks_ = 0;
   std::int64_t most_steps_ = INT64_MAX;
 };
+
+// What a save or a hash of a large state costs, in steps, beyond those of any other.
+std::int64_t extra_steps_to_save(const Rates& rates);
 
 // The first ticks of a script.
 Script until(Script script, Tick ticks);

@@ -48,6 +48,9 @@ enum class Topic : std::uint32_t {
   pays_off,      // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
   feat,          // Nothing, or a feat: a try for each that no gathering had done before.
   room_helps,    // Verb and reason: the reason was another once something had been shed.
+  // The executor.
+  saved_bytes,  // A try for each save: hits are its bytes.
+  look_cost,    // The same: hits are the steps that it has cost for being large.
 };
 
 struct Rate {

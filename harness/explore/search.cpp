@@ -44,7 +44,8 @@ class Search {
     }
     const std::vector<CoveringRuns::Run> runs =
         has_a_new_failure_ ? std::vector<CoveringRuns::Run>()
-                           : covering_.choose(steps_ / steps_per_tick_replayed);
+                           : covering_.choose(steps_ / (steps_per_tick_replayed +
+                                                        8 * extra_steps_to_save(corpus_.rates)));
     corpus_.tell(report_.lessons, /*last=*/true);
     tell();
     for (const CoveringRuns::Run& run : runs) {

@@ -233,7 +233,10 @@ class ExplorerBatch {
                   [](const CheckResult& check) { return check.status == CheckStatus::failed; });
     add(report.strategy, start, result);
     result = *again;
-    if (again->failure) return;
+    if (!again->failure) distrust_loads();
+  }
+
+  void distrust_loads() {
     explore::Rates once;
     once.note(1, explore::Topic::load_misleads);
     teach(once);
@@ -261,6 +264,10 @@ class ExplorerBatch {
   }
 
   void take_replayed(const StartPoint& point, TestResult result) {
+    if (std::ranges::any_of(result.checks, [](const CheckResult& check) {
+          return check.reason.starts_with(load_falls_short);
+        }))
+      distrust_loads();
     Script script{parse_actions(result.actions), std::ssize(result.trace->hashes)};
     Replayed run{game_of(point),
                  point,

@@ -95,7 +95,13 @@ void Triage::finish() {
   for (const std::size_t i : order) {
     Failure failure = all[i];
     logs.insert(failure.log);
-    if (report_.find_failure(failure.whole_cause()) == nullptr) shrink_finding(failure, found_[i]);
+    try {
+      if (report_.find_failure(failure.whole_cause()) == nullptr)
+        shrink_finding(failure, found_[i]);
+    } catch (const Error& error) {  // The game may have gone for good.
+      failure.cut_short = true;
+      if (report_.error.empty()) report_.error = error.what();
+    }
     logs.insert(failure.log);
     // Unless it has ended the search early, what turns out to be known fails nothing.
     if ((campaign_.stop_at_first && !deadline_.passed()) ||

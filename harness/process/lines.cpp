@@ -195,6 +195,7 @@ class Update {
 }  // namespace
 
 const Value& JsonLines::read(std::string_view line, Problems& problems) {
+  last_bytes_ = line.size();
   line_.swap(last_line_);
   line_ = line;
   if (Update(line_).read_all(tree_, extent_, last_line_)) return tree_;

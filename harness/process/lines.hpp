@@ -23,6 +23,7 @@ class JsonLines {
   // What `parse_json` gives, or null.
   const Value& read(std::string_view line, Problems& problems);
   const Value& last() const { return tree_; }
+  std::size_t last_bytes() const { return last_bytes_; }
   Value take_last();
   // The text of each value in the object that is this member of the last line; none if they are not
   // known.
@@ -33,6 +34,7 @@ class JsonLines {
   std::string line_;  // Empty if the tree has no extents.
   std::string last_line_;
   Extent extent_;
+  std::size_t last_bytes_ = 0;
 };
 
 }  // namespace cairn

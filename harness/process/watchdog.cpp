@@ -40,6 +40,13 @@ bool descends_from(pid_t process, pid_t ancestor, const std::map<pid_t, ProcessS
 
 }  // namespace
 
+bool is_at_work(pid_t process) {
+  const auto all = all_processes();
+  return std::ranges::any_of(all, [&](const auto& each) {
+    return each.second.runnable && descends_from(each.first, process, all);
+  });
+}
+
 void Watchdog::look(pid_t worker, const Heartbeat& heartbeat) {
   const auto now = std::chrono::steady_clock::now();
   const double gap_s = std::chrono::duration<double>(now - last_look_).count();

@@ -23,4 +23,7 @@ class Watchdog {
   double stuck_s_ = 0;
 };
 
+// Whether that process, or one below it, is running or waits for a processor.
+bool is_at_work(pid_t process);
+
 }  // namespace cairn

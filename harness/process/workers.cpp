@@ -11,6 +11,7 @@
 #include <deque>
 #include "harness/process/outbox.hpp"
 
+#include "harness/process/child_process.hpp"
 #include "harness/process/watchdog.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/io/pipe.hpp"
@@ -169,6 +170,7 @@ class Worker {
         shared_->journal_size = 0;
       });
       send(Heading::done, "");
+      ChildProcess::let_all_exit();
     } catch (const SimFailure& failure) {
       send(Heading::failure, failure.what());
     } catch (const std::bad_alloc&) {

@@ -16,6 +16,7 @@ class Deadline {
 
   explicit Deadline(double seconds) : seconds_(seconds) {}
 
+  double seconds() const { return seconds_; }
   double elapsed_s() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }

@@ -14,7 +14,7 @@
 namespace cairn {
 
 const Kit& Games::kit(const std::string& name) {
-  if (command_.empty()) {
+  if (!launch_.is_given()) {
     if (const Kit* kit = name.empty() ? &kits_.front() : find_by(kits_, &Kit::name, name))
       return *kit;
     fail("{} (for a game of your own, add --exec 'COMMAND')",
@@ -24,7 +24,7 @@ const Kit& Games::kit(const std::string& name) {
   if (const Kit* known = find_by(remote_kits_, &Kit::name, name)) return *known;
   // Left to chance, they would make any two processes differ, whatever else was changed.
   for (const char* hash_seed : {"PYTHONHASHSEED", "PERL_HASH_SEED"}) setenv(hash_seed, "0", 0);
-  Kit& kit = remote_kits_.emplace_back(remote_kit(command_, name, workers_));
+  Kit& kit = remote_kits_.emplace_back(remote_kit(launch_, name, workers_));
   kit.format = kits_.front().format;
   return kit;
 }
@@ -66,7 +66,8 @@ LoadedGame Games::game_of(const Header& header, const std::string& log_name) {
 }
 
 std::string Games::flags() const {
-  std::string flags = command_.empty() ? "" : " --exec " + shell_word(command_);
+  std::string flags = command().empty() ? "" : " --exec " + shell_word(command());
+  if (launch_.address) flags += " --listen " + shell_word(to_text(*launch_.address));
   if (workers_.timeout_s != WorkerOptions().timeout_s)
     flags += fmt::format(" --timeout {}", workers_.timeout_s);
   if (workers_.start_timeout_s != 10 * workers_.timeout_s)

@@ -4,7 +4,7 @@
 #include <list>
 
 #include "harness/goods/economy.hpp"
-#include "harness/process/workers.hpp"
+#include "harness/process/child_process.hpp"
 #include "harness/run/loaded_game.hpp"
 #include "recorder/record.hpp"
 
@@ -12,9 +12,9 @@ namespace cairn {
 
 class Games {
  public:
-  // With a command, every game is asked of that child process.
-  Games(const Kits& kits, std::string command = "", WorkerOptions workers = {})
-      : kits_(kits), command_(std::move(command)), workers_(workers) {}
+  // With a launch, every game is asked of that process.
+  Games(const Kits& kits, Launch launch = {}, WorkerOptions workers = {})
+      : kits_(kits), launch_(std::move(launch)), workers_(workers) {}
 
   // An empty name means the first game. Throws Error.
   const Kit& kit(const std::string& name);
@@ -28,7 +28,8 @@ class Games {
   // The game of a log, with the pack in that log.
   LoadedGame game_of(const Header& header, const std::string& log_name);
 
-  const std::string& command() const { return command_; }
+  const Launch& launch() const { return launch_; }
+  const std::string& command() const { return launch_.command; }
   const Kits& built_in() const { return kits_; }
   const WorkerOptions& workers() const { return workers_; }
   // What a command that is suggested to the user needs to reach the same games.
@@ -36,7 +37,7 @@ class Games {
 
  private:
   const Kits& kits_;
-  std::string command_;
+  Launch launch_;
   WorkerOptions workers_;
   std::list<Kit> remote_kits_;
   std::optional<FlowRules> economy_;

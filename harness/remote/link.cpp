@@ -12,8 +12,7 @@ namespace cairn {
 namespace {
 
 std::string why_not_json(std::string_view line, const Problems& problems) {
-  if (!trim(line).starts_with('{') || problems.errors().empty())
-    return quote(line) + " is no JSON object; its own messages belong on standard error";
+  if (problems.errors().empty()) return quote(line) + " is no JSON object";
   const Problem& problem = problems.errors().front();
   const auto mentions = [&](std::string_view text) {
     return problem.cause.find(text) != std::string::npos;
@@ -33,13 +32,21 @@ const Value& Link::greet() {
   disown_if_inherited();
   if (child_) return greeting_;
   const Busy busy(Activity::starting);
-  child_ = std::make_unique<ChildProcess>(command_);
+  child_ = std::make_unique<ChildProcess>(launch_);
+  child_->is_known_to_exit = lets_children_exit;
   owner_ = getpid();
   open_requests_ = 0;
   has_run_ = false;
   Value hello = Object{{"op", "hello"}, {"protocol", protocol_version}};
   if (!game_.empty()) hello.set("game", game_);
-  greeting_ = ask(hello);
+  try {
+    greeting_ = ask(hello);
+  } catch (const SimFailure&) {
+    if (!launch_.relay || !child_->has_died()) throw;
+    fail("the game has dropped the line, and has not connected again");
+  }
+  if (launch_.address && !knows_the_token(greeting_))
+    fail("the game does not have the token in CAIRN_TOKEN");
   return greeting_;
 }
 
@@ -50,6 +57,7 @@ void Link::begin_run(bool fresh) {
   } catch (const SimFailure&) {
     child_.reset();  // In a tick that was sent ahead, and was no part of the last run.
   }
+  if (child_ && fresh && has_run_ && lets_children_exit) child_->let_exit();
   if (child_ && ((fresh && has_run_) || child_->has_died())) child_.reset();
   greet();
   has_run_ = true;
@@ -68,7 +76,14 @@ const JsonLines& Link::receive(Sort sort) {
   if (current_heartbeat == nullptr)
     timeout_s =
         last_op_ == "hello" || last_op_ == "start" ? workers_.start_timeout_s : workers_.timeout_s;
-  const std::string_view line = child_->receive(timeout_s);
+  std::string_view line = child_->receive(timeout_s);
+  // A logger may write JSON before the game can turn it elsewhere.
+  const auto has = [&](std::string_view key) { return line.find(key) != std::string_view::npos; };
+  while (last_op_ == "hello" && !has_run_ && !launch_.address && !has(R"("protocol")") &&
+         !has(R"("verbs")") && !has(R"("error":)")) {
+    child_->pass_over(line);
+    line = child_->receive(timeout_s);
+  }
   if (listener_) listener_(line, /*is_reply=*/true);
   --open_requests_;
   const Busy busy(Activity::own_work);

@@ -16,8 +16,8 @@ class Link {
   // Replies of one sort are much alike.
   enum class Sort { step, save, other };
 
-  Link(std::string command, std::string game, const WorkerOptions& workers, Listener listener = {})
-      : command_(std::move(command)),
+  Link(Launch launch, std::string game, const WorkerOptions& workers, Listener listener = {})
+      : launch_(std::move(launch)),
         game_(std::move(game)),
         workers_(workers),
         listener_(std::move(listener)) {}
@@ -28,6 +28,11 @@ class Link {
   const Value& greet();
   // The same, but a child that has died is replaced, and with `fresh` one that has had a run.
   void begin_run(bool fresh);
+  bool shares_our_files() const { return !launch_.relay; }
+  // As a crash would, with nothing flushed.
+  void kill() { child_.reset(); }
+  // False if the game stays when cairn hangs up.
+  bool let_exit() { return child_->let_exit(); }
   void send(const Value& request) { send(request["op"].text(), to_json(request)); }
   void send(std::string_view op, std::string_view line);
   // The reply to the oldest open request, until the next of its sort. Throws Error if it is a
@@ -40,10 +45,12 @@ class Link {
   // The reply to this request, whatever was sent before.
   const Value& ask(const Value& request);
 
+  bool lets_children_exit = false;
+
  private:
   void disown_if_inherited();
 
-  std::string command_;
+  Launch launch_;
   std::string game_;
   WorkerOptions workers_;
   Listener listener_;

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "harness/remote/remote_run.hpp"
+#include "recorder/io/scratch.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/pcg.hpp"
@@ -23,6 +24,7 @@ class RemoteGame final : public DistantGame {
 
   const GameInfo& info() const override { return remote_->greeting.info; }
   Bookkeeping bookkeeping() const override { return remote_->greeting.bookkeeping; }
+  Edge edge() const override { return remote_->greeting.edge; }
   std::unique_ptr<Run> start(const Start& start) const override {
     return std::make_unique<RemoteRun>(remote_->link, remote_->greeting, pack_, start,
                                        /*only_goes_back=*/false);
@@ -97,29 +99,63 @@ World ask_for_world(Link& link, Seed random) {
   return world;
 }
 
-Greeting greet_in_worker(const std::string& command, const std::string& game,
-                         const WorkerOptions& workers) {
-  const JobResult end = run_job(
-      workers, [&](const SendMessage& send) { send(Link(command, game, workers).greet()); });
-  try {
-    end.throw_error();
-    if (end.failure) fail("it did not answer hello, so {}", to_text(*end.failure));
-    Greeting greeting = read_greeting(end.messages.at(0).as<Value>());
-    if (!game.empty() && greeting.info.game != game)
-      fail("it plays {}, not {}", quote(greeting.info.game), quote(game));
-    return greeting;
-  } catch (const Error& error) {
-    fail("the command {}: {}", quote(command), error.what());
-  }
+// A library sees the game wrap its store only when a run starts.
+bool turns_out_fallible(Link& link, const Greeting& greeting) try {
+  const ScratchFolder folder;
+  const Busy busy(Activity::starting);
+  Value start = Object{{"op", "start"},
+                       {"seed", "0"},
+                       {"setup", Object{}},
+                       {"rules", greeting.info.rules},
+                       {"pack", to_value(greeting.pack)}};
+  if (link.shares_our_files()) start.set("folder", folder.path());
+  return link.ask(start)["fallible"].flag();
+} catch (const Error&) {
+  return greeting.edge.restart;  // It may need a pack or a setup that it has not been given.
+}
+
+struct FirstImpression {
+  bool is_fallible = false;
+  bool exits = false;
+  CAIRN_FIELDS(is_fallible, exits)
+};
+
+std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string& game,
+                                        const WorkerOptions& workers,
+                                        const Link::Listener& listener) try {
+  const JobResult end = run_job(workers, [&](const SendMessage& send) {
+    Link link(launch, game, workers);
+    send(link.greet());
+    const Greeting greeting = read_greeting(link.greet());
+    send(FirstImpression{greeting.is_able_to("faults") && turns_out_fallible(link, greeting),
+                         link.let_exit()});
+  });
+  end.throw_error();
+  if (end.messages.empty()) fail("it did not answer hello, so {}", to_text(end.failure.value()));
+  Greeting greeting = read_greeting(end.messages.front().as<Value>());
+  if (!game.empty() && greeting.info.game != game)
+    fail("it plays {}, not {}", quote(greeting.info.game), quote(game));
+  if (greeting.fresh_process && launch.relay)
+    fail(R"(it declares "fresh_process", so cairn must start it: add --exec)");
+  // Whatever has gone wrong in that start will go wrong in a run too, and be reported there.
+  const FirstImpression seen =
+      end.failure ? FirstImpression() : end.messages.at(1).as<FirstImpression>();
+  greeting.edge.fallible = greeting.edge.fallible || seen.is_fallible;
+  std::shared_ptr<Remote> remote(
+      new Remote{{launch, greeting.info.game, workers, listener}, greeting});
+  remote->link.lets_children_exit = seen.exits;
+  return remote;
+} catch (const Error& error) {
+  if (launch.relay) fail("the game that has connected: {}", error.what());
+  fail("the command {}: {}", quote(launch.command), error.what());
 }
 
 }  // namespace
 
-Kit remote_kit(const std::string& command, const std::string& game, const WorkerOptions& workers,
+Kit remote_kit(const Launch& launch, const std::string& game, const WorkerOptions& workers,
                const Link::Listener& listener) {
-  const Greeting greeting = greet_in_worker(command, game, workers);
-  const std::shared_ptr<Remote> remote(
-      new Remote{{command, greeting.info.game, workers, listener}, greeting});
+  const std::shared_ptr<Remote> remote = greet_in_worker(launch, game, workers, listener);
+  const Greeting& greeting = remote->greeting;
   Kit kit{greeting.info.game,
           [remote](const Files& pack, Problems& /*problems*/) {
             return std::make_unique<RemoteGame>(remote, pack);
@@ -135,6 +171,8 @@ Kit remote_kit(const std::string& command, const std::string& game, const Worker
     kit.draw = [](const Run& run) { return dynamic_cast<const RemoteRun&>(run).draw(); };
   kit.checks_survive_load = !greeting.checks_need_whole_run;
   kit.is_child = true;
+  kit.has_one_process = launch.relay != nullptr;
+  kit.automatic_save = greeting.automatic_save;
   kit.counts_checks = greeting.is_able_to("held");
   if (greeting.is_able_to("environment"))
     kit.environment = [remote] {

@@ -7,7 +7,7 @@
 namespace cairn {
 
 // Greets the child once to learn what it is. An empty `game` takes any. Throws Error.
-Kit remote_kit(const std::string& command, const std::string& game, const WorkerOptions& workers,
+Kit remote_kit(const Launch& launch, const std::string& game, const WorkerOptions& workers,
                const Link::Listener& listener = {});
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include "harness/kit/drawing_json.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/find.hpp"
 #include "sim/core/goods_json.hpp"
 
 namespace cairn {
@@ -19,37 +20,70 @@ auto or_nonsense(const Read& read) {
   }
 }
 
+// Like equality, it takes no heed of the order of keys, or of 12.0 for 12.
+std::uint64_t hash_of_state(const Value& state, const GameInfo& info) {
+  if (state.get<List>() == nullptr && state.get<Object>() == nullptr)
+    return hash_bytes(to_json(state.whole() ? Value(*state.whole()) : state));
+  Hasher hasher;
+  for (const Value& element : state.list()) hasher.add(hash_of_state(element, info));
+  std::uint64_t members = 0;
+  for (const auto& [key, value] : state.members()) {
+    if (!contains(info.opaque, key) && !contains(info.ignored, key))
+      members += hash_of(std::pair(key, hash_of_state(value, info)));
+  }
+  hasher.add(members);
+  return hasher.digest();
+}
+
 }  // namespace
 
 RemoteRun::RemoteRun(Link& link, const Greeting& greeting, const Files& pack, const Start& start,
                      bool only_goes_back)
     : link_(link),
       greeting_(greeting),
+      pack_(pack),
       ids_(greeting.info),
       skips_hash_(!start.needs_hashes && greeting.is_able_to("skip_hash")),
+      hashes_saves_(start.needs_hashes && greeting.is_able_to("hash_by_save")),
       traced_(start.trace && greeting.is_able_to("trace")),
       only_goes_back_(only_goes_back && !traced_) {
   link.begin_run(greeting.fresh_process);
+  send_start(start);
+  if (only_goes_back_) return;
+  const JsonLines& replies = link.receive();
+  draws_at_start_ = replies.last()["draws"];
+  Events unused;
+  take_whole_holdings(replies, "start", unused);
+}
+
+void RemoteRun::send_start(const Start& start) {
   Value request = Object{{"op", "start"},
                          {"seed", to_value(start.seed)},
                          {"setup", start.setup},
                          {"rules", start.rules},
-                         {"pack", to_value(pack)}};
+                         {"pack", to_value(pack_)}};
   if (traced_) request.set("trace", true);
-  link.send(request);
-  if (only_goes_back_) return;
-  const JsonLines& replies = link.receive();
-  draws_at_start_ = replies.last()["draws"];
-  take_whole_holdings(replies, "start");
+  if (!start.folder.empty() && link_.shares_our_files()) request.set("folder", start.folder);
+  if (start.restarts > 0)
+    request.set_all(Object{{"restarts", start.restarts}, {"tick", start.ticks}});
+  link_.send(request);
 }
 
-void RemoteRun::take_whole_holdings(const JsonLines& replies, std::string_view op) try {
+void RemoteRun::restart(const Start& start, Events& events) {
+  if (greeting_.fresh_process) link_.kill();
+  link_.begin_run(/*fresh=*/false);
+  send_start(start);
+  take_whole_holdings(link_.receive(), "a restart", events);
+}
+
+void RemoteRun::take_whole_holdings(const JsonLines& replies, std::string_view op,
+                                    Events& events) try {
   last_ = {};
+  choices_ = replies.last()["choices"];
   listing_.clear();
   if (greeting_.bookkeeping.holdings && replies.last().find("holdings") == nullptr)
     throw MalformedGoods(R"(it has no "holdings"; give {} if nobody holds anything)");
-  Events unused;
-  read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, unused, listing_);
+  read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, events, listing_);
   listing_.clear();  // Whoever begins to listen at the first step is told all.
 } catch (const MalformedGoods& error) {
   fail("the reply to {}: {}", op, error.what());
@@ -65,7 +99,7 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
   } else {
     write_step(actions, /*explains=*/events.detail() == Detail::draws);
     link_.skip_replies();
-    link_.send("step", request_);
+    send_step();
   }
   if (std::exchange(foresees_save_, false)) link_.send("save", save_request);
   const JsonLines& replies = link_.receive(Link::Sort::step);
@@ -75,12 +109,24 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
   last_ = or_nonsense(
       [&] { return read_step_reply(replies.last(), actions, greeting_.info, ids_, events); });
   read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, events, listing_);
+  events.calls = read_calls(replies.last());
+  if (const Value* choices = replies.last().find("choices")) choices_ = *choices;
+  if (!hashes_saves_) return;
+  const Busy saving(Activity::playing);
+  const Value& state = link_.receive(Link::Sort::save).last()["state"];
+  if (!state.is_null()) last_.hash = hash_of_state(state, greeting_.info);
+}
+
+void RemoteRun::send_step() {
+  link_.send("step", request_);
+  if (hashes_saves_) link_.send("hash", save_request);
 }
 
 bool RemoteRun::foresee(std::span<const Action> actions) {
-  if (!write_step(actions, /*explains=*/false)) return false;
+  // A check may have to play another run between two of its ticks.
+  if (greeting_.edge.is_declared() || !write_step(actions, /*explains=*/false)) return false;
   if (foreseen_++ == 0) link_.skip_replies();
-  link_.send("step", request_);
+  send_step();
   return true;
 }
 
@@ -94,6 +140,12 @@ bool RemoteRun::write_step(std::span<const Action> actions, bool explains) {
     request_ += to_json(told);
   }
   request_ += ']';
+  List faults;
+  for (const auto& [action, call, kind, after] : std::exchange(faults_.faults, {}))
+    faults.emplace_back(Object{{"action", action}, {"call", call}, {"do", kind}, {"after", after}});
+  if (!faults.empty()) request_ += R"(,"faults":)" + to_json(faults);
+  if (const auto release = std::exchange(faults_.release, {}))
+    request_ += fmt::format(R"(,"release":{})", *release);
   if (traced_) request_ += R"(,"trace":true)";
   if (skips_hash_) request_ += R"(,"skip_hash":true)";
   if (explains) request_ += R"(,"explain":true)";
@@ -116,7 +168,10 @@ void RemoteRun::save_over(Value& earlier) const {
     link_.skip_replies();
     link_.send("save", save_request);
   }
-  const Value& state = link_.receive(Link::Sort::save).last()["state"];
+  const JsonLines& replies = link_.receive(Link::Sort::save);
+  saved_bytes_ = replies.last_bytes();
+  unsaved_ = replies.last()["unsaved"].text();
+  const Value& state = replies.last()["state"];
   if (greeting_.info.opaque.empty() || state.is_null()) {
     earlier = state;
     return;
@@ -126,15 +181,40 @@ void RemoteRun::save_over(Value& earlier) const {
   earlier.set("opaque_ids", ids_.ids());
 }
 
+Value RemoteRun::keep(int slot) {
+  if (foreseen_ > 0) return {};
+  unsaved_ = link_.ask(Object{{"op", "keep"}, {"slot", slot}})["unsaved"].text();
+  if (!unsaved_.empty()) return {};
+  return Object{{std::string(kept_slot), slot}, {"opaque_ids", ids_.ids()}};
+}
+
 void RemoteRun::load(const Value& state) {
   if (!greeting_.is_able_to("save")) fail("the game cannot load a state");
   ids_.restore(state["opaque_ids"].list());
-  if (!only_goes_back_) link_.skip_replies();
-  link_.send("load", R"({"op":"load","state":)" +
-                         to_json(greeting_.info.opaque.empty() ? state : state["state"]) + '}');
-  if (!only_goes_back_) return take_whole_holdings(link_.receive(), "load");
+  const bool follows_its_start = std::exchange(only_goes_back_, false);
+  if (!follows_its_start) link_.skip_replies();
+  foreseen_ = 0;
+  if (const Value* slot = keeps_snapshots() ? state.find(kept_slot) : nullptr) {
+    link_.send(Object{{"op", "load"}, {"slot", *slot}});
+  } else {
+    link_.send("load", R"({"op":"load","state":)" +
+                           to_json(greeting_.info.opaque.empty() ? state : state["state"]) + '}');
+  }
+  if (Events unused; !follows_its_start)
+    return take_whole_holdings(link_.receive(), "load", unused);
   link_.receive();  // To the start.
-  link_.receive();
+  choices_ = link_.receive().last()["choices"];
+}
+
+List RemoteRun::choices(const Verb& verb, const Argument& argument) const {
+  List values = choices_[verb.name][argument.name].list();
+  if (argument.kind != ArgumentKind::id || greeting_.info.opaque.empty()) return values;
+  for (Value& value : values) {
+    Value action = Object{{"do", verb.name}, {argument.name, value}};
+    ids_.number_arguments(action);
+    value = action[argument.name];
+  }
+  return values;
 }
 
 Value RemoteRun::observe(std::uint32_t player) const {

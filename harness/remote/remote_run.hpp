@@ -27,6 +27,15 @@ class RemoteRun final : public DistantRun {
   std::optional<Holdings> changed_holdings() override;
   bool foresee(std::span<const Action> actions) override;
   void foresee_save() override { foresees_save_ = greeting_.is_able_to("save"); }
+  std::size_t saved_bytes() const override { return saved_bytes_; }
+  const std::string& unsaved() const override { return unsaved_; }
+  bool keeps_snapshots() const override {
+    return greeting_.is_able_to("keep") && !greeting_.fresh_process;
+  }
+  Value keep(int slot) override;
+  List choices(const Verb& verb, const Argument& argument) const override;
+  void order(FaultOrder faults) override { faults_ = std::move(faults); }
+  void restart(const Start& start, Events& events) override;
 
   // The actions of some coming ticks; none, if the game has no more to suggest.
   std::vector<std::vector<Action>> suggest(const char* op, Seed random, int players) const;
@@ -38,10 +47,13 @@ class RemoteRun final : public DistantRun {
   // False if one of their ids has not appeared yet.
   bool write_step(std::span<const Action> actions, bool explains);
 
-  void take_whole_holdings(const JsonLines& replies, std::string_view op);
+  void send_step();
+  void send_start(const Start& start);
+  void take_whole_holdings(const JsonLines& replies, std::string_view op, Events& events);
 
   Link& link_;
   const Greeting& greeting_;
+  const Files& pack_;
   OpaqueIds ids_;
   StepReply last_;
   Listing listing_;
@@ -49,9 +61,14 @@ class RemoteRun final : public DistantRun {
   std::size_t foreseen_ = 0;
   bool foresees_save_ = false;
   bool skips_hash_;
+  bool hashes_saves_;
   bool traced_;
   bool only_goes_back_;  // Its start and its load then go out together.
   Value draws_at_start_;
+  Value choices_;
+  FaultOrder faults_;
+  mutable std::size_t saved_bytes_ = 0;
+  mutable std::string unsaved_;
 };
 
 }  // namespace cairn

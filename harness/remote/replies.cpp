@@ -19,11 +19,29 @@ std::vector<Node> list_or_none(const Node& node) {
 }
 
 void pass_on_reject(const Node& node, std::span<const Action> actions, Events& events) {
-  const std::int64_t least = events.rejected().empty() ? 0 : events.rejected().back() + 1;
-  if (least >= std::ssize(actions)) node.error("more actions are rejected than were sent");
-  const auto index =
-      static_cast<std::size_t>(node["index"].integer(least, std::ssize(actions) - 1));
-  events.reject(index, actions[index].player, node.value()["reason"].text());
+  const std::string& reason = node.value()["reason"].text();
+  if (node.value()["later"].flag())
+    return events.reject_later(from_value<std::uint32_t>(node["player"].value(), "its player"),
+                               node["do"].name(), reason);
+  if (events.rejected().size() >= actions.size())
+    node.error("more actions are rejected than were sent");
+  const auto index = static_cast<std::size_t>(node["index"].integer(0, std::ssize(actions) - 1));
+  if (contains(events.rejected(), index)) node["index"].error("that action is rejected twice");
+  events.reject(index, actions[index].player, reason);
+}
+
+Edge read_edge(const Node& node) {
+  Edge edge;
+  read_into(edge.fallible, node["fallible"], Absent::keeps_default);
+  read_into(edge.restart, node["restart"], Absent::keeps_default);
+  read_into(edge.concurrent, node["concurrent"], Absent::keeps_default);
+  if (node["durable"].value().get<bool>() == nullptr)
+    read_into(edge.durable, node["durable"], Absent::keeps_default);
+  if (node["durable"].value().flag()) edge.durable = {"*"};
+  for (const Value& verb : node["verbs"].value().list()) {
+    if (verb["atomic"].flag()) edge.atomic.push_back(verb["name"].text());
+  }
+  return edge;
 }
 
 void pass_on(const Node& node, const GameInfo& info, OpaqueIds& ids, Events& events) {
@@ -65,6 +83,13 @@ Greeting read_greeting(const Value& reply) {
   read_into(books.conservation_name, node["conservation_name"], Absent::keeps_default);
   read_into(greeting.checks_need_whole_run, node["checks_need_whole_run"], Absent::keeps_default);
   read_into(greeting.fresh_process, node["fresh_process"], Absent::keeps_default);
+  read_into(greeting.automatic_save, node["automatic_save"], Absent::keeps_default);
+  read_into(greeting.coverage_needs, node["coverage_needs"], Absent::keeps_default);
+  greeting.edge = read_edge(node);
+  if (greeting.is_able_to("hash_by_save")) {
+    if (!greeting.is_able_to("save")) node["can"].error(R"("hash_by_save" needs "save" too)");
+    greeting.info.hash_scheme += "saved-state-1";
+  }
   return greeting;
 }
 
@@ -96,6 +121,16 @@ StepReply read_step_reply(const Value& reply, std::span<const Action> actions, c
   for (const Node& broken : node["broken"].list())
     step.broken.push_back({broken["property"].name(), broken.value()["detail"].text()});
   return step;
+}
+
+Calls read_calls(const Value& reply) {
+  Calls calls{{}, reply["waiting"].integer(), reply["paused"].integer(), reply["stopped"].flag()};
+  for (const Value& of_an_action : reply["calls"].list()) {
+    std::vector<std::string>& places = calls.places.emplace_back();
+    for (const Value& place : of_an_action.list())
+      places.push_back(abridge(place.text(), limits::name_bytes));
+  }
+  return calls;
 }
 
 void pass_on_draws(const Value& draws, Events& events) {

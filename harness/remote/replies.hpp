@@ -17,6 +17,9 @@ struct Greeting {
   Bookkeeping bookkeeping{};
   bool checks_need_whole_run = false;
   bool fresh_process = false;  // It needs one for each run.
+  bool automatic_save = false;
+  Edge edge{};
+  std::string coverage_needs{};
 
   bool is_able_to(std::string_view ability) const;
 };
@@ -36,6 +39,9 @@ struct StepReply {
 // Passes its events on, with their opaque ids numbered.
 StepReply read_step_reply(const Value& reply, std::span<const Action> actions, const GameInfo& info,
                           OpaqueIds& ids, Events& events);
+
+// What a library says of a step's fault points, and of the actions that are not over.
+Calls read_calls(const Value& reply);
 
 // Each holder of a reply's whole holdings, with the text of their goods.
 using Listing = std::vector<std::pair<std::string, std::string>>;

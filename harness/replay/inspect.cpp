@@ -33,7 +33,8 @@ std::string as_numbered(const std::string& path, const std::string& id) {
 StateAtTick state_at(Playback& playback, const std::string& path, const LoadedGame& game,
                      Tick tick) {
   // Without a schema, a keyframe may be of a state whose fields have since been renamed.
-  const bool can_seek = can_reread(path) && !game.info().state_schema.empty() &&
+  const bool can_seek = can_reread(path) && !game.kit().automatic_save &&
+                        !game.rules().edge().is_declared() && !game.info().state_schema.empty() &&
                         Comparison(leniency_for(playback.log().header(), game)).compares_state();
   const std::optional<Tick> keyframe = can_seek ? last_keyframe(path, tick) : std::nullopt;
   if (keyframe) playback.seek(*keyframe);

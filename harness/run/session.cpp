@@ -70,10 +70,10 @@ void Session::restore(const Value& snapshot, Tick ticks) {
   if (stock_) stock_->update(driver_.holdings(), /*whole=*/true);
 }
 
-void Session::hand_on(const Value& snapshot) {
-  const Tick played = ticks();
-  driver_ = Driver(game_, start_, driver_.events().detail());
-  restore(snapshot, played);
+void Session::hand_on(const Value& snapshot, Tick ticks) {
+  if (snapshot.find(kept_slot) == nullptr)
+    driver_ = Driver(game_, start_, driver_.events().detail());
+  restore(snapshot, ticks);
   if (!stock_) return;
   driver_.edit_events().keep_books();
   for (const auto& [holder, lot, before] : stock_->changes())

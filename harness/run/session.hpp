@@ -32,9 +32,9 @@ class Session {
 
   // Goes on from a snapshot that was taken after this many ticks, as the run that has just started.
   void restore(const Value& snapshot, Tick ticks);
-  // The same in a fresh run, which takes the place of this one. Throws Error if it holds other
-  // goods.
-  void hand_on(const Value& snapshot);
+  // The same in a fresh run, which takes the place of this one unless the game holds the snapshot.
+  // Throws Error if it holds other goods.
+  void hand_on(const Value& snapshot, Tick ticks);
 
   // The same for a snapshot of an earlier tick, with the stock of that time.
   void go_back(const Value& snapshot, Tick ticks, const std::optional<Stock>& stock);

@@ -18,8 +18,8 @@ namespace {
 
 struct Slot {
   std::atomic<pid_t> owner{0};  // A forked worker inherits the slots, but not the duties.
-  std::string path;
-  pid_t process = 0;  // Negative for a group.
+  std::string path;             // That of a folder ends in a slash.
+  pid_t process = 0;            // Negative for a group.
 };
 
 constexpr std::size_t no_slot = 1'024;
@@ -55,6 +55,17 @@ std::size_t claim(const std::string& path, pid_t process) {
   fail("too many files and processes at once");
 }
 
+// Walking a tree allocates, which a signal handler may not.
+void remove_tree(const char* path) {
+  if (rmdir(path) == 0) return;
+  const pid_t remover = _Fork();
+  if (remover == 0) {
+    execl("/bin/rm", "rm", "-rf", "--", path, nullptr);
+    _exit(1);
+  }
+  waitpid(remover, nullptr, 0);
+}
+
 void clean_up_and_die(int signal) {
   SignalCleanup::do_all();
   sigaction(signal, &earlier_actions[static_cast<std::size_t>(signal)], nullptr);
@@ -65,6 +76,9 @@ void clean_up_and_die(int signal) {
 
 SignalCleanup SignalCleanup::remove_file(const std::string& path) {
   return SignalCleanup(claim(path, 0));
+}
+SignalCleanup SignalCleanup::remove_folder(const std::string& path) {
+  return SignalCleanup(claim(path + '/', 0));
 }
 SignalCleanup SignalCleanup::stop_process(pid_t process) {
   return SignalCleanup(claim("", process));
@@ -82,6 +96,10 @@ void SignalCleanup::do_all() {
     }
   }
   kill_orphans();
+  // Last, when nobody writes there any more.
+  for (const Slot& slot : slots) {
+    if (slot.owner == self && slot.path.ends_with('/')) remove_tree(slot.path.c_str());
+  }
 }
 
 SignalCleanup::SignalCleanup(SignalCleanup&& other) noexcept

@@ -12,6 +12,7 @@ namespace cairn {
 class SignalCleanup {
  public:
   static SignalCleanup remove_file(const std::string& path);
+  static SignalCleanup remove_folder(const std::string& path);
   static SignalCleanup stop_process(pid_t process);
   static SignalCleanup kill_group(pid_t group);
 

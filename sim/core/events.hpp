@@ -1,10 +1,12 @@
 // What a run reports of one tick.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "sim/core/faults.hpp"
 #include "sim/core/fields.hpp"
 #include "sim/core/goods.hpp"
 #include "sim/core/value.hpp"
@@ -20,10 +22,11 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
-// Two kinds of event, neither of them loot, that mean something to cairn. The fields of the first
+// Kinds of event, none of them loot, that mean something to cairn. The fields of the first
 // are numbers that tell how far a run has got.
 constexpr const char* progress_event = "progress";
 constexpr const char* traced_draw_event = "traced_draw";
+constexpr const char* late_rejection_event = "rejected_later";
 
 // How much the listener wants to hear. It never changes what a run does.
 enum class Detail {
@@ -48,10 +51,34 @@ class Events {
 
   // The action at `index` in this tick could not be done, and has changed nothing.
   void reject(std::size_t index, std::uint32_t player, std::string_view reason) {
-    rejected_.push_back(static_cast<std::uint32_t>(index));
+    rejected_.insert(std::upper_bound(rejected_.begin(), rejected_.end(), index),
+                     static_cast<std::uint32_t>(index));
     note("reject", [&] {
       return Object{{"player", player}, {"reason", reason}, {"index", index}};
     });
+  }
+
+  // The same for an action that an earlier tick has queued.
+  void reject_later(std::uint32_t player, std::string_view verb, std::string_view reason) {
+    note(late_rejection_event, [&] {
+      return Object{{"player", player}, {"do", verb}, {"reason", reason}};
+    });
+  }
+
+  // Makes a call to the game's store as a fault point of the action at `index`, or with the number
+  // of actions as one of the tick's end. It may throw CallFailed.
+  template <class Call>
+  void fallible(std::size_t index, const Call& call, const char* file = __builtin_FILE(),
+                int line = __builtin_LINE()) {
+    if (fault_points != nullptr && !fault_points->pass(index, file, line, false)) return;
+    call();
+    if (fault_points != nullptr) fault_points->pass(index, file, line, true);
+  }
+
+  // In place of waiting for a lock: held actions go on until it is free.
+  template <class IsFree>
+  void wait_until(const IsFree& is_free) {
+    while (!is_free() && fault_points != nullptr && fault_points->give_way()) continue;
   }
 
   // The rules mean to make or spend this. `make_entry` runs only when someone keeps books.
@@ -73,6 +100,7 @@ class Events {
     list_.clear();
     ledger_.clear();
     rejected_.clear();
+    calls = {};
   }
 
   Detail detail() const { return detail_; }
@@ -80,6 +108,10 @@ class Events {
   const std::vector<std::uint32_t>& rejected() const { return rejected_; }
 
   const std::vector<LedgerEntry>& ledger() const { return ledger_; }
+
+  // These two are cairn's.
+  Calls calls;
+  FaultPoints* fault_points = nullptr;
 
  private:
   Detail detail_;

@@ -57,6 +57,11 @@ struct Start {
   // Asks for a `traced_draw` event, with `at` and `value`, for each draw of the game's generator.
   bool trace = false;
   bool needs_hashes = true;  // Otherwise `hash` may give nothing.
+  // For a game with an edge: a folder that was empty when the run began, how often the game has
+  // been restarted since, and after how many ticks.
+  std::string folder{};
+  int restarts = 0;
+  Tick ticks = 0;
 };
 
 class Run {
@@ -78,6 +83,10 @@ class Run {
   // Asked after each step, to spare that: the holders whose goods may have changed since it was
   // last asked, with no goods for one that is gone.
   virtual std::optional<Holdings> changed_holdings() { return std::nullopt; }
+  // The values of that argument which are worth trying now, if the game knows.
+  virtual List choices(const Verb& /*verb*/, const Argument& /*argument*/) const { return {}; }
+  // In a run that a restart has made: enters what the start made or spent, as for a restocked shop.
+  virtual void tell_of_the_restart(Events& /*events*/) {}
   // Tells the actions of a coming tick, ticks in order, so that a distant run can work ahead.
   // False declines this tick and the later ones.
   virtual bool foresee(std::span<const Action> /*actions*/) { return false; }
@@ -90,6 +99,7 @@ class Game {
 
   virtual const GameInfo& info() const = 0;
   virtual Bookkeeping bookkeeping() const { return {}; }
+  virtual Edge edge() const { return {}; }
   // Throws Error if the setup is unsound.
   virtual std::unique_ptr<Run> start(const Start& start) const = 0;
 };

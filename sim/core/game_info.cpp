@@ -12,6 +12,16 @@
 namespace cairn {
 namespace {
 
+constexpr auto fault_verb_names =
+    std::to_array<std::string_view>({"@fail", "@hold", "@release", "@restart"});
+
+std::uint32_t count_own(std::span<const Verb> verbs) {
+  const bool has_faults =
+      verbs.size() > fault_verb_names.size() &&
+      std::ranges::equal(verbs.last(fault_verb_names.size()), fault_verb_names, {}, &Verb::name);
+  return static_cast<std::uint32_t>(verbs.size() - (has_faults ? fault_verb_names.size() : 0));
+}
+
 void check_name(const std::string& name, const std::string& origin) {
   if (name.size() > limits::name_bytes)
     fail("{}: the name {} is past the limit of {} bytes", origin, quote(name), limits::name_bytes);
@@ -146,6 +156,27 @@ void check_pack_size(const Files& pack, const std::string& origin) {
   if (bytes <= limits::pack_bytes && pack.size() <= limits::pack_files) return;
   fail("{}: the pack is past the limit of {} bytes or {} files", origin, limits::pack_bytes,
        limits::pack_files);
+}
+
+GameInfo with_fault_verbs(GameInfo info, const Edge& edge) {
+  if (!edge.is_declared()) return info;
+  const std::vector<Argument> point{{.name = "call", .min = 1, .max = 8},
+                                    {.name = "after", .max = 1},
+                                    {.name = "at", .kind = ArgumentKind::name}};
+  for (const std::string_view name : fault_verb_names) {
+    info.verbs.push_back({std::string(name), name == "@restart"   ? std::vector<Argument>()
+                                             : name == "@release" ? std::vector<Argument>{{"which"}}
+                                                                  : point});
+  }
+  return info;
+}
+
+std::uint32_t own_verbs(const GameInfo& info) { return count_own(info.verbs); }
+
+std::optional<FaultVerb> fault_verb_of(const Action& action, std::span<const Verb> verbs) {
+  const std::uint32_t own = count_own(verbs);
+  return action.verb < own ? std::nullopt
+                           : std::optional(static_cast<FaultVerb>(action.verb - own));
 }
 
 std::string fingerprint(const Files& pack) { return fmt::format("{:016x}", hash_of(pack)); }

@@ -21,6 +21,13 @@ void check_seed(const GameInfo& info, Seed seed);
 std::string within_declaration_limit(std::string json, std::string_view what);
 void check_pack_size(const Files& pack, const std::string& origin);
 
+// cairn's faults are logged as these verbs, which follow those of a game with an edge.
+enum class FaultVerb { fail, hold, release, restart };
+GameInfo with_fault_verbs(GameInfo info, const Edge& edge);
+// The number of the others.
+std::uint32_t own_verbs(const GameInfo& info);
+std::optional<FaultVerb> fault_verb_of(const Action& action, std::span<const Verb> verbs);
+
 // A short name for the exact contents of a pack.
 std::string fingerprint(const Files& pack);
 

@@ -120,6 +120,13 @@ Guess Generator::vary(Action action) {
 void Generator::fill(Guess& guess, std::size_t place) {
   using enum Source;
   const Argument& argument = info_.verbs[guess.action.verb].args[place];
+  // What the game does not offer must be tried too, since it is the game's to reject.
+  if (const List offered = executor_.run().run().choices(info_.verbs[guess.action.verb], argument);
+      !offered.empty() && !random_.one_in(4)) {
+    const Value& choice = random_.pick(offered);
+    if (argument.kind == ArgumentKind::json) return guess.action.set_text(place, to_json(choice));
+    if (set_argument(guess.action, place, argument.kind, choice)) return;
+  }
   if (argument.kind == ArgumentKind::json)
     return guess.action.set_text(place, payload(guess.action, place, argument));
   const Feature slot = combine(guess.action.verb, place);

@@ -194,6 +194,11 @@ void Observer::hear_events(const Step& step, const GameInfo& info) {
       reach_.note_rejection(info.verbs[verb].name, reason);
       note(feature_of("rejection"), combine(verb, feature_of(reason)));
       shown.emplace_back(combine(verb, feature_of(reason)), ticks_);
+    } else if (event.kind == late_rejection_event) {
+      const std::string& verb = event.fields["do"].text();
+      const std::string reason = without_numbers(abridge(event.fields["reason"].text(), 80));
+      reach_.note_rejection(verb, reason);
+      note(feature_of("rejection"), combine(feature_of(verb), feature_of(reason)));
     } else if (event.kind == progress_event) {
       for (const auto& [name, value] : event.fields.members()) {
         const double number = std::clamp(value.real().value_or(0), -0x1p62, 0x1p62);
