@@ -1,9 +1,11 @@
-// The library behind cairn.h, in this order: writing and reading JSON, the state, ticks and
-// holdings, the declaration, fatal signals, the recorder, recordings, runs, the protocol, and
-// views.
+// The library behind cairn.h. It is one file so that a game can take it in by copying two.
+//
+// In this order: writing and reading JSON, the state, ticks and holdings, the declaration, fatal
+// signals, the recorder, recordings, runs, the line to cairn, the protocol, and views.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#define CAIRN_INTERNAL
 #include "cairn.h"
 
 #include <errno.h>
@@ -11,32 +13,59 @@
 #include <inttypes.h>
 #include <locale.h>
 #include <math.h>
-#include <poll.h>
-#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#if !defined(_WIN32) && !defined(__APPLE__)
+#define HAS_RECORDER
+#include <poll.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
+#endif
 
 #ifdef __GLIBC__
 #include <execinfo.h>
 #include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #endif
 
-static void* allocated(void* memory) {
-  if (memory) return memory;
-  fputs("cairn: out of memory\n", stderr);
+CairnModules cairn_modules;
+
+void cairn_die(const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  fputs("cairn: ", stderr);
+  vfprintf(stderr, format, values);
+  fputs("\n", stderr);
+  va_end(values);
   abort();
+}
+
+void* cairn_allocated(void* memory) {
+  if (!memory) cairn_die("out of memory");
+  return memory;
+}
+
+void* cairn_grown(void* array, size_t count, size_t element_size) {
+  const bool is_full = (count & (count - 1)) == 0;
+  return is_full ? cairn_allocated(realloc(array, (count ? 2 * count : 1) * element_size)) : array;
+}
+
+char* cairn_copy(const char* text, size_t most_bytes) {
+  size_t size = 0;
+  while (size < most_bytes && text[size]) ++size;
+  return memcpy(cairn_allocated(calloc(size + 1, 1)), text, size);
 }
 
 static bool is_among(const char* const* names, const char* name) {
@@ -103,7 +132,7 @@ static void discard(Text* text) {
 static char* extend(Text* text, size_t size) {
   if (!text->bytes || text->size + size >= text->room) {
     text->room = 2 * (text->size + size) + 64;
-    text->bytes = allocated(realloc(text->bytes, text->room));
+    text->bytes = cairn_allocated(realloc(text->bytes, text->room));
   }
   text->size += size;
   text->bytes[text->size] = '\0';
@@ -116,12 +145,22 @@ static void put_bytes(Text* text, const char* bytes, size_t size) {
 
 static void put(Text* text, const char* bytes) { put_bytes(text, bytes, strlen(bytes)); }
 
+static void cut(Text* text, size_t size) {
+  text->size = size;
+  extend(text, 0);
+}
+
 static void put_list(Text* text, const char* format, va_list values) {
+  char small[64];
   va_list again;
   va_copy(again, values);
-  const int size = vsnprintf(NULL, 0, format, again);
+  const int size = vsnprintf(small, sizeof small, format, again);
   va_end(again);
-  if (size > 0) vsnprintf(extend(text, (size_t)size), (size_t)size + 1, format, values);
+  if (size >= (int)sizeof small) {
+    vsnprintf(extend(text, (size_t)size), (size_t)size + 1, format, values);
+  } else if (size > 0) {
+    put_bytes(text, small, (size_t)size);
+  }
 }
 
 CAIRN_PRINTF(2) static void put_format(Text* text, const char* format, ...) {
@@ -132,7 +171,7 @@ CAIRN_PRINTF(2) static void put_format(Text* text, const char* format, ...) {
 }
 
 static void separate(Text* text) {
-  if (text->size > 0 && !strchr("[{:\n", text->bytes[text->size - 1])) put(text, ",");
+  if (text->size > 0 && !strchr("[{:,\n", text->bytes[text->size - 1])) put(text, ",");
 }
 
 // 0 for bytes that are not UTF-8.
@@ -190,17 +229,21 @@ static void put_element(Text* text, const char* json) {
 }
 
 // The game may have set a locale with a decimal comma.
-static locale_t enter_plain_locale(void) { return uselocale(newlocale(LC_ALL_MASK, "C", 0)); }
-static void leave_plain_locale(locale_t games) { freelocale(uselocale(games)); }
-
 static void put_real(Text* text, double real) {
-  const locale_t games = enter_plain_locale();
-  put_format(text, isfinite(real) ? "%.17g" : "\"%g\"", real);
-  leave_plain_locale(games);
+  if (!isfinite(real)) {
+    put_format(text, "\"%g\"", real);
+    return;
+  }
+  char printed[48];
+  snprintf(printed, sizeof printed, "%.17g", real);
+  const char* point = printed + strspn(printed, "+-e0123456789");
+  put_bytes(text, printed, (size_t)(point - printed));
+  if (*point) put_format(text, ".%s", point + strcspn(point, "0123456789"));
 }
 
+// A value with no name is an element of a list.
 static void put_value(Text* text, CairnValue value) {
-  put_key(text, value.name);
+  value.name ? put_key(text, value.name) : separate(text);
   if (value.kind == CAIRN_REAL) {
     put_real(text, value.real);
   } else if (value.kind == CAIRN_JSON) {
@@ -244,24 +287,24 @@ static void put_names(Text* text, const char* key, const char* const* names) {
 
 static void put_enclosed(Text* text, const char* key, const char* brackets, const Text* inside) {
   put_key(text, key);
-  put_format(text, "%c%s%c", brackets[0], chars(inside), brackets[1]);
+  put_bytes(text, &brackets[0], 1);
+  put_bytes(text, chars(inside), inside->size);
+  put_bytes(text, &brackets[1], 1);
 }
 
 static void put_if_any(Text* text, const char* key, const char* brackets, const Text* inside) {
   if (inside->size > 0) put_enclosed(text, key, brackets, inside);
 }
 
-static uint64_t digest(const Text* text) {
+static uint64_t digest(const char* text) {
   uint64_t hash = 0xCBF29CE484222325U;
-  for (size_t i = 0; i < text->size; ++i) {
-    hash = (hash ^ (unsigned char)text->bytes[i]) * 0x100000001B3U;
-  }
+  for (; *text; ++text) hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
   return hash;
 }
 
 static void put_digest(Text* text, const char* key, Text* digested) {
   put_key(text, key);
-  put_format(text, "\"%016" PRIx64 "\"", digest(digested));
+  put_format(text, "\"%016" PRIx64 "\"", digest(chars(digested)));
   discard(digested);
 }
 
@@ -318,10 +361,20 @@ static const char* unquoted(const char* json) { return !json ? "0" : json + (*js
 // A negative number comes in two's complement.
 static uint64_t read_integer(const char* json) { return strtoull(unquoted(json), NULL, 10); }
 
+// strtod reads the point of the game's locale, so the number is given to it with none.
 static double read_real(const char* json) {
-  const locale_t games = enter_plain_locale();
-  const double real = strtod(unquoted(json), NULL);
-  leave_plain_locale(games);
+  const char* number = unquoted(json);
+  const size_t whole = strspn(number, "-0123456789");
+  if (whole == 0 || (whole == 1 && *number == '-')) return strtod(number, NULL);  // inf or nan
+  const char* fraction = number + whole + (number[whole] == '.');
+  const size_t places = strspn(fraction, "0123456789");
+  const bool has_exponent = fraction[places] == 'e' || fraction[places] == 'E';
+  const int exponent = has_exponent ? (int)strtol(fraction + places + 1, NULL, 10) : 0;
+  Text plain = {0};
+  put_format(&plain, "%.*s%.*se%" PRId64, (int)whole, number, (int)places, fraction,
+             exponent - (int64_t)places);
+  const double real = strtod(chars(&plain), NULL);
+  discard(&plain);
   return real;
 }
 
@@ -375,11 +428,12 @@ static char* read_string(const char* json) {
 // The caller frees its text.
 static CairnValue read_value(const char* json, CairnKind kind) {
   CairnValue value = {.kind = kind, .integer = (int64_t)read_integer(json)};
-  if (kind == CAIRN_REAL || kind == CAIRN_INTEGER) value.real = read_real(json);
+  if (kind == CAIRN_INTEGER) value.real = (double)value.integer;
+  if (kind == CAIRN_REAL) value.real = read_real(json);
   if (kind == CAIRN_NAME || (kind == CAIRN_ID && json && *json == '"')) {
     value.text = read_string(json);
   } else if (kind == CAIRN_JSON && json) {
-    value.text = allocated(strndup(json, (size_t)(past_value(json) - json)));
+    value.text = cairn_copy(json, (size_t)(past_value(json) - json));
   }
   return value;
 }
@@ -396,17 +450,17 @@ static size_t count_elements(const char* container) {
   return count;
 }
 
-static CairnValue* read_values(const char* object) {
-  CairnValue* values = allocated(calloc(count_elements(object) + 1, sizeof *values));
+CairnValue* cairn_parse(const char* json) {
+  CairnValue* values = cairn_allocated(calloc(count_elements(json) + 1, sizeof *values));
   CairnValue* value = values;
-  for (const char* key = first_in(object); key; key = next_after(key), ++value) {
+  for (const char* key = first_in(json); key; key = next_after(key), ++value) {
     *value = read_value(value_of(key), kind_of(value_of(key)));
-    value->name = read_string(key);
+    value->name = read_string(*json == '{' ? key : NULL);
   }
   return values;
 }
 
-static void free_values(const CairnValue* values) {
+void cairn_free_values(const CairnValue* values) {
   for (const CairnValue* value = values; value && value->name; ++value) {
     free((void*)value->name);
     free((void*)value->text);
@@ -474,7 +528,7 @@ static void save_fields(Text* text, const CairnField* fields, const char* base,
       if (field->layout == CAIRN_NESTED) {
         save_fields(text, field->fields, at, hidden);
       } else if (field->layout == CAIRN_CHARS) {
-        char* string = allocated(strndup(at, field->size));
+        char* string = cairn_copy(at, field->size);
         put_string(text, string);
         free(string);
       } else {
@@ -526,12 +580,20 @@ typedef struct {
   Text made, spent, later_entries;
 } Exchange;
 
+typedef struct {
+  const CairnVerb* verb;  // NULL for an action that no log could hold.
+  uint32_t player;
+  size_t index_in_log;
+  const char* rejection;
+} Outcome;
+
 struct CairnTick {
   CairnRun* run;
   Text events, ledger, broken, reached, progress;
   Text held;  // Names as they are, each with its closing zero.
+  Outcome* outcomes;
+  size_t action_count, part, ledger_size_before_part;
   Exchange exchange;
-  bool in_action;
 };
 
 typedef struct {
@@ -554,6 +616,9 @@ typedef struct {
 struct CairnRun {
   const CairnGame* game;
   void* state;
+  uint64_t begun_ticks;
+  bool is_served;  // Or else it is live, and the modules take no part in it.
+  char* own_folder;
   CairnTick tick;
   CairnHoldings held;
   Text changed;
@@ -564,6 +629,14 @@ static void record(Recording* recording, const char* members) {
   if (!recording->recorder) return;
   put_format(&recording->unsent, "{\"cairn_run\":\"%s\",\"tick\":%zu,%s}\n", recording->id,
              recording->ticks, members);
+}
+
+static void record_values(Recording* recording, const CairnValue* values) {
+  if (!recording->recorder) return;
+  Text members = {0};
+  put_values(&members, values);
+  record(recording, chars(&members));
+  discard(&members);
 }
 
 static void put_goods(Text* text, const CairnGoods* goods) {
@@ -609,9 +682,49 @@ void cairn_emit(CairnTick* tick, const char* event, const CairnValue* fields) {
   put(&tick->events, "}");
 }
 
+// An action's first rejection stands.
 static void reject(CairnTick* tick, size_t index, const char* reason) {
+  Outcome* outcome = &tick->outcomes[index];
+  if (outcome->rejection) return;
+  outcome->rejection = reason ? reason : "";
   cairn_emit(tick, "reject",
              CAIRN_VALUES(cairn_integer("index", (int64_t)index), cairn_text("reason", reason)));
+  if (!outcome->verb) return;
+  record_values(&tick->run->recording,
+                CAIRN_VALUES(cairn_text("event", "reject"),
+                             cairn_integer("index", (int64_t)outcome->index_in_log)));
+}
+
+static bool is_in_action(const CairnTick* tick) { return tick->part < tick->action_count; }
+
+// The tick and the index matter only until that tick ends, so they are neither saved nor hashed.
+const CairnField cairn_ticket_fields[] = {
+    CAIRN_FIELD(CairnTicket, player), CAIRN_FIELD(CairnTicket, verb), {0}};
+
+// It stays the same when the game gains other verbs.
+static uint32_t verb_number(const CairnVerb* verb) { return (uint32_t)digest(verb->name); }
+
+CairnTicket cairn_ticket(const CairnTick* tick) {
+  if (!is_in_action(tick)) cairn_die("only a verb can take a ticket");
+  const Outcome* outcome = &tick->outcomes[tick->part];
+  return (CairnTicket){outcome->player, verb_number(outcome->verb), tick->run->begun_ticks,
+                       tick->part};
+}
+
+void cairn_reject_queued(CairnTick* tick, CairnTicket ticket, const char* reason) {
+  if (ticket.tick == tick->run->begun_ticks && ticket.index < tick->action_count) {
+    reject(tick, (size_t)ticket.index, reason);
+    return;
+  }
+  const CairnVerb* verb = tick->run->game->verbs;
+  while (verb->name && verb_number(verb) != ticket.verb) ++verb;
+  if (!verb->name) cairn_die("this ticket is of no verb: list it with cairn_ticket_fields");
+  const CairnValue* event =
+      CAIRN_VALUES(cairn_text("event", "reject"), cairn_json("later", "true"),
+                   cairn_integer("player", ticket.player), cairn_text("do", verb->name),
+                   cairn_text("reason", reason));
+  cairn_emit(tick, "reject", event + 1);
+  record_values(&tick->run->recording, event);
 }
 
 void cairn_enter(CairnTick* tick, CairnEntry entry) {
@@ -635,8 +748,8 @@ static void close_exchange(CairnTick* tick) {
     put_enclosed(&tick->ledger, "spent", "[]", &exchange->spent);
     put_flag(&tick->ledger, "varies", exchange->varies);
     put(&tick->ledger, "}");
-    if (exchange->later_entries.size > 0)
-      put_element(&tick->ledger, chars(&exchange->later_entries));
+    const Text* later = &exchange->later_entries;
+    if (later->size > 0) put_element(&tick->ledger, chars(later));
   }
   discard(&exchange->made);
   discard(&exchange->spent);
@@ -647,17 +760,16 @@ static void close_exchange(CairnTick* tick) {
 static void add_to_exchange(CairnTick* tick, Text* side, const CairnGoods* goods) {
   tick->exchange.begun = true;
   put_goods(side, goods);
-  if (!tick->in_action) close_exchange(tick);
+  if (!is_in_action(tick)) close_exchange(tick);
 }
 
-static void begin_action(CairnTick* tick) {
+static void begin_part(CairnTick* tick, size_t part) {
   close_exchange(tick);
-  tick->in_action = true;
-}
-
-static void end_actions(CairnTick* tick) {
-  close_exchange(tick);
-  tick->in_action = false;
+  tick->part = part;
+  tick->ledger_size_before_part = tick->ledger.size;
+  if (!tick->run->is_served) return;
+  if (cairn_modules.faults) cairn_modules.faults->begin_part(part);
+  if (cairn_modules.coverage) cairn_modules.coverage->begin_part(part);
 }
 
 void cairn_made(CairnTick* tick, CairnGoods goods) {
@@ -710,23 +822,27 @@ void cairn_sometimes(CairnTick* tick, bool reached, const char* situation) {
 
 // A key may not repeat, so a later value replaces an earlier one.
 void cairn_progress(CairnTick* tick, const char* name, double value) {
-  Text others = {0};
+  Text others = {0}, replaced = {0};
+  put_key(&replaced, name);
   for (const char* key = tick->progress.size ? tick->progress.bytes : NULL; key;
        key = next_after(key)) {
-    if (is_string(key, name)) continue;
+    if (strncmp(key, chars(&replaced), replaced.size) == 0) continue;
     separate(&others);
     put_bytes(&others, key, (size_t)(past_value(value_of(key)) - key));
   }
   put_value(&others, cairn_real(name, value));
+  discard(&replaced);
   discard(&tick->progress);
   tick->progress = others;
 }
 
 static void clear_tick(CairnTick* tick) {
-  end_actions(tick);
+  close_exchange(tick);
   Text* texts[] = {&tick->events,  &tick->ledger,   &tick->broken,
                    &tick->reached, &tick->progress, &tick->held};
   for (size_t i = 0; i < sizeof texts / sizeof(Text*); ++i) discard(texts[i]);
+  free(tick->outcomes);
+  *tick = (CairnTick){.run = tick->run, .part = CAIRN_NO_PART};
 }
 
 void cairn_holder(CairnHoldings* holdings, const char* name_format, ...) {
@@ -735,8 +851,7 @@ void cairn_holder(CairnHoldings* holdings, const char* name_format, ...) {
   va_start(values, name_format);
   put_list(&holder.name, name_format, values);
   va_end(values);
-  holdings->holders = allocated(realloc(holdings->holders, (holdings->count + 1) * sizeof holder));
-  holdings->holders[holdings->count++] = holder;
+  CAIRN_APPEND(holdings->holders, holdings->count) = holder;
 }
 
 void cairn_hold(CairnHoldings* holdings, CairnGoods goods) {
@@ -753,9 +868,10 @@ static void free_holdings(CairnHoldings* holdings) {
   *holdings = (CairnHoldings){0};
 }
 
-static const Holder* find_holder(const CairnHoldings* holdings, const Text* name, size_t likely) {
-  for (size_t i = 0; i < holdings->count; ++i) {
-    const Holder* holder = &holdings->holders[(likely + i) % holdings->count];
+// Holders mostly keep their order, so each search goes on from the last.
+static const Holder* find_holder(const CairnHoldings* holdings, const Text* name, size_t* next) {
+  for (size_t tried = 0; tried < holdings->count; ++tried) {
+    const Holder* holder = &holdings->holders[(*next)++ % holdings->count];
     if (strcmp(chars(&holder->name), chars(name)) == 0) return holder;
   }
   return NULL;
@@ -765,14 +881,14 @@ static void note_changed_holdings(CairnRun* run) {
   CairnHoldings now = {0};
   if (run->game->holdings) run->game->holdings(run->state, &now);
   run->changed.size = 0;
-  for (size_t i = 0; i < now.count; ++i) {
-    const Holder *is = &now.holders[i], *was = find_holder(&run->held, &is->name, i);
+  for (size_t i = 0, next = 0; i < now.count; ++i) {
+    const Holder *is = &now.holders[i], *was = find_holder(&run->held, &is->name, &next);
     if (strcmp(chars(&is->goods), was ? chars(&was->goods) : "") == 0) continue;
     put_enclosed(&run->changed, chars(&is->name), "[]", &is->goods);
   }
-  for (size_t i = 0; i < run->held.count; ++i) {
+  for (size_t i = 0, next = 0; i < run->held.count; ++i) {
     const Holder* was = &run->held.holders[i];
-    if (was->goods.size == 0 || find_holder(&now, &was->name, i)) continue;
+    if (was->goods.size == 0 || find_holder(&now, &was->name, &next)) continue;
     put_value(&run->changed, cairn_json(chars(&was->name), "[]"));
   }
   free_holdings(&run->held);
@@ -836,11 +952,15 @@ static void put_argument(Text* text, const CairnArgument* argument) {
   put(text, "}");
 }
 
-static void put_verbs(Text* text, const CairnVerb* verbs) {
+static void put_verbs(Text* text, const CairnGame* game) {
+  for (const char* const* name = game->atomic; name && *name; ++name) {
+    if (!find_verb(game, *name)) cairn_die("`atomic` names %s, which is no verb", *name);
+  }
   put_element(text, "\"verbs\":[");
-  for (const CairnVerb* verb = verbs; verb->name; ++verb) {
+  for (const CairnVerb* verb = game->verbs; verb->name; ++verb) {
     put_element(text, "{");
     put_value(text, cairn_text("name", verb->name));
+    put_flag(text, "atomic", is_among(game->atomic, verb->name));
     put_element(text, "\"args\":[");
     for (size_t i = 0; i < count_arguments(verb); ++i) put_argument(text, &verb->args[i]);
     put(text, "]}");
@@ -848,9 +968,14 @@ static void put_verbs(Text* text, const CairnVerb* verbs) {
   put(text, "]");
 }
 
-static void put_abilities(Text* text, const CairnGame* game, bool can_load) {
+// What depends on how the game is served and built.
+typedef struct {
+  bool loads, faults, coverage;
+} Abilities;
+
+static void put_abilities(Text* text, const CairnGame* game, Abilities can) {
   put_element(text, "\"can\":[\"trace\",\"skip_hash\",\"environment\"");
-  if (game->fields && can_load) put_string(text, "save");
+  if (game->fields && can.loads) put_string(text, "save");
   if (game->holdings) put_string(text, "holdings");
   if (game->ledger) put_string(text, "ledger");
   if (game->checks) put_string(text, "check");
@@ -859,6 +984,8 @@ static void put_abilities(Text* text, const CairnGame* game, bool can_load) {
   if (game->observe) put_string(text, "observe");
   if (game->draw) put_string(text, "draw");
   if (game->world) put_string(text, "world");
+  if (can.faults) put_string(text, "faults");
+  if (can.coverage) put_string(text, "coverage");
   put(text, "]");
 }
 
@@ -873,10 +1000,10 @@ static void put_players(Text* text, CairnPlayers players) {
 }
 
 // All but `pack` and `rules`, which a recorded run takes from its start.
-static void put_declaration(Text* text, const CairnGame* game, bool can_load) {
+static void put_declaration(Text* text, const CairnGame* game, Abilities can) {
   put_value(text, cairn_text("game", game->name));
-  put_verbs(text, game->verbs);
-  put_abilities(text, game, can_load);
+  put_verbs(text, game);
+  put_abilities(text, game, can);
   if (!cairn_find(game->declares, "players").name) put_players(text, game->players);
   put_names(text, "loot_events", game->loot_events);
   put_names(text, "checks", game->checks);
@@ -884,6 +1011,9 @@ static void put_declaration(Text* text, const CairnGame* game, bool can_load) {
   put_names(text, "opaque", game->opaque);
   put_if_given(text, cairn_json("odds", game->odds));
   put_flag(text, "fresh_process", game->fresh_process);
+  put_flag(text, "restart", game->restart);
+  put_flag(text, "durable", game->durable && !game->durable_holders);
+  put_names(text, "durable", game->durable_holders);
   if (!cairn_find(game->declares, "hash_scheme").name) {
     put_value(text, cairn_text("hash_scheme", "c-fnv-1"));
   }
@@ -904,6 +1034,9 @@ static int current_rules(const CairnGame* game) {
 
 // Fatal signals
 
+#ifdef _WIN32
+static void tell_fatal_signals(void) {}
+#else
 static const struct {
   int number;
   const char* name;
@@ -917,6 +1050,7 @@ static void say(const char* text) {
 #ifdef __GLIBC__
 enum { HANDLER_FRAMES = 3, SHOWN_FRAMES = 6 };
 static char program_path[32];
+static posix_spawn_file_actions_t to_standard_error;
 
 // An address, and the program or shared object in which it lies.
 typedef struct {
@@ -949,7 +1083,7 @@ static bool say_frame(Frame frame) {
   char* command[] = {"addr2line", "-fips", "-e", (char*)frame.object, address, NULL};
   pid_t child;
   int status = 1;
-  if (posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0) {
+  if (posix_spawnp(&child, command[0], &to_standard_error, NULL, command, environ) == 0) {
     waitpid(child, &status, 0);
   }
   return status == 0;
@@ -959,6 +1093,8 @@ static void prepare_to_say_place(void) {
   void* frame;
   backtrace(&frame, 1);  // Its first call allocates, which a handler must not.
   snprintf(program_path, sizeof program_path, "/proc/%ld/exe", (long)getpid());
+  posix_spawn_file_actions_init(&to_standard_error);
+  posix_spawn_file_actions_adddup2(&to_standard_error, STDERR_FILENO, STDOUT_FILENO);
 }
 
 // By addr2line if that is installed, and as bare addresses otherwise.
@@ -1007,8 +1143,21 @@ static void handle_fatal_signals(void (*handler)(int)) {
   }
 }
 
+static void tell_fatal_signals(void) {
+  prepare_to_say_place();
+  handle_fatal_signals(say_place_and_die);
+}
+#endif
+
 // The recorder. It writes on the game's own thread while it can, so that a kill loses nothing.
 
+static size_t count_lines(const Text* lines) {
+  size_t count = 0;
+  for (size_t i = 0; i < lines->size; ++i) count += lines->bytes[i] == '\n';
+  return count;
+}
+
+#ifdef HAS_RECORDER
 enum {
   MOST_WRITE_BYTES = 4096,  // Linux keeps a write of this size whole in a pipe.
   PATIENCE_MS = 5000,
@@ -1098,8 +1247,8 @@ static bool send_oldest(CairnRecorder* recorder) {
 
 static void write_backlog(CairnRecorder* recorder) {
   for (Write* oldest; (oldest = recorder->oldest) && send_oldest(recorder); free(oldest)) {
-    if (*oldest->sent < oldest->size && !recorder->dormant)
-      recorder->dropped_lines += oldest->lines;
+    const bool is_dropped = *oldest->sent < oldest->size && !recorder->dormant;
+    if (is_dropped) recorder->dropped_lines += oldest->lines;
     if (oldest->shared && (!oldest->next || oldest->next->shared != oldest->shared)) {
       munmap(oldest->shared, oldest->shared->mapped_bytes);
     }
@@ -1163,7 +1312,7 @@ static void share_backlog(CairnRecorder* recorder) {
   size_t bytes = sizeof(SharedProgress);
   for (const Write* each = first; each; each = each->next) bytes += sizeof(size_t);
   void* mapped = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  SharedProgress* shared = allocated(mapped == MAP_FAILED ? NULL : mapped);
+  SharedProgress* shared = cairn_allocated(mapped == MAP_FAILED ? NULL : mapped);
   shared->mapped_bytes = bytes;
   pthread_mutexattr_t kind;
   pthread_mutexattr_init(&kind);
@@ -1219,7 +1368,7 @@ CairnRecorder* cairn_recorder_open(int descriptor, size_t backlog_bytes) {
   struct sigaction on_pipe;
   sigaction(SIGPIPE, NULL, &on_pipe);
   if (on_pipe.sa_handler == SIG_DFL) signal(SIGPIPE, SIG_IGN);
-  CairnRecorder* recorder = allocated(calloc(1, sizeof *recorder));
+  CairnRecorder* recorder = cairn_allocated(calloc(1, sizeof *recorder));
   recorder->limit_bytes = backlog_bytes;
   open_output(recorder, descriptor);
   lock_recorders();
@@ -1229,16 +1378,10 @@ CairnRecorder* cairn_recorder_open(int descriptor, size_t backlog_bytes) {
   return recorder;
 }
 
-static size_t count_lines(const Text* lines) {
-  size_t count = 0;
-  for (size_t i = 0; i < lines->size; ++i) count += lines->bytes[i] == '\n';
-  return count;
-}
-
 // Empties the text. A line in parts counts with its last.
 static void enqueue(CairnRecorder* recorder, Text* text, size_t lines) {
   if (text->size == 0) return;
-  Write* added = allocated(malloc(sizeof *added + text->size + 1));
+  Write* added = cairn_allocated(malloc(sizeof *added + text->size + 1));
   *added = (Write){.size = text->size + 1, .lines = lines, .sent = &added->own_sent};
   added->bytes[0] = '\n';
   memcpy(added->bytes + 1, text->bytes, text->size);
@@ -1267,8 +1410,9 @@ static void enqueue_lines(CairnRecorder* recorder, const char* run, const Text* 
   for (const char *line = chars(lines), *end; *line; line = end) {
     end = strchr(line, '\n') + 1;
     const size_t size = (size_t)(end - line);
-    if (gathered.size + size >= MOST_WRITE_BYTES)
+    if (gathered.size + size >= MOST_WRITE_BYTES) {
       enqueue(recorder, &gathered, count_lines(&gathered));
+    }
     if (size >= MOST_WRITE_BYTES) {
       enqueue_parts(recorder, run, line, end);
     } else {
@@ -1350,8 +1494,6 @@ __attribute__((destructor(101))) static void finish_at_exit(void) {
   unlock_recorders();
 }
 
-// Recordings. A run's lines are numbered, so that the reader sees any that is lost.
-
 static bool send_lines(Recording* recording, bool past_limit) {
   const size_t lines = count_lines(&recording->unsent);
   const bool taken =
@@ -1365,11 +1507,22 @@ static bool send_lines(Recording* recording, bool past_limit) {
   return taken;
 }
 
-static void start_recording(CairnRun* run, const CairnStart* start, CairnRecorder* recorder) {
-  Recording* recording = &run->recording;
+static uint64_t random_id(const CairnRun* run) {
   uint64_t random = (uint64_t)now_ms() ^ (uintptr_t)run << 16 ^ (uint64_t)getpid() << 40;
   while (getentropy(&random, sizeof random) != 0 && errno == EINTR) continue;
-  snprintf(recording->id, sizeof recording->id, "%016" PRIx64, random);
+  return random;
+}
+#else
+// No recorder can be opened here, so nothing comes to these.
+#define send_lines(recording, past_limit) (cairn_die("no recorder"), false)
+#define random_id(run) (cairn_die("no recorder"), UINT64_C(0))
+#endif
+
+// Recordings. A run's lines are numbered, so that the reader sees any that is lost.
+
+static void start_recording(CairnRun* run, const CairnStart* start, CairnRecorder* recorder) {
+  Recording* recording = &run->recording;
+  snprintf(recording->id, sizeof recording->id, "%016" PRIx64, random_id(run));
   Text* header = &recording->unsent;
   put_format(header, "{\"cairn\":1,\"cairn_run\":\"%s\",\"run\":\"%s\",\"seed\":\"%" PRIu64 "\"",
              recording->id, recording->id, start->seed);
@@ -1377,20 +1530,12 @@ static void start_recording(CairnRun* run, const CairnStart* start, CairnRecorde
                                   cairn_integer("rules", start->rules)));
   put_object(header, "setup", start->setup);
   put_object(header, "pack", start->pack);
-  put_declaration(header, run->game, true);
+  put_declaration(header, run->game, (Abilities){.loads = true});
   put_whole_holdings(header, run);
   put(header, "}\n");
   recording->recorder = recorder;
   recording->open = true;
   recording->open = send_lines(recording, false);
-}
-
-static void record_values(Recording* recording, const CairnValue* values) {
-  if (!recording->recorder) return;
-  Text members = {0};
-  put_values(&members, values);
-  record(recording, chars(&members));
-  discard(&members);
 }
 
 static CairnValue next_line_number(const Recording* recording) {
@@ -1401,7 +1546,7 @@ static CairnValue next_line_number(const Recording* recording) {
 static void stop_recording(Recording* recording, const char* reason) {
   if (!recording->open) return;
   record_values(recording, CAIRN_VALUES(cairn_text("stop", reason), next_line_number(recording)));
-  send_lines(recording, true);
+  (void)send_lines(recording, true);
   recording->open = false;
 }
 
@@ -1414,31 +1559,66 @@ static void record_end_of_tick(Recording* recording, const Text* changed_holders
     discard(&members);
   }
   record_values(recording, CAIRN_VALUES(next_line_number(recording)));
-  send_lines(recording, true);
+  (void)send_lines(recording, true);
   ++recording->ticks;
 }
 
 // Runs
 
-static const char* start_run(CairnRun** started, const CairnGame* game, const CairnStart* start) {
-  CairnRun* run = allocated(calloc(1, sizeof *run));
-  *run = (CairnRun){.game = game, .tick = {.run = run}};
-  run->state = allocated(calloc(1, game->state_size + 1));
-  const char* refusal = game->start(run->state, start);
-  *started = refusal ? NULL : run;
-  if (refusal) {
-    free(run->state);
-    free(run);
-  }
-  return refusal;
+static bool is_fallible(void) {
+  return cairn_modules.faults && cairn_modules.faults->game_is_fallible;
+}
+
+static bool has_store(const CairnGame* game) { return game->restart || is_fallible(); }
+
+// Makes a temporary one if the game needs a folder and was given none. NULL, or why it cannot.
+static const char* provide_folder(const CairnGame* game, CairnStart* start, char** own_folder) {
+  if (start->folder || !has_store(game)) return NULL;
+  if (!cairn_modules.faults) return "a game that restarts needs cairn_faults.c";
+  if (!*own_folder) *own_folder = cairn_modules.faults->make_folder();
+  start->folder = *own_folder;
+  return start->folder ? NULL : "cannot make a temporary folder";
+}
+
+static void remove_own_folder(char** own_folder) {
+  if (*own_folder) cairn_modules.faults->remove_folder(*own_folder);
+  free(*own_folder);
+  *own_folder = NULL;
+}
+
+static CairnRun* new_run(const CairnGame* game) {
+  CairnRun* run = cairn_allocated(malloc(sizeof *run));
+  *run = (CairnRun){.game = game, .tick = {.run = run, .part = CAIRN_NO_PART}};
+  run->state = cairn_allocated(calloc(1, game->state_size + 1));
+  return run;
+}
+
+static void free_run(CairnRun* run) {
+  clear_tick(&run->tick);
+  free_holdings(&run->held);
+  discard(&run->changed);
+  discard(&run->recording.unsent);
+  remove_own_folder(&run->own_folder);
+  free(run->state);
+  free(run);
+}
+
+// NULL, or why it cannot.
+static const char* start_run(CairnRun* run, CairnStart* start, char** own_folder) {
+  start->tick = &run->tick;
+  const char* refusal = provide_folder(run->game, start, own_folder);
+  return refusal ? refusal : run->game->start(run->state, start);
 }
 
 CairnRun* cairn_run_start(const CairnGame* game, CairnStart start, CairnRecorder* recorder) {
   if (start.rules == 0) start.rules = current_rules(game);
   if (!start.pack) start.pack = game->pack;
-  CairnRun* run = NULL;
-  start_run(&run, game, &start);
-  if (run && recorder) start_recording(run, &start, recorder);
+  CairnRun* run = new_run(game);
+  if (start_run(run, &start, &run->own_folder)) {
+    free_run(run);
+    return NULL;
+  }
+  if (recorder) start_recording(run, &start, recorder);
   return run;
 }
 
@@ -1462,7 +1642,7 @@ static const CairnVerb* verb_of(const CairnGame* game, const CairnAction* action
 static void record_actions(CairnRun* run, const CairnAction* actions, size_t count) {
   Text members = {0};
   for (size_t i = 0; i < count; ++i, members.size = 0) {
-    if (!verb_of(run->game, &actions[i])) continue;
+    if (!run->tick.outcomes[i].verb) continue;
     put_action(&members, run->game, &actions[i]);
     record(&run->recording, chars(&members));
   }
@@ -1470,31 +1650,40 @@ static void record_actions(CairnRun* run, const CairnAction* actions, size_t cou
   if (!send_lines(&run->recording, false)) stop_recording(&run->recording, "salvaged");
 }
 
+static void open_tick(CairnRun* run, const CairnAction* actions, size_t count) {
+  CairnTick* tick = &run->tick;
+  clear_tick(tick);
+  ++run->begun_ticks;
+  tick->action_count = count;
+  tick->outcomes = cairn_allocated(calloc(count + 1, sizeof *tick->outcomes));
+  for (size_t i = 0, logged = 0; i < count; ++i) {
+    tick->outcomes[i] = (Outcome){verb_of(run->game, &actions[i]), actions[i].player, logged, NULL};
+    logged += tick->outcomes[i].verb != NULL;
+  }
+  if (run->recording.recorder) record_actions(run, actions, count);
+}
+
 static void close_tick(CairnRun* run) {
-  end_actions(&run->tick);
+  begin_part(&run->tick, run->tick.action_count);
   if (run->game->end_of_tick) run->game->end_of_tick(run->state, &run->tick);
+  begin_part(&run->tick, CAIRN_NO_PART);
   note_changed_holdings(run);
   if (run->recording.recorder) record_end_of_tick(&run->recording, &run->changed);
 }
 
 void cairn_run_step(CairnRun* run, const CairnAction* actions, size_t count,
                     const char** rejections) {
-  clear_tick(&run->tick);
-  if (run->recording.recorder) record_actions(run, actions, count);
-  for (size_t i = 0, recorded = 0; i < count; ++i) {
-    const CairnVerb* verb = verb_of(run->game, &actions[i]);
-    begin_action(&run->tick);
+  CairnTick* tick = &run->tick;
+  open_tick(run, actions, count);
+  for (size_t i = 0; i < count; ++i) {
+    const CairnVerb* verb = tick->outcomes[i].verb;
+    begin_part(tick, i);
     const char* reason =
-        verb && verb->play ? verb->play(run->state, &run->tick, &actions[i]) : "malformed";
-    if (rejections) rejections[i] = reason;
-    if (reason) reject(&run->tick, i, reason);
-    if (reason && verb) {
-      record_values(&run->recording, CAIRN_VALUES(cairn_text("event", "reject"),
-                                                  cairn_integer("index", (int64_t)recorded)));
-    }
-    recorded += verb != NULL;
+        verb && verb->play ? verb->play(run->state, tick, &actions[i]) : "malformed";
+    if (reason) reject(tick, i, reason);
   }
   close_tick(run);
+  for (size_t i = 0; rejections && i < count; ++i) rejections[i] = tick->outcomes[i].rejection;
 }
 
 void cairn_run_stop(CairnRun* run) {
@@ -1503,12 +1692,107 @@ void cairn_run_stop(CairnRun* run) {
     stop_recording(&run->recording, is_finished(run) ? "finished" : "stopped");
   }
   if (run->game->release) run->game->release(run->state);
-  clear_tick(&run->tick);
-  free_holdings(&run->held);
-  discard(&run->changed);
-  discard(&run->recording.unsent);
-  free(run->state);
-  free(run);
+  free_run(run);
+}
+
+// The line to cairn
+
+// Copies of standard input and output, which the game can no longer reach.
+static int requests_descriptor, replies_descriptor;
+
+static ptrdiff_t read_standard(char* bytes, size_t size) {
+  return read(requests_descriptor, bytes, (unsigned)size);
+}
+
+static ptrdiff_t write_standard(const char* bytes, size_t size) {
+  return write(replies_descriptor, bytes, (unsigned)size);
+}
+
+static void close_standard(void) {
+  close(requests_descriptor);
+  close(replies_descriptor);
+}
+
+#ifdef _WIN32
+static const char nothing_path[] = "NUL";
+
+static int private_copy(int descriptor) {
+  _setmode(descriptor, _O_BINARY);
+  return dup(descriptor);
+}
+#else
+static const char nothing_path[] = "/dev/null";
+
+static int private_copy(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 3); }
+#endif
+
+static const CairnLine* take_standard_streams(void) {
+  static const CairnLine line = {read_standard, write_standard, close_standard};
+  requests_descriptor = private_copy(STDIN_FILENO);
+  replies_descriptor = private_copy(STDOUT_FILENO);
+  const int nothing = open(nothing_path, O_RDONLY);
+  dup2(nothing, STDIN_FILENO);
+  close(nothing);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  fflush(stdout);
+  setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+  return &line;
+}
+
+static const char* setting(const char* name) {
+  const char* value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+static const CairnLine* open_line(void) {
+  const char* address = setting("CAIRN_ADDRESS");
+  if (!address) return take_standard_streams();
+  if (cairn_modules.connect) return cairn_modules.connect(address);
+  fputs("cairn: CAIRN_ADDRESS is set, but this game was built without cairn_socket.c\n", stderr);
+  exit(2);
+}
+
+typedef struct {
+  const CairnLine* line;
+  Text received;
+  size_t taken;
+  bool has_ended;
+} Connection;
+
+// NULL at the end. The text lives until the next call.
+static const char* read_line(Connection* connection) {
+  enum { READ_BYTES = 1 << 16 };
+  Text* received = &connection->received;
+  for (size_t searched = connection->taken;;) {
+    char* line = extend(received, 0) - received->size + connection->taken;
+    char* end = memchr(received->bytes + searched, '\n', received->size - searched);
+    if (end) {
+      *end = '\0';
+      connection->taken = (size_t)(end + 1 - received->bytes);
+      return line;
+    }
+    if (connection->has_ended) return NULL;
+    searched = received->size -= connection->taken;
+    if (connection->taken > 0) memmove(received->bytes, line, received->size);
+    connection->taken = 0;
+    const ptrdiff_t size = connection->line->read(extend(received, READ_BYTES), READ_BYTES);
+    connection->has_ended = size == 0 || (size < 0 && errno != EINTR);
+    cut(received, searched + (size > 0 ? (size_t)size : 0));
+    if (connection->has_ended && received->size > 0) put(received, "\n");
+  }
+}
+
+static void write_line(Connection* connection, const Text* line) {
+  for (size_t written = 0; written < line->size;) {
+    const ptrdiff_t size = connection->line->write(line->bytes + written, line->size - written);
+    if (size > 0) {
+      written += (size_t)size;
+    } else if (errno != EINTR) {
+      connection->has_ended = true;
+      connection->taken = connection->received.size;
+      return;
+    }
+  }
 }
 
 // The protocol
@@ -1519,29 +1803,27 @@ struct CairnReply {
 
 bool cairn_tracing;
 
-static struct {
+static struct Session {
   const CairnGame* game;
-  bool owns_loop;
-  FILE *input, *output;
-  char* request;
-  size_t request_room;
+  void (*own_loop)(void* state, CairnTick* tick);
+  Connection connection;
+  const char *request, *op;
+  bool request_waits;  // It was read inside the game's loop, and is answered outside.
   CairnReply reply;
   Text draws;
   CairnStart start;
+  char *given_folder, *own_folder;
   CairnRun* run;
   CairnAction* actions;
-  size_t action_count;
+  size_t action_count, taken_actions;
+  bool has_opened, loop_returned, was_stopped;
+  jmp_buf leave_the_game;
 } session;
 
-static struct {
-  jmp_buf run_is_over;
-  size_t taken;
-  bool opened, returned;
-} loop;
-
 uint64_t cairn_note_draw(uint64_t value, const char* file, int line) {
+  for (const char* slash; (slash = strpbrk(file, "/\\"));) file = slash + 1;
   Text place = {0};
-  put_format(&place, "%s:%d", strrchr(file, '/') ? strrchr(file, '/') + 1 : file, line);
+  put_format(&place, "%s:%d", file, line);
   put_element(&session.draws, "{");
   put_value(&session.draws, cairn_text("at", chars(&place)));
   put_format(&session.draws, ",\"value\":\"%" PRIu64 "\"}", value);
@@ -1564,7 +1846,7 @@ void cairn_reply_view(CairnReply* reply, const CairnValue* view) {
 }
 
 void cairn_draw_size(CairnReply* reply, int width, int height) {
-  put_format(&reply->text, "\"width\":%d,\"height\":%d,\"shapes\":[", width, height);
+  put_format(&reply->text, "\"drawing\":{\"width\":%d,\"height\":%d,\"shapes\":[", width, height);
 }
 
 void cairn_draw_shape(CairnReply* reply, const CairnValue* shape) {
@@ -1578,45 +1860,49 @@ void cairn_reply_world(CairnReply* reply, const CairnValue* setup, const CairnVa
   put_object(&reply->text, "pack", pack);
 }
 
-static void open_session(const CairnGame* game, bool owns_loop) {
-  session.game = game;
-  session.owns_loop = owns_loop;
-  session.input = allocated(fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r"));
-  session.output = allocated(fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w"));
-  const int nothing = open("/dev/null", O_RDONLY);
-  dup2(nothing, STDIN_FILENO);
-  close(nothing);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  fflush(stdout);
-  setvbuf(stdout, NULL, _IOLBF, 0);
-  prepare_to_say_place();
-  handle_fatal_signals(say_place_and_die);
+void cairn_reply_open(CairnReply* reply, const char* key, const char* bracket) {
+  cairn_reply_add(reply, cairn_json(key, bracket));
 }
 
-static const char* requested(const char* key) { return member(past_space(session.request), key); }
+void cairn_reply_add(CairnReply* reply, CairnValue value) { put_value(&reply->text, value); }
 
-static bool is_op(const char* op) { return is_string(requested("op"), op); }
+void cairn_reply_close(CairnReply* reply, const char* bracket) { put(&reply->text, bracket); }
 
-static bool skips_hash;
+static const char* requested(const char* key) { return member(session.request, key); }
+
+static bool is_op(const char* op) { return is_string(session.op, op); }
 
 static bool is_asked(const char* key) { return requested(key) && *requested(key) == 't'; }
 
+static void begin_reply(void) {
+  session.reply.text.size = 0;
+  put(&session.reply.text, "{");
+}
+
 static bool receive(void) {
-  if (getline(&session.request, &session.request_room, session.input) < 0) return false;
+  const char* line = session.request_waits ? session.request : read_line(&session.connection);
+  session.request_waits = false;
+  if (!line) return false;
+  session.request = past_space(line);
+  session.op = requested("op");
   cairn_tracing = is_asked("trace");
-  skips_hash = is_asked("skip_hash");
   session.draws.size = 0;
+  begin_reply();
   return true;
 }
 
 static void send_reply(void) {
-  if (cairn_tracing) put_enclosed(&session.reply.text, "draws", "[]", &session.draws);
-  fprintf(session.output, "{%s}\n", chars(&session.reply.text));
-  fflush(session.output);
-  session.reply.text.size = 0;
+  Text* text = &session.reply.text;
+  if (cairn_tracing) put_enclosed(text, "draws", "[]", &session.draws);
+  if (cairn_modules.coverage && (is_op("step") || is_op("start"))) {
+    cairn_modules.coverage->tell_lines(&session.reply);
+  }
+  put(text, "}\n");
+  write_line(&session.connection, text);
 }
 
 static void put_error(const char* error) {
+  begin_reply();
   put_value(&session.reply.text, cairn_text("error", error));
 }
 
@@ -1626,185 +1912,315 @@ static void free_actions(void) {
   }
   free(session.actions);
   session.actions = NULL;
-  session.action_count = 0;
+  session.action_count = session.taken_actions = 0;
 }
 
+static bool fits(const char* json, CairnKind kind) {
+  if (!json || kind == CAIRN_JSON) return true;
+  const CairnKind given = kind_of(json);
+  if (kind == CAIRN_ID) return given == CAIRN_INTEGER || given == CAIRN_NAME;
+  return given == kind || (kind == CAIRN_REAL && given == CAIRN_INTEGER);
+}
+
+// One that does not fit its verb is left with none.
 static void read_action(CairnAction* action, const char* json) {
-  action->player = (uint32_t)read_integer(member(json, "player"));
+  const uint64_t player = read_integer(member(json, "player"));
   char* name = read_string(member(json, "do"));
-  const CairnVerb* verb = find_verb(session.game, name);
+  const CairnVerb* verb = player <= UINT32_MAX ? find_verb(session.game, name) : NULL;
   free(name);
-  action->verb = verb ? verb->name : NULL;
+  *action = (CairnAction){(uint32_t)player, .verb = verb ? verb->name : NULL};
   for (size_t i = 0; verb && i < count_arguments(verb); ++i) {
-    action->args[i] = read_value(member(json, verb->args[i].name), verb->args[i].kind);
+    const char* given = member(json, verb->args[i].name);
+    if (!fits(given, verb->args[i].kind)) action->verb = NULL;
+    action->args[i] = read_value(given, verb->args[i].kind);
     action->args[i].name = verb->args[i].name;
   }
 }
 
-static void read_actions(void) {
+static void read_step(void) {
   free_actions();
-  const char* list = requested("actions");
-  session.actions = allocated(calloc(count_elements(list) + 1, sizeof *session.actions));
-  for (const char* json = first_in(list); json; json = next_after(json)) {
-    read_action(&session.actions[session.action_count++], json);
+  for (const char* json = first_in(requested("actions")); json; json = next_after(json)) {
+    read_action(&CAIRN_APPEND(session.actions, session.action_count), json);
   }
+  if (is_fallible()) cairn_modules.faults->begin_step(requested("faults"), session.action_count);
 }
 
-static void end_run(void) {
+// NULL, or why the process is unfit for another.
+static const char* end_life(void) {
   cairn_run_stop(session.run);
+  const char* remains = is_fallible() ? cairn_modules.faults->end_life(session.start.folder) : NULL;
   free_actions();
-  free_values(session.start.setup);
-  free_values(session.start.pack);
+  cairn_free_values(session.start.setup);
+  cairn_free_values(session.start.pack);
+  free(session.given_folder);
   session.run = NULL;
   session.start = (CairnStart){0};
+  session.given_folder = NULL;
+  session.has_opened = session.loop_returned = session.was_stopped = false;
+  return remains;
 }
 
-static bool start_requested_run(void) {
-  end_run();
+static void read_start(void) {
+  if (requested("folder")) session.given_folder = read_string(requested("folder"));
   session.start = (CairnStart){.seed = read_integer(requested("seed")),
-                               .setup = read_values(requested("setup")),
-                               .pack = read_values(requested("pack")),
-                               .rules = (int)read_integer(requested("rules"))};
+                               .setup = cairn_parse(requested("setup")),
+                               .pack = cairn_parse(requested("pack")),
+                               .rules = (int)read_integer(requested("rules")),
+                               .folder = session.given_folder,
+                               .restarts = (int)read_integer(requested("restarts"))};
   if (session.start.rules == 0) session.start.rules = 1;
-  const char* refusal = start_run(&session.run, session.game, &session.start);
-  if (refusal) put_error(refusal);
+}
+
+static bool begin_life(void) {
+  const char* refusal = end_life();
+  read_start();
+  if (session.start.restarts == 0) remove_own_folder(&session.own_folder);
+  CairnRun* run = new_run(session.game);
+  run->is_served = true;
+  run->begun_ticks = read_integer(requested("tick"));
+  if (!refusal) refusal = start_run(run, &session.start, &session.own_folder);
+  if (refusal) {
+    put_error(refusal);
+    free_run(run);
+  } else {
+    session.run = run;
+  }
   return !refusal;
 }
 
-static void put_results(Text* text, const CairnRun* run, bool finished) {
-  put_enclosed(text, "events", "[]", &run->tick.events);
+static void put_choices(const CairnRun* run) {
+  if (!run->game->choices) return;
+  if (!cairn_modules.tell_choices) cairn_die("a game with `choices` needs cairn_choices.c");
+  cairn_modules.tell_choices(&session.reply, run->game, run->state);
+}
+
+static void put_opening(Text* text, CairnRun* run) {
+  put_whole_holdings(text, run);
+  put_choices(run);
+  put_flag(text, "fallible", is_fallible());
+  if (session.start.restarts > 0) put_if_any(text, "ledger", "[]", &run->tick.ledger);
+  session.has_opened = true;
+}
+
+static void put_what_was_told(Text* text, const CairnTick* tick) {
+  put_enclosed(text, "events", "[]", &tick->events);
+  put_if_any(text, "ledger", "[]", &tick->ledger);
+  put_if_any(text, "broken", "[]", &tick->broken);
+  put_if_any(text, "reached", "[]", &tick->reached);
+  put_if_any(text, "progress", "{}", &tick->progress);
+  put_held(text, &tick->held);
+  if (is_fallible()) cairn_modules.faults->tell_calls(&session.reply);
+}
+
+static void put_results(Text* text, const CairnRun* run) {
+  put_what_was_told(text, &run->tick);
   put_if_any(text, "holdings_changed", "{}", &run->changed);
-  put_if_any(text, "ledger", "[]", &run->tick.ledger);
-  put_if_any(text, "broken", "[]", &run->tick.broken);
-  put_if_any(text, "reached", "[]", &run->tick.reached);
-  put_if_any(text, "progress", "{}", &run->tick.progress);
-  put_held(text, &run->tick.held);
-  put_flag(text, "finished", finished || is_finished(run));
-  if (run->game->fields && !skips_hash) {
+  put_choices(run);
+  put_flag(text, "finished", session.loop_returned || is_finished(run));
+  if (run->game->fields && !is_asked("skip_hash")) {
     Text saved = {0};
     save_fields(&saved, run->game->fields, run->state, run->game->opaque);
     put_digest(text, "hash", &saved);
   }
 }
 
-static void answer_about_run(Text* text, const CairnGame* game, CairnRun* run, CairnDice* dice) {
+bool cairn_was_rejected(size_t part) {
+  const CairnTick* tick = session.run ? &session.run->tick : NULL;
+  return tick && part < tick->action_count && tick->outcomes[part].rejection;
+}
+
+void cairn_stop_step(void) {
+  Text* text = &session.reply.text;
+  CairnTick* tick = &session.run->tick;
+  if (is_in_action(tick)) put_value(text, cairn_integer("waiting", 1));
+  close_exchange(tick);
+  cut(&tick->ledger, tick->ledger_size_before_part);
+  begin_part(tick, CAIRN_NO_PART);
+  put_what_was_told(text, tick);
+  put_flag(text, "stopped", true);
+  send_reply();
+  session.was_stopped = true;
+  longjmp(session.leave_the_game, 1);
+}
+
+static void put_save(Text* text, const CairnRun* run) {
+  put_key(text, "state");
+  run->game->fields ? save_fields(text, run->game->fields, run->state, NULL) : put(text, "null");
+  if (!has_store(run->game)) return;
+  put_value(text, cairn_text("unsaved", "state: part of it is in the game's store"));
+}
+
+static void load(Text* text, CairnRun* run) {
+  if (!load_fields(requested("state"), run->game->fields, run->state)) {
+    put_error("the saved state lacks a field of this build");
+    return;
+  }
+  put_whole_holdings(text, run);
+  put_choices(run);
+}
+
+static void put_drawing(Text* text, const CairnRun* run) {
+  static const char opening[] = "{\"drawing\":";
+  run->game->draw(run->state, &session.reply);
+  put(text, "]}");
+  if (strncmp(chars(text), opening, strlen(opening)) == 0) return;
+  put_error("a drawing begins with cairn_draw_size");
+}
+
+static void put_suggestion(Text* text, const CairnRun* run) {
+  CairnDice dice = read_integer(requested("random"));
+  const int players = (int)read_integer(requested("players"));
+  put(text, "\"ticks\":[");
+  run->game->suggest(run->state, &dice, players > 0 ? players : 1, &session.reply);
+  put(text, "]");
+}
+
+static void answer_about_run(Text* text, const CairnGame* game, CairnRun* run) {
   if (is_op("step")) {
-    read_actions();
+    read_step();
     cairn_run_step(run, session.actions, session.action_count, NULL);
-    put_results(text, run, false);
-  } else if (is_op("save") && game->fields) {
-    put_key(text, "state");
-    save_fields(text, game->fields, run->state, NULL);
-  } else if (is_op("load") && game->fields && !session.owns_loop) {
-    load_fields(requested("state"), game->fields, run->state)
-        ? put_whole_holdings(text, run)
-        : put_error("the saved state lacks a field of this build");
+    put_results(text, run);
+  } else if (is_op("save") && (game->fields || has_store(game))) {
+    put_save(text, run);
+  } else if (is_op("load") && game->fields && !session.own_loop) {
+    load(text, run);
   } else if (is_op("observe") && game->observe) {
     game->observe(run->state, (uint32_t)read_integer(requested("player")), &session.reply);
   } else if (is_op("draw") && game->draw) {
-    put(text, "\"drawing\":{");
-    game->draw(run->state, &session.reply);
-    put(text, "]}");
+    put_drawing(text, run);
   } else if (is_op("suggest") && game->suggest) {
-    const int players = (int)read_integer(requested("players"));
-    put(text, "\"ticks\":[");
-    game->suggest(run->state, dice, players > 0 ? players : 1, &session.reply);
-    put(text, "]");
+    put_suggestion(text, run);
   } else {
     put_error("this game does not answer that op");
   }
 }
 
-static void put_environment(Text* text) {
-  struct timespec now;
+static int64_t utc_offset(time_t now) {
   struct tm local = {0};
-  clock_gettime(CLOCK_REALTIME, &now);
   tzset();
-  localtime_r(&now.tv_sec, &local);
+#ifdef _WIN32
+  localtime_s(&local, &now);
+  return _mkgmtime(&local) - now;
+#else
+  localtime_r(&now, &local);
+  return local.tm_gmtoff;
+#endif
+}
+
+static void put_environment(Text* text) {
+  struct timeval now;
+  gettimeofday(&now, NULL);
   put_values(text, CAIRN_VALUES(cairn_integer("now", now.tv_sec),
-                                cairn_integer("utc_offset", local.tm_gmtoff),
+                                cairn_integer("utc_offset", utc_offset(now.tv_sec)),
                                 cairn_text("locale", setlocale(LC_ALL, NULL))));
+}
+
+static bool has_coverage(void) { return cairn_modules.coverage && cairn_modules.coverage->works(); }
+
+static void put_hello(Text* text, const CairnGame* game) {
+  static const char coverage_needs[] =
+      "build with cairn_coverage*.c and -O0 -gdwarf-5 -fsanitize-coverage=trace-pc, to which clang "
+      "adds ,no-prune -fno-sanitize-link-runtime (Linux on x86-64 or arm64)";
+  const Abilities can = {!session.own_loop, cairn_modules.faults != NULL, has_coverage()};
+  put_format(text, "\"protocol\":1,\"rules\":%d", current_rules(game));
+  put_declaration(text, game, can);
+  put_object(text, "pack", game->pack);
+  put_if_given(text, cairn_text("token", setting("CAIRN_TOKEN")));
+  if (setting("CAIRN_COVERAGE") && !can.coverage) {
+    put_value(text, cairn_text("coverage_needs", coverage_needs));
+  }
 }
 
 static void answer(void) {
   Text* text = &session.reply.text;
   const CairnGame* game = session.game;
-  CairnDice dice = read_integer(requested("random"));
   if (is_op("hello")) {
-    put_format(text, "\"protocol\":1,\"rules\":%d", current_rules(game));
-    put_declaration(text, game, !session.owns_loop);
-    put_object(text, "pack", game->pack);
+    put_hello(text, game);
   } else if (is_op("environment")) {
     put_environment(text);
+  } else if (is_op("source") && has_coverage()) {
+    cairn_modules.coverage->tell_source(&session.reply);
   } else if (is_op("world") && game->world) {
-    game->world(&dice, &session.reply);
+    game->world(&(CairnDice){read_integer(requested("random"))}, &session.reply);
   } else if (is_op("start")) {
-    if (start_requested_run()) put_whole_holdings(text, session.run);
+    if (begin_life()) put_opening(text, session.run);
+  } else if (session.was_stopped) {
+    put_error("the run was stopped, and has not restarted");
   } else if (session.run) {
-    answer_about_run(text, game, session.run, &dice);
+    answer_about_run(text, game, session.run);
   } else {
     put_error("no run has started");
   }
   send_reply();
 }
 
-void cairn_serve(const CairnGame* game) {
-  open_session(game, false);
-  while (receive()) answer();
-  end_run();
-}
+// A game that owns its loop
 
 static void reply_from_loop(void) {
-  if (loop.opened) {
+  if (session.has_opened) {
     close_tick(session.run);
-    put_results(&session.reply.text, session.run, loop.returned);
+    put_results(&session.reply.text, session.run);
   } else {
-    put_whole_holdings(&session.reply.text, session.run);
+    put_opening(&session.reply.text, session.run);
   }
-  loop.opened = true;
-  clear_tick(&session.run->tick);
   send_reply();
 }
 
 static void await_step(void) {
-  for (; receive() && !is_op("start"); answer()) {
+  for (; receive(); answer()) {
     if (is_op("step")) return;
+    session.request_waits = is_op("start");
+    if (session.request_waits) break;
   }
-  longjmp(loop.run_is_over, 1);
+  longjmp(session.leave_the_game, 1);
 }
 
 const CairnAction* cairn_next_action(void) {
+  CairnRun* run = session.run;
   for (;; cairn_reject_action("malformed")) {
-    for (; loop.taken == session.action_count; loop.taken = 0) {
+    while (session.taken_actions == session.action_count) {
       reply_from_loop();
       await_step();
-      read_actions();
+      read_step();
+      open_tick(run, session.actions, session.action_count);
     }
-    const CairnAction* action = &session.actions[loop.taken++];
-    begin_action(&session.run->tick);
-    if (verb_of(session.game, action)) return action;
+    const size_t index = session.taken_actions++;
+    begin_part(&run->tick, index);
+    if (run->tick.outcomes[index].verb) return &session.actions[index];
   }
 }
 
-void cairn_reject_action(const char* reason) { reject(&session.run->tick, loop.taken - 1, reason); }
+void cairn_reject_action(const char* reason) {
+  CairnTick* tick = &session.run->tick;
+  if (!is_in_action(tick)) cairn_die("there is no action to reject");
+  reject(tick, tick->part, reason);
+}
+
+// A run that starts is left only by longjmp.
+static void start_own_loop(void) {
+  if (!begin_life()) {
+    send_reply();
+    return;
+  }
+  session.own_loop(session.run->state, &session.run->tick);
+  for (session.loop_returned = true; cairn_next_action();) cairn_reject_action("finished");
+}
 
 void cairn_serve_loop(const CairnGame* game, void (*play)(void* state, CairnTick* tick)) {
-  open_session(game, true);
-  if (setjmp(loop.run_is_over) == 0) receive();
-  for (; !feof(session.input) && !ferror(session.input); receive()) {
-    if (!is_op("start")) {
-      answer();
-    } else if (!start_requested_run()) {
-      send_reply();
-    } else {
-      loop.taken = 0;
-      loop.opened = loop.returned = false;
-      play(session.run->state, &session.run->tick);
-      for (loop.returned = true; cairn_next_action();) cairn_reject_action("finished");
-    }
-  }
-  end_run();
+  session = (struct Session){.game = game, .own_loop = play, .connection = {.line = open_line()}};
+  tell_fatal_signals();
+  (void)setjmp(session.leave_the_game);
+  while (receive()) session.own_loop&& is_op("start") ? start_own_loop() : answer();
+  end_life();
+  remove_own_folder(&session.own_folder);
+  session.connection.line->close();
+  discard(&session.connection.received);
+  discard(&session.reply.text);
+  discard(&session.draws);
+  cairn_tracing = false;
 }
+
+void cairn_serve(const CairnGame* game) { cairn_serve_loop(game, NULL); }
 
 // Views
 
@@ -1821,7 +2237,7 @@ void cairn_view_show(CairnView* view, int64_t tick, const CairnGoods* goods) {
   Text shown = {0}, lines = {0};
   put_goods_list(&shown, "holdings", goods);
   if (!view->started) put_view_header(&lines, view);
-  if (!view->started || digest(&shown) != view->shown) {
+  if (!view->started || digest(chars(&shown)) != view->shown) {
     put(&lines, "{");
     if (tick != CAIRN_NO_TICK) put_value(&lines, cairn_integer("tick", tick));
     put_element(&lines, chars(&shown));
@@ -1829,7 +2245,7 @@ void cairn_view_show(CairnView* view, int64_t tick, const CairnGoods* goods) {
     fflush(view->output);
   }
   view->started = true;
-  view->shown = digest(&shown);
+  view->shown = digest(chars(&shown));
   discard(&shown);
   discard(&lines);
 }

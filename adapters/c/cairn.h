@@ -1,4 +1,4 @@
-// Plugs a C game into cairn, the replay and fuzzing harness for loot games. C11 on POSIX.
+// Plugs a game in C or C++ into cairn, the replay and fuzzing harness for loot games.
 //
 // A list ends with a zeroed element, which the macros add. What the game passes is copied at once.
 #ifndef CAIRN_ADAPTER_H
@@ -9,8 +9,40 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef __MINGW_PRINTF_FORMAT
+#define CAIRN_PRINTF(place) __attribute__((format(__MINGW_PRINTF_FORMAT, place, (place) + 1)))
+#else
 #define CAIRN_PRINTF(place) __attribute__((format(printf, place, (place) + 1)))
-#define CAIRN_NAMES(...) ((const char* const[]){__VA_ARGS__, NULL})
+#endif
+
+#ifdef __cplusplus
+extern "C++" {
+#include <type_traits>
+
+// C++ has no compound literals. A list lives until its thread comes to the same place again.
+template <class Element, int place, size_t count>
+static const Element* cairn_list(const Element (&elements)[count]) {
+  static thread_local Element kept[count];
+  for (size_t i = 0; i < count; ++i) kept[i] = elements[i];
+  return kept;
+}
+
+template <class Element, size_t count>
+constexpr size_t cairn_count(const Element (&)[count]) {
+  return count;
+}
+}
+#define CAIRN_LIST(type, ...) (cairn_list<type, __COUNTER__>({__VA_ARGS__}))
+#define CAIRN_END \
+  {}
+extern "C" {
+#else
+#define CAIRN_LIST(type, ...) ((type const[]){__VA_ARGS__})
+#define CAIRN_END \
+  { 0 }
+#endif
+
+#define CAIRN_NAMES(...) CAIRN_LIST(const char*, __VA_ARGS__, NULL)
 
 enum { CAIRN_MOST_ARGUMENTS = 8, CAIRN_MOST_ROLLS = 8 };
 
@@ -27,7 +59,7 @@ typedef struct {
   const char* text;
 } CairnValue;
 
-#define CAIRN_VALUES(...) ((const CairnValue[]){__VA_ARGS__, {0}})
+#define CAIRN_VALUES(...) CAIRN_LIST(CairnValue, __VA_ARGS__, CAIRN_END)
 
 CairnValue cairn_integer(const char* name, int64_t integer);
 CairnValue cairn_real(const char* name, double real);
@@ -64,7 +96,7 @@ typedef struct CairnGoods {
   const struct CairnGoods* contents;  // A list. Each one of a stack holds that much.
 } CairnGoods;
 
-#define CAIRN_GOODS(...) ((const CairnGoods[]){__VA_ARGS__, {0}})
+#define CAIRN_GOODS(...) CAIRN_LIST(CairnGoods, __VA_ARGS__, CAIRN_END)
 
 CairnGoods cairn_stack(const char* kind, int64_t count);
 CairnGoods cairn_thing(const char* kind, int64_t id);
@@ -108,11 +140,21 @@ typedef struct CairnField {
 } CairnField;
 
 // clang-format off
+#ifdef __cplusplus
+extern "C++" template <class Number> constexpr CairnLayout cairn_layout() {
+  static_assert(std::is_arithmetic<Number>::value || std::is_enum<Number>::value, "not a number");
+  return std::is_floating_point<Number>::value ? CAIRN_FLOAT
+      : std::is_unsigned<Number>::value || std::is_same<Number, char>::value ? CAIRN_UNSIGNED
+      : CAIRN_SIGNED;
+}
+#define CAIRN_LAYOUT(number) cairn_layout<__typeof__(number)>()
+#else
 #define CAIRN_LAYOUT(number) _Generic((number), float: CAIRN_FLOAT, double: CAIRN_FLOAT, \
     signed char: CAIRN_SIGNED, short: CAIRN_SIGNED, int: CAIRN_SIGNED, long: CAIRN_SIGNED, \
     long long: CAIRN_SIGNED, bool: CAIRN_UNSIGNED, char: CAIRN_UNSIGNED, \
     unsigned char: CAIRN_UNSIGNED, unsigned short: CAIRN_UNSIGNED, unsigned: CAIRN_UNSIGNED, \
     unsigned long: CAIRN_UNSIGNED, unsigned long long: CAIRN_UNSIGNED)
+#endif
 #define CAIRN_MEMBER(type, member, element, layout, fields) {#member, offsetof(type, member), \
     sizeof(((type*)0)->member), sizeof(((type*)0)->element), layout, fields}
 // clang-format on
@@ -126,6 +168,20 @@ typedef struct CairnField {
 #define CAIRN_STRUCT(type, member, fields) CAIRN_MEMBER(type, member, member, CAIRN_NESTED, fields)
 #define CAIRN_STRUCTS(type, member, fields) \
   CAIRN_MEMBER(type, member, member[0], CAIRN_NESTED, fields)
+
+// Queued commands
+
+// Stands for the action in play. It is plain data, which the state may keep for any number of
+// ticks.
+typedef struct {
+  uint32_t player, verb;
+  uint64_t tick, index;
+} CairnTicket;
+
+extern const CairnField cairn_ticket_fields[];  // For CAIRN_STRUCT.
+CairnTicket cairn_ticket(const CairnTick* tick);
+// Rejects that action, from end_of_tick or a later verb.
+void cairn_reject_queued(CairnTick* tick, CairnTicket ticket, const char* reason);
 
 // The game
 
@@ -157,7 +213,14 @@ typedef struct {
   const CairnValue* setup;
   const CairnValue* pack;  // Each file's name and text.
   int rules;
+  const char* folder;  // For a game that restarts or has fallible calls. Empty when the run begins.
+  int restarts;
+  CairnTick* tick;  // Takes the ledger's entries for what a restart makes, such as new stock.
 } CairnStart;
+
+// A value that is worth trying now, under the name of the verb's argument. Needs cairn_choices.c.
+typedef struct CairnChoices CairnChoices;
+void cairn_choice(CairnChoices* choices, const char* verb, CairnValue value);
 
 typedef struct CairnReply CairnReply;
 void cairn_suggest_tick(CairnReply* reply, const CairnAction* actions, size_t count);
@@ -173,11 +236,16 @@ typedef struct {
   size_t count;
 } CairnPlayers;
 
-#define CAIRN_PLAYERS(...)                         \
-  ((CairnPlayers){(const uint32_t[]){__VA_ARGS__}, \
-                  sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
+#ifdef __cplusplus
+#define CAIRN_PLAYERS(...) \
+  (CairnPlayers{CAIRN_LIST(uint32_t, __VA_ARGS__), cairn_count<uint32_t>({__VA_ARGS__})})
+#else
+#define CAIRN_PLAYERS(...)                           \
+  ((CairnPlayers){CAIRN_LIST(uint32_t, __VA_ARGS__), \
+                  sizeof CAIRN_LIST(uint32_t, __VA_ARGS__) / sizeof(uint32_t)})
+#endif
 
-// Only the first four are needed. The README describes the rest.
+// Only the first four are needed. docs/adapters.md says what the others give.
 typedef struct {
   const char* name;
   size_t state_size;
@@ -197,10 +265,15 @@ typedef struct {
   const char* odds;  // A JSON object.
   const CairnValue *pack, *declares;
   CairnPlayers players;
+  void (*choices)(const void* state, CairnChoices* choices);
+  bool restart;                        // `start` can make the state again from its folder.
+  bool durable;                        // What an action did is stored by the time it ends.
+  const char* const* durable_holders;  // Or only for these. A * stands for any text.
+  const char* const* atomic;           // Verbs that leave each holder as before or as after.
 } CairnGame;
 
-// Answers cairn until it hangs up. From here on, the game's prints go to standard error, and a
-// fatal signal prints its place there.
+// Answers cairn until it hangs up: at CAIRN_ADDRESS if that is set, or else on standard input and
+// output, and then the game's prints go to standard error. A fatal signal prints its place there.
 void cairn_serve(const CairnGame* game);
 
 // The same for a game that owns its loop. `play` is called for each run, which finishes if it
@@ -209,7 +282,7 @@ void cairn_serve_loop(const CairnGame* game, void (*play)(void* state, CairnTick
 const CairnAction* cairn_next_action(void);
 void cairn_reject_action(const char* reason);
 
-// Live servers and their clients
+// Live servers and their clients. Windows and macOS have no recorder.
 
 // One output for any number of runs, threads and forked children. What the output has room for is
 // written at once. The rest joins a backlog, which a thread writes, and for which exit() and a
@@ -248,5 +321,74 @@ typedef struct {
 enum { CAIRN_NO_TICK = -1 };
 // Call this at every update. Only changes are written.
 void cairn_view_show(CairnView* view, int64_t tick, const CairnGoods* goods);
+
+// Between cairn.c and the optional modules, and of no use to a game. It stands here so that cairn.c
+// needs no third file.
+#ifdef CAIRN_INTERNAL
+
+// The parts of a step are its actions, by index, and then end_of_tick.
+#define CAIRN_NO_PART SIZE_MAX
+
+// Both give the number of bytes, as read() and write() do.
+typedef struct {
+  ptrdiff_t (*read)(char* bytes, size_t size);
+  ptrdiff_t (*write)(const char* bytes, size_t size);
+  void (*close)(void);
+} CairnLine;
+
+typedef struct {
+  bool game_is_fallible;
+  void (*begin_step)(const char* faults_json, size_t actions);
+  void (*begin_part)(size_t part);
+  void (*tell_calls)(CairnReply* reply);
+  char* (*make_folder)(void);  // NULL if it cannot.
+  void (*remove_folder)(const char* folder);
+  const char* (*end_life)(const char* folder);  // NULL, or why the process is unfit for another.
+} CairnFaults;
+
+typedef struct {
+  bool (*works)(void);
+  void (*begin_part)(size_t part);
+  void (*tell_lines)(CairnReply* reply);
+  void (*tell_source)(CairnReply* reply);
+} CairnCoverage;
+
+// Each module sets its own before main().
+typedef struct {
+  const CairnLine* (*connect)(const char* address);  // Exits if it cannot.
+  void (*tell_choices)(CairnReply* reply, const CairnGame* game, const void* state);
+  const CairnFaults* faults;
+  const CairnCoverage* coverage;
+} CairnModules;
+
+extern CairnModules cairn_modules;
+
+// In a list, keys and names are NULL.
+void cairn_reply_open(CairnReply* reply, const char* key, const char* bracket);
+void cairn_reply_add(CairnReply* reply, CairnValue value);
+void cairn_reply_close(CairnReply* reply, const char* bracket);
+
+// The members of an object, or the elements of a list, whose names are empty.
+CairnValue* cairn_parse(const char* json);
+void cairn_free_values(const CairnValue* values);
+
+bool cairn_was_rejected(size_t part);
+// Replies to the step in play, and leaves it by longjmp.
+_Noreturn void cairn_stop_step(void);
+
+// For a mistake in the adapter, or a lack of memory.
+_Noreturn void cairn_die(const char* format, ...) CAIRN_PRINTF(1);
+void* cairn_allocated(void* memory);
+char* cairn_copy(const char* text, size_t most_bytes);
+// Makes room for one more in an array that has only grown by this.
+void* cairn_grown(void* array, size_t count, size_t element_size);
+#define CAIRN_APPEND(array, count) \
+  (*((array) = cairn_grown(array, count, sizeof *(array)), &(array)[(count)++]))
+
+#endif
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
