@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"sync"
 	"unicode/utf8"
-	"unsafe"
 )
 
 const mostDepth = 100_000
@@ -36,22 +35,11 @@ func encode(name string, value any) json.RawMessage {
 	return e.text
 }
 
-type address struct {
-	at unsafe.Pointer
-	reflect.Type
-}
-
-func addressOf(v reflect.Value) address { return address{v.Addr().UnsafePointer(), v.Addr().Type()} }
-
-type visit struct {
-	at   *place
-	open bool
-}
-
 type encoder struct {
 	text           []byte
 	tracksPointers bool
 	visits         map[address]*visit
+	repeatedBytes  int
 	// An outline is a value cut short, by which to sort the keys of a map.
 	outlines bool
 	// Nil unless the value is a state.
@@ -81,12 +69,19 @@ func (e *encoder) value(v reflect.Value, at *place) {
 		e.put("null")
 		return
 	}
+	if at.depth > mostDepth && e.snapshot != nil {
+		e.putJSON(e.snapshot.postpone(v, at))
+		return
+	}
 	if at.depth > mostDepth {
 		at.fail(t, "is nested too deeply, or holds itself")
 	}
 	has := traitsOf(t)
 	if has.suitsJSON(e.tracksPointers) && e.triesJSON(v) {
 		return
+	}
+	if has.readsItself {
+		at = at.asUntyped()
 	}
 	if has.unexportedField && !v.CanAddr() {
 		v = copyOf(v)
@@ -122,10 +117,14 @@ func (e *encoder) triesJSON(v reflect.Value) bool {
 
 func (e *encoder) ownForm(v reflect.Value, at *place) {
 	text, err := json.Marshal(withMethods(v))
-	if err != nil {
+	switch {
+	case err == nil:
+		e.text = append(e.text, text...)
+	case e.snapshot != nil:
+		e.byKind(v, at)
+	default:
 		at.fail(v.Type(), fmt.Sprint("cannot be written: ", err))
 	}
-	e.text = append(e.text, text...)
 }
 
 func (e *encoder) byKind(v reflect.Value, at *place) {
@@ -144,15 +143,8 @@ func (e *encoder) byKind(v reflect.Value, at *place) {
 		e.put("{")
 		e.members(v, at, membersOf(v.Type(), at.context))
 		e.put("}")
-	case kind == reflect.Map:
-		e.entries(v, at)
-	case kind == reflect.Slice || kind == reflect.Array:
-		e.put("[")
-		for i := 0; i < v.Len(); i++ {
-			e.separate()
-			e.value(v.Index(i), at.element(i))
-		}
-		e.put("]")
+	case kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array:
+		e.collection(v, at)
 	default:
 		e.putJSON(scalar(v))
 	}
@@ -199,7 +191,8 @@ func (e *encoder) members(v reflect.Value, at *place, members []member) {
 		if !found || m.omitsEmpty && isEmpty(field) {
 			continue
 		}
-		e.putKey(m.key)
+		e.separate()
+		e.put(m.written)
 		start := len(e.text)
 		if e.value(field, at.field(m.key, m.hidden)); m.quoted && !isNil(field) {
 			e.text = append(e.text[:start], marshal(string(e.text[start:]))...)
@@ -215,33 +208,6 @@ func isEmpty(v reflect.Value) bool {
 		return v.Float() == 0
 	}
 	return v.Kind() != reflect.Struct && v.IsZero()
-}
-
-type reference struct {
-	To string `json:"$ref"`
-}
-
-// What exported fields alone lead to twice is written twice, as by encoding/json.
-func (e *encoder) pointer(v reflect.Value, at *place) {
-	target := address{v.UnsafePointer(), v.Type()}
-	earlier := e.visits[target]
-	if earlier == nil && at.hidden && e.snapshot != nil {
-		earlier = e.snapshot.partAt(target)
-	}
-	if earlier != nil && (earlier.open || earlier.at.hidden || at.hidden) && v.Type().Elem().Size() > 0 {
-		e.snapshot.noteReference(earlier.at)
-		e.putJSON(reference{earlier.at.id()})
-		return
-	}
-	if earlier == nil {
-		if earlier = (&visit{at: at}); e.visits == nil {
-			e.visits = map[address]*visit{}
-		}
-		e.visits[target] = earlier
-	}
-	earlier.open = true
-	e.value(v.Elem(), at)
-	earlier.open = false
 }
 
 func (e *encoder) handle(v reflect.Value, at *place) {
@@ -268,10 +234,10 @@ func namesItsType(interfaceType reflect.Type, at *place) bool {
 
 func (e *encoder) dynamic(v reflect.Value, at *place) {
 	if !namesItsType(v.Type(), at) {
-		e.value(v.Elem(), at)
+		e.value(v.Elem(), at.asUntyped())
 		return
 	}
-	e.snapshot.noteType(v.Elem().Type(), at)
+	e.snapshot.types[v.Elem().Type().String()] = v.Elem().Type()
 	e.put(`{"$type":`)
 	e.putJSON(v.Elem().Type().String())
 	e.putKey("$value")

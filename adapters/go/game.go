@@ -45,6 +45,8 @@ type Game[S any] struct {
 	// Players are the numbers that cairn plays as. Without them it reads the holders' names.
 	Players []int
 
+	// TickLength gives the game a simulated clock, Start.Clock, which moves so far in each step.
+	TickLength time.Duration
 	// Choices gives the values worth trying now, by verb and by argument.
 	Choices func(*S) Choices
 
@@ -79,6 +81,7 @@ func (g *Game[S]) declaration(canLoad bool) Fields {
 		}
 	}
 	offer("save", canLoad && !g.NoSave)
+	offer("keep", canLoad && !g.NoSave)
 	offer("faults", canLoad)
 	offer("holdings", g.Holdings != nil)
 	offer("ledger", g.Ledger)
@@ -93,7 +96,8 @@ func (g *Game[S]) declaration(canLoad bool) Fields {
 		"checks": g.Checks, "situations": g.Situations, "opaque": g.Opaque, "odds": g.Odds,
 		"pack": g.Pack, "fresh_process": g.FreshProcess, "hash_scheme": hashScheme,
 		"restart": g.Restart, "durable": g.Durable, "concurrent": g.Concurrent,
-		"state_schema": schemaOf(reflect.TypeOf((*S)(nil))),
+		"state_schema": g.schema(), "tick_ns": g.TickLength.Nanoseconds(),
+		"automatic_save": canLoad && !g.NoSave,
 	})
 	if len(g.Durable) == 1 && g.Durable[0] == "*" {
 		declared["durable"] = true

@@ -13,6 +13,7 @@ import (
 // Start made, since other runs may share what that points to.
 type loader struct {
 	*baseline
+	flattened
 	made map[string]reflect.Value
 }
 
@@ -20,7 +21,9 @@ func (b *baseline) load(saved json.RawMessage) {
 	if len(saved) == 0 {
 		b.at.fail(b.root.Type(), "cannot be loaded: the request has none")
 	}
-	l := loader{b, map[string]reflect.Value{}}
+	l := loader{b, unflatten(saved), map[string]reflect.Value{}}
+	saved = l.Top
+	l.made[b.at.id()+b.root.Addr().Type().String()] = b.root.Addr()
 	l.addPointers(b.pointers)
 	if !b.hasFields() {
 		l.value(b.root, saved, b.at)
@@ -39,7 +42,9 @@ func (b *baseline) load(saved json.RawMessage) {
 
 func (l loader) addPointers(visits map[address]*visit) {
 	for target, visit := range visits {
-		l.made[visit.at.id()+target.String()] = reflect.NewAt(target.Elem(), target.at)
+		if target.Kind() == reflect.Pointer {
+			l.made[visit.at.id()+target.String()] = reflect.NewAt(target.Elem(), target.at)
+		}
 	}
 }
 
@@ -70,13 +75,14 @@ func clearExported(v reflect.Value) {
 
 func (l loader) value(v reflect.Value, text json.RawMessage, at *place) {
 	has := traitsOf(v.Type())
+	text = l.follow(text)
 	ownForm := has.readsItself && (!at.hidden || has.writesItself) ||
 		v.Kind() == reflect.Interface && !namesItsType(v.Type(), at)
-	if ownForm || has.suitsJSON(l.isBeyondJSON()) && !mayHoldReference(text) {
+	if ownForm || has.suitsJSON(true) {
 		if clearExported(v); ownForm && at.hidden {
 			setZero(v)
 		}
-		err := json.Unmarshal(text, v.Addr().Interface())
+		err := json.Unmarshal(l.whole(text), v.Addr().Interface())
 		if err == nil || ownForm {
 			mustLoad(err, v, at)
 			return
@@ -180,21 +186,22 @@ func setKnown(v, known reflect.Value, name string, at *place) {
 	v.Set(known)
 }
 
-func mayHoldReference(text json.RawMessage) bool { return bytes.Contains(text, []byte(`"$ref"`)) }
-
 func (l loader) pointer(v reflect.Value, text json.RawMessage, at *place) {
 	var earlier reference
-	if !mayHoldReference(text) || json.Unmarshal(text, &earlier) != nil || earlier.To == "" {
-		v.Set(reflect.New(v.Type().Elem()))
-		l.made[at.id()+v.Type().String()] = copyOf(v)
-		l.value(v.Elem(), text, at)
-		return
+	if startsWithKey(text, "$ref") && json.Unmarshal(text, &earlier) == nil {
+		key := earlier.To + v.Type().String()
+		if !l.made[key].IsValid() {
+			l.addPointers(l.allParts())
+		}
+		// Of a pointer to a pointer, the reference may be the inner one's.
+		if l.made[key].IsValid() || v.Type().Elem().Kind() != reflect.Pointer {
+			setKnown(v, l.made[key], earlier.To, at)
+			return
+		}
 	}
-	key := earlier.To + v.Type().String()
-	if !l.made[key].IsValid() {
-		l.addPointers(l.allParts())
-	}
-	setKnown(v, l.made[key], earlier.To, at)
+	v.Set(reflect.New(v.Type().Elem()))
+	l.made[at.id()+v.Type().String()] = copyOf(v)
+	l.value(v.Elem(), text, at)
 }
 
 func (l loader) dynamic(v reflect.Value, text json.RawMessage, at *place) {
@@ -219,7 +226,8 @@ func (l loader) entries(v reflect.Value, text json.RawMessage, at *place) {
 		return value
 	}
 	if text[0] == '[' {
-		for i, pair := range read[[][2]json.RawMessage](text, v, at) {
+		for i, listed := range read[[]json.RawMessage](text, v, at) {
+			pair := read[[2]json.RawMessage](l.follow(listed), v, at)
 			key := loaded(t.Key(), pair[0], at.element(i).field("key", true))
 			v.SetMapIndex(key, loaded(t.Elem(), pair[1], at.element(i).field("value", true)))
 		}

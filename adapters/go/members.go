@@ -11,6 +11,7 @@ import (
 type member struct {
 	reflect.StructField
 	key, fullName                 string
+	written                       string // The key and its colon.
 	hidden, tagged, behindPointer bool
 	omitsEmpty, quoted            bool
 }
@@ -32,6 +33,7 @@ func membersOf(t reflect.Type, within context) []member {
 			if isShadowed(listed, i) {
 				members[i].key, members[i].hidden = members[i].fullName, true
 			}
+			members[i].written = string(marshal(members[i].key)) + ":"
 		}
 		return members
 	})

@@ -14,12 +14,13 @@ type place struct {
 	name         string
 	origin       string // The name of the outermost field on the way here.
 	isKey        bool
+	untyped      bool // A load leaves it to encoding/json, which follows no reference.
 	index, depth int
 	knownID      string
 }
 
 func (p *place) child(name string) *place {
-	child := &place{context: p.context, parent: p, name: name, origin: p.origin, depth: p.depth + 1}
+	child := &place{context: p.context, parent: p, name: name, origin: p.origin, untyped: p.untyped, depth: p.depth + 1}
 	if p.parent == nil {
 		child.origin = name
 	}
@@ -42,6 +43,12 @@ func (p *place) element(index int) *place {
 	element := p.child("")
 	element.index = index
 	return element
+}
+
+func (p *place) asUntyped() *place {
+	same := *p
+	same.untyped = true
+	return &same
 }
 
 func (p *place) lastStep() string {
@@ -82,10 +89,14 @@ func (p *place) id() string {
 type valueError struct{ error }
 
 func (p *place) fail(t reflect.Type, why any) {
+	panic(valueError{fmt.Errorf("%s, of type %v, %v", p.shown(), t, why)})
+}
+
+func (p *place) shown() string {
 	const mostShown = 200
 	path := p.String()
 	if len(path) > mostShown {
-		path = path[:mostShown] + "..."
+		return path[:mostShown] + "..."
 	}
-	panic(valueError{fmt.Errorf("%s, of type %v, %v", path, t, why)})
+	return path
 }

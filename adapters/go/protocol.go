@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -24,19 +25,23 @@ type request struct {
 	Random          Dice `json:",string"`
 	Player, Players int
 	Folder          string
+	Slot            *int
 	Restarts, Tick  int
 }
 
 type session[S any] struct {
-	skipsHash bool
-	game      *Game[S]
-	canLoad   bool
-	input     *bufio.Reader
-	output    io.WriteCloser
-	run       *Run[S]
-	folder    *folder
-	fallible  bool
-	baseline  *baseline // Nil if the game has NoSave.
+	skipsHash  bool
+	game       *Game[S]
+	canLoad    bool
+	input      *bufio.Reader
+	output     io.WriteCloser
+	run        *Run[S]
+	folder     *folder
+	fallible   bool
+	opaque     []string
+	goroutines int // Those that were there before any run.
+	slots      map[int]slot
+	baseline   *baseline // Nil if the game has NoSave.
 }
 
 // Serve answers cairn until it hangs up: on a socket if CAIRN_ADDRESS is set, and otherwise on the
@@ -51,7 +56,7 @@ func (g *Game[S]) Serve() {
 
 func (g *Game[S]) newSession(canLoad bool) *session[S] {
 	input, output := connect()
-	return &session[S]{game: g, canLoad: canLoad, input: bufio.NewReader(input), output: output}
+	return &session[S]{game: g, canLoad: canLoad, input: bufio.NewReader(input), output: output, opaque: g.opaqueKeys(), goroutines: runtime.NumGoroutine()}
 }
 
 func (s *session[S]) close() {
@@ -81,7 +86,13 @@ func (s *session[S]) receive() *request {
 }
 
 // If cairn has gone, the next read says so.
-func (s *session[S]) send(reply any) { _, _ = s.output.Write(append(marshal(reply), '\n')) }
+func (s *session[S]) send(reply any) {
+	text, isWritten := reply.(json.RawMessage)
+	if !isWritten {
+		text = marshal(reply)
+	}
+	_, _ = s.output.Write(append(text, '\n'))
+}
 
 func (s *session[S]) sendError(text string) { s.send(Fields{"error": text}) }
 
@@ -133,8 +144,12 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 	case r.Op == "save" && !g.NoSave:
 		return s.save(), nil
 	case r.Op == "load" && !g.NoSave && s.canLoad:
-		s.baseline.load(r.State)
+		if err := s.load(r); err != nil {
+			return nil, err
+		}
 		return s.opening(r), nil
+	case r.Op == "keep" && !g.NoSave && s.canLoad && r.Slot != nil:
+		return s.keep(*r.Slot), nil
 	case r.Op == "draw" && g.Draw != nil:
 		return Fields{"drawing": encode("drawing", g.Draw(s.run.State))}, nil
 	case r.Op == "observe" && g.Observe != nil:
@@ -169,8 +184,9 @@ func (s *session[S]) start(r *request) error {
 		s.folder.remove()
 		s.folder = &folder{path: r.Folder}
 	}
-	start.Restarts = r.Restarts
+	start.Restarts, s.slots = r.Restarts, map[int]slot{}
 	s.run = g.prepareRun(&start, s.folder, r.Tick)
+	s.run.life.Bystanders = s.goroutines
 	turns.Serve(s.run.life)
 	if err := s.run.begin(start); err != nil {
 		return err
@@ -227,21 +243,10 @@ func (s *session[S]) stepReply(played outcome) any {
 		Draws   *[]draw         `json:"draws,omitempty"`
 	}{outcome: played, Draws: draws}
 	if played.showsState() && !s.game.NoSave && !s.skipsHash {
-		reply.Hash = s.baseline.hash(s.game.Opaque)
+		reply.Hash = s.baseline.hash(s.opaque)
 	}
 	if played.showsState() && s.game.Choices != nil {
 		reply.Choices = s.choices()
-	}
-	return reply
-}
-
-func (s *session[S]) save() Fields {
-	if _, held := s.run.life.Unended(); len(held) > 0 || s.run.life.Stopped() {
-		return Fields{"state": nil, "unsaved": "state: an action is held"}
-	}
-	reply := Fields{"state": s.baseline.save()}
-	if s.fallible {
-		reply["unsaved"] = "state: the game has a store"
 	}
 	return reply
 }

@@ -3,6 +3,7 @@ package cairn
 import (
 	"bytes"
 	"encoding/json"
+	"time"
 
 	"cairn.example/adapter/internal/turns"
 )
@@ -65,6 +66,9 @@ func (g *Game[S]) prepareRun(start *Start, folder *folder, ticks int) *Run[S] {
 	run := &Run[S]{game: g, life: g.newLife()}
 	run.surroundings = &surroundings{folder: folder, tick: newTick(run.life)}
 	run.tick.number, start.surroundings = ticks, run.surroundings
+	if g.TickLength > 0 {
+		run.clock = newClock(run.life, time.Duration(ticks)*g.TickLength, func(work func()) { run.playChore(&turns.Task{}, work) })
+	}
 	return run
 }
 
@@ -72,6 +76,7 @@ func (r *Run[S]) begin(start Start) error {
 	state, err := r.game.Start(start)
 	if err == nil {
 		r.State = state
+		r.life.Rest()
 	}
 	return err
 }
@@ -122,6 +127,23 @@ func (r *Run[S]) playAction(c *call, faults []turns.Fault) {
 			r.tick.RejectQueued(a.ticket, err.Error())
 		}
 	})
+	r.life.Rest()
+	for r.clock != nil && r.life.AwaitsTime(&a.Task) && r.fireTimer() {
+	}
+}
+
+func (r *Run[S]) endOfThisTick() time.Duration {
+	return time.Duration(r.tick.number+1) * r.game.TickLength
+}
+
+func (r *Run[S]) fireTimer() bool { return !r.life.Stopped() && r.clock.fireNext(r.endOfThisTick()) }
+
+func (r *Run[S]) finishTimers() {
+	if r.clock != nil {
+		for r.fireTimer() {
+		}
+		r.clock.moveTo(r.endOfThisTick())
+	}
 }
 
 func (r *Run[S]) playChore(task *turns.Task, work func()) {
@@ -133,15 +155,18 @@ func (r *Run[S]) playChore(task *turns.Task, work func()) {
 func (r *Run[S]) closeTick(faults []turns.Fault) outcome {
 	r.tick.endLoopAction()
 	end := &turns.Task{Faults: faults}
-	if r.game.EndOfTick != nil {
+	if r.finishTimers(); r.game.EndOfTick != nil {
 		r.playChore(end, func() { r.game.EndOfTick(r.State, r.tick) })
+		r.finishTimers()
 	}
 	closed := outcome{Calls: placesOf(r.tick.actions, end), Stopped: r.life.Stopped()}
 	unended, held := r.life.Unended()
 	waiting := 0
 	for _, task := range unended {
-		if _, isAction := task.Owner.(*action); isAction {
-			waiting++
+		if a, isAction := task.Owner.(*action); isAction {
+			if waiting++; r.life.AwaitsTime(task) && !closed.Stopped {
+				r.tick.takeEntries(a)
+			}
 		}
 	}
 	closed.Results = r.tick.takeResults()
@@ -186,7 +211,10 @@ func (r *Run[S]) end() {
 		return
 	}
 	r.ended = true
-	if r.life.End(); r.life == turns.Served() {
+	if r.life.End(); r.clock != nil {
+		close(r.clock.ended)
+	}
+	if r.life == turns.Served() {
 		turns.CloseResources()
 	}
 	if r.game.Close != nil && r.State != nil {

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"unsafe"
 )
-
-const cannotBeSaved = "was not in the state that Start made, so no load could make it again: " +
-	"tag the field `json:\"-\"`, give its owner MarshalJSON and UnmarshalJSON, or set NoSave"
 
 // A baseline is what Start made of a state. A load follows the same start, so a save can refer to it.
 type baseline struct {
@@ -108,13 +106,15 @@ type snapshot struct {
 	purpose         purpose
 	changedFields   map[string]bool
 	refersToChanged bool
+	later           []pendingValue
 }
 
-func (b *baseline) save() json.RawMessage { return b.folder.leftOutOf(b.write(saving).text) }
+func (b *baseline) save() json.RawMessage { return flatten(b.folder.leftOutOf(b.write(saving).text)) }
 
 func (b *baseline) write(purpose purpose) *encoder {
 	s := &snapshot{baseline: b, purpose: purpose, changedFields: map[string]bool{}}
-	e := &encoder{snapshot: s, tracksPointers: b.isBeyondJSON()}
+	e := &encoder{snapshot: s, tracksPointers: b.isBeyondJSON() || purpose == saving || traitsOf(b.root.Type()).nests}
+	defer s.writePostponed(e)
 	e.visits = map[address]*visit{addressOf(b.root): {at: b.at, open: true}}
 	if !b.hasFields() {
 		e.value(b.root, b.at)
@@ -163,12 +163,26 @@ func (s *snapshot) noteReference(to *place) {
 	}
 }
 
-func (s *snapshot) noteType(t reflect.Type, at *place) {
-	if s.purpose == learning {
-		s.types[t.String()] = t
-	} else if s.purpose == saving && s.types[t.String()] != t {
-		at.fail(t, "is held by an interface, and its type "+cannotBeSaved)
+type postponed struct {
+	Place int `json:"$later"`
+}
+
+// The stack has its limit, and a linked list has none.
+func (s *snapshot) postpone(v reflect.Value, at *place) postponed {
+	s.later = append(s.later, pendingValue{Value: v, at: &place{context: at.context, name: fmt.Sprint("$later", len(s.later))}})
+	return postponed{len(s.later) - 1}
+}
+
+func (s *snapshot) writePostponed(e *encoder) {
+	if len(s.later) == 0 {
+		return
 	}
+	e.text = append([]byte("["), e.text...)
+	for i := 0; i < len(s.later); i++ {
+		e.put(",")
+		e.value(s.later[i].Value, s.later[i].at)
+	}
+	e.put("]")
 }
 
 type keptHandle struct {
@@ -185,8 +199,6 @@ func (s *snapshot) handle(v reflect.Value, at *place) any {
 	case s.purpose == learning:
 		path = at.id()
 		s.handles[path], s.handlePaths[identity] = v, path
-	case s.purpose == saving:
-		at.fail(v.Type(), cannotBeSaved)
 	default:
 		return describeHandle(v)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"reflect"
+	"strings"
 )
 
 const hashScheme = "go-fnv-1"
@@ -28,8 +29,8 @@ func (b *baseline) hash(opaque []string) string {
 		return digest(text)
 	}
 	var tree any
-	if err := decode(text, &tree); err != nil {
-		panic(err)
+	if tooDeep := decode(text, &tree); tooDeep != nil {
+		_ = decode(flatten(text), &tree)
 	}
 	removeKeys(tree, opaque)
 	return digest(marshal(tree))
@@ -49,6 +50,45 @@ func removeKeys(tree any, keys []string) {
 			removeKeys(member, keys)
 		}
 	}
+}
+
+// An opaque name that no field of the state has stands for Go's spelling of it: "id" for ID, and
+// "item_id" for ItemID.
+func (g *Game[S]) opaqueKeys() []string {
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+	keys, fields := append([]string{}, g.Opaque...), map[string]bool{}
+	addFieldKeys(typeOf[S](), fields, map[reflect.Type]bool{})
+	for _, name := range g.Opaque {
+		for key := range fields {
+			if !fields[name] && fold(key) == fold(name) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+func addFieldKeys(t reflect.Type, keys map[string]bool, seen map[reflect.Type]bool) {
+	if seen[t] || isHandle(t) {
+		return
+	}
+	switch seen[t] = true; t.Kind() {
+	case reflect.Pointer, reflect.Array, reflect.Slice, reflect.Map:
+		addFieldKeys(t.Elem(), keys, seen)
+	case reflect.Struct:
+		for _, m := range membersOf(t, context{inState: true}) {
+			keys[m.key] = true
+			addFieldKeys(m.Type, keys, seen)
+		}
+	}
+}
+
+func (g *Game[S]) schema() string {
+	schema := schemaOf(typeOf[*S]())
+	if len(g.opaqueKeys()) > len(g.Opaque) {
+		return schema + "-folded"
+	}
+	return schema
 }
 
 func schemaOf(state reflect.Type) string {

@@ -230,21 +230,30 @@ func TestACycleOfExportedFieldsIsLoaded(t *testing.T) {
 	}
 }
 
-func TestWhatNoLoadCouldMakeIsNamed(t *testing.T) {
+func TestWhatNoLoadFromJSONCouldMakeIsSavedAndThenNamed(t *testing.T) {
 	type state struct {
 		Rooms  []struct{ trap func() }
 		effect effect
 	}
 	for want, play := range map[string]func(*state){
-		"state.Rooms[0].trap, of type func(),":        func(s *state) { s.Rooms = []struct{ trap func() }{{func() {}}} },
-		"state.effect, of type cairn.poison, is held": func(s *state) { s.effect = poison{} },
+		"state.Rooms[0].trap, of type func(),":                                                    func(s *state) { s.Rooms = []struct{ trap func() }{{func() {}}} },
+		"state.effect, of type cairn.effect, cannot be loaded: this run has no type cairn.poison": func(s *state) { s.effect = poison{} },
 	} {
 		started := &state{}
 		b := newBaseline(started, nil)
 		play(started)
-		if got := failureOf(func() { b.save() }); !strings.HasPrefix(got, want) {
+		saved := b.save()
+		if got := failureOf(func() { newBaseline(&state{}, nil).load(saved) }); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestOpaqueTakesGosSpellingOfAName(t *testing.T) {
+	type item struct{ ID, OwnerID, Token, token int }
+	game := Game[map[string][]*item]{Opaque: []string{"id", "owner_id", "token"}}
+	if got := fmt.Sprint(game.opaqueKeys()[3:]); got != "[ID OwnerID]" || game.schema() == schemaOf(typeOf[*map[string][]*item]()) {
+		t.Errorf("got %s in schema %s", got, game.schema())
 	}
 }
 
@@ -275,11 +284,11 @@ func TestExportedFieldsKeepTheFormOfEncodingJSON(t *testing.T) {
 	}
 	for _, state := range []any{&plain, &loose{plain, Fields{"b": 1e21, "a": []any{nil, worth}}}, &loose{}} {
 		b, want := newBaseline(state, nil), marshal(state)
-		if !bytes.Equal(b.save(), want) || b.hash(nil) != digest(want) || !bytes.Equal(encode("", state), want) {
+		if saved := bytes.Replace(b.save(), []byte(`{"$ref":"state.Twice[0]"}`), marshal(worth), 1); !bytes.Equal(saved, want) || b.hash(nil) != digest(want) || !bytes.Equal(encode("", state), want) {
 			t.Errorf("got %s, want %s", b.save(), want)
 		}
 	}
-	if _, loaded := restore(t, func() *loose { return &loose{} }, func(s *loose) { s.exported = plain }); !reflect.DeepEqual(loaded.exported, plain) {
+	if _, loaded := restore(t, func() *loose { return &loose{} }, func(s *loose) { s.exported = plain }); !reflect.DeepEqual(loaded.exported, plain) || loaded.Twice[0] != loaded.Twice[1] {
 		t.Errorf("loaded %+v", loaded)
 	}
 }

@@ -24,6 +24,7 @@ type Start struct {
 type surroundings struct {
 	folder *folder `cairn:"-"`
 	tick   *Tick   `cairn:"-"`
+	clock  *Clock
 	random *rand.Rand
 }
 
@@ -32,6 +33,14 @@ func (s Start) Folder() string { return s.surroundings.folder.get() }
 
 // Tick takes the ledger entries of a restart, such as those of a restocked shop.
 func (s Start) Tick() *Tick { return s.surroundings.tick }
+
+// Clock follows the ticks of this run. The game must have a TickLength.
+func (s Start) Clock() *Clock {
+	if s.surroundings.clock == nil {
+		panic("Start.Clock needs Game.TickLength")
+	}
+	return s.surroundings.clock
+}
 
 // Random follows from the seed and the number of restarts. Its draws are traced.
 func (s Start) Random() *rand.Rand {
@@ -80,6 +89,6 @@ func (f *folder) remove() {
 
 func (g *Game[S]) newLife() *turns.Life {
 	life := turns.NewLife()
-	life.Concurrent, life.Patience = g.Concurrent, g.Patience
+	life.Concurrent, life.Timed, life.Patience = g.Concurrent, g.TickLength > 0, g.Patience
 	return life
 }

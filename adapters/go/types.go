@@ -35,7 +35,7 @@ func isEquipment(t reflect.Type) bool {
 	}
 	if t.PkgPath() == typeOf[Tick]().PkgPath() {
 		switch name, _, _ := strings.Cut(t.Name(), "["); name {
-		case "Game", "Loop", "Recorder", "Run", "Tick", "ViewWriter":
+		case "Clock", "Game", "Loop", "Recorder", "Run", "Tick", "Timer", "ViewWriter":
 			return true
 		}
 	}
@@ -75,12 +75,13 @@ func isHandle(t reflect.Type) bool {
 }
 
 type traits struct {
-	writesItself, readsItself, isHandle, unexportedField bool
+	writesItself, readsItself, isHandle, unexportedField, leadsToItself bool
 
 	// These hold if they do of any type within.
 	beyondJSON bool // encoding/json would lose some of it, or could not read it back.
 	pointers   bool // Interfaces and handles too.
 	times      bool
+	nests      bool // A type that leads to itself.
 }
 
 var knownTraits sync.Map
@@ -91,20 +92,28 @@ func traitsOf(t reflect.Type) traits {
 			writesItself: writesItself(t), readsItself: readsItself(t), isHandle: isHandle(t),
 			unexportedField: t.Kind() == reflect.Struct && hasUnexportedField(t),
 		}
-		found.add(t, map[reflect.Type]bool{})
+		search := typeSearch{root: t, seen: map[reflect.Type]bool{}, open: map[reflect.Type]bool{}}
+		found.add(t, search)
 		return found
 	})
 }
 
 func (has traits) suitsJSON(tracksPointers bool) bool {
-	return !has.beyondJSON && !(has.pointers && tracksPointers)
+	return !has.beyondJSON && !((has.pointers || has.nests) && tracksPointers)
 }
 
-func (found *traits) add(t reflect.Type, seen map[reflect.Type]bool) {
-	if seen[t] {
+type typeSearch struct {
+	root       reflect.Type
+	seen, open map[reflect.Type]bool
+}
+
+func (found *traits) add(t reflect.Type, search typeSearch) {
+	if search.seen[t] {
+		found.nests, found.leadsToItself = found.nests || search.open[t], found.leadsToItself || t == search.root
 		return
 	}
-	seen[t] = true
+	search.seen[t], search.open[t] = true, true
+	defer delete(search.open, t)
 	switch kind := t.Kind(); {
 	case kind == reflect.Interface || isHandle(t):
 		found.beyondJSON, found.pointers = true, true
@@ -117,14 +126,14 @@ func (found *traits) add(t reflect.Type, seen map[reflect.Type]bool) {
 		for _, member := range membersOf(t, context{inState: true}) {
 			found.beyondJSON = found.beyondJSON || member.hidden
 			found.pointers = found.pointers || member.behindPointer
-			found.add(member.Type, seen)
+			found.add(member.Type, search)
 		}
 	case kind == reflect.Map:
-		found.add(t.Key(), seen)
-		found.add(t.Elem(), seen)
+		found.add(t.Key(), search)
+		found.add(t.Elem(), search)
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array:
 		found.pointers = found.pointers || kind == reflect.Pointer
-		found.add(t.Elem(), seen)
+		found.add(t.Elem(), search)
 	}
 	found.beyondJSON = found.beyondJSON || writesItself(t) != readsItself(t)
 }

@@ -61,6 +61,10 @@ type Life struct {
 	Concurrent, Timed bool
 	// Patience is how long a task may stand still, with no proof of waiting, until it counts as blocked.
 	Patience time.Duration
+	// SignalsAhead tells whether a timer is yet to send on a channel.
+	SignalsAhead func() bool
+	// Bystanders counts the goroutines that are not the game's.
+	Bystanders int
 
 	mutex         sync.Mutex
 	resumed       sync.Cond
@@ -74,7 +78,7 @@ type Life struct {
 }
 
 func NewLife() *Life {
-	l := &Life{changed: make(chan struct{}, 1)}
+	l := &Life{changed: make(chan struct{}, 1), SignalsAhead: func() bool { return false }}
 	l.resumed.L = &l.mutex
 	return l
 }
@@ -180,7 +184,7 @@ func (l *Life) next() *Task {
 		if len(waiters) > 0 && len(holds) > 0 {
 			return firstToRelease(holds, waiters)
 		}
-		if len(waiters) == 0 || len(l.all(asleep)) > 0 {
+		if len(waiters) == 0 || len(l.all(asleep)) > 0 || l.SignalsAhead() {
 			break
 		}
 		l.awaitEndOfDeadlock(waiters)
@@ -258,29 +262,6 @@ func (l *Life) park(t *Task, as state) {
 	l.awaitTurn(t)
 }
 
-// Sleep parks the calling task until the function that `plan` is given is called.
-// It reports false if the caller is no task.
-func (l *Life) Sleep(plan func(wake func())) bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	t := l.taskOn(Goroutine())
-	if t == nil {
-		return false
-	}
-	if l.awaitTurn(t); !l.over {
-		plan(func() {
-			l.mutex.Lock()
-			defer l.mutex.Unlock()
-			l.playOn(t)
-		})
-		l.park(t, asleep)
-	}
-	if l.over {
-		runtime.Goexit()
-	}
-	return true
-}
-
 // Unended lists the tasks that have begun and not ended, and those of them that are held.
 func (l *Life) Unended() (all, holds []*Task) {
 	l.mutex.Lock()
@@ -312,6 +293,14 @@ func (l *Life) End() {
 	if l.tasks = nil; l.processors > 0 {
 		runtime.GOMAXPROCS(l.processors)
 	}
+}
+
+// Clear unwinds the tasks that are left, and lets the life go on.
+func (l *Life) Clear() {
+	l.End()
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.over, l.stopped, l.crash, l.processors = false, false, nil, 0
 }
 
 func (l *Life) anyParked() *Task {

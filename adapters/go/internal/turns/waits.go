@@ -20,7 +20,7 @@ func (l *Life) settle() {
 		if len(loose) == 0 {
 			return
 		}
-		if len(l.tasks) == 1 && !l.over {
+		if len(l.tasks) == 1 && !l.over && !l.SignalsAhead() {
 			l.unlocked(func() { <-l.changed })
 			continue
 		}
@@ -68,19 +68,21 @@ func (l *Life) markIfBlocked(loose []*Task, looks int) bool {
 			return false
 		}
 	}
+	trustsSignals := looks >= looksAtASignal || l.SignalsAhead()
 	verdicts := make([]verdict, len(loose))
 	l.unlocked(func() {
 		goroutines := activities()
 		for i := range views {
-			verdicts[i] = judge(&views[i], goroutines, looks)
+			verdicts[i] = judge(&views[i], goroutines, trustsSignals)
 		}
 	})
 	if l.changes != before {
 		return false
 	}
 	midTurn := l.turn != nil && l.turn.state == yielded
+	isPatient := looks < l.patientLooks() || len(l.tasks) == 1 && !l.over
 	for i, t := range loose {
-		if verdicts[i] == goesOn || verdicts[i] == unknown && looks < l.patientLooks() && !(midTurn && t.presumedBlocked) {
+		if verdicts[i] == goesOn || verdicts[i] == unknown && isPatient && !(midTurn && t.presumedBlocked) {
 			return false
 		}
 	}
@@ -104,7 +106,7 @@ func (l *Life) patientLooks() int {
 	return int(defaultPatience / lookInterval)
 }
 
-func judge(t *Task, goroutines map[string]activity, looks int) verdict {
+func judge(t *Task, goroutines map[string]activity, trustsSignals bool) verdict {
 	if t.call != nil && t.call.Database != nil {
 		if blockers, known := t.call.Database.Blockers(); known {
 			t.call.blockers = map[*Task]bool{}
@@ -119,7 +121,7 @@ func judge(t *Task, goroutines map[string]activity, looks int) verdict {
 	}
 	switch own := goroutines[t.goroutine]; {
 	case anyWorking(goroutines):
-	case own == awaitsLock, own == awaitsSignal && t.call == nil && (looks >= looksAtASignal || t.state == blocked):
+	case own == awaitsLock, own == awaitsSignal && t.call == nil && (trustsSignals || t.state == blocked):
 		return waits
 	}
 	return unknown

@@ -1,4 +1,4 @@
-package tests
+package cairnsql_test
 
 import (
 	"context"
@@ -6,16 +6,20 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	cairn "cairn.example/adapter"
 	"cairn.example/adapter/cairnsql"
+	"cairn.example/adapter/tests/peer"
 )
 
 // A database that takes only prepared statements, as MySQL's driver does, and has one lock for writers.
 type database struct {
-	desk
+	guard  sync.Mutex
+	notes  []string
 	writer chan struct{}
 }
 
@@ -56,6 +60,16 @@ func (d *database) log(text string) error {
 	return nil
 }
 
+func (d *database) expect(t *testing.T, want string) {
+	t.Helper()
+	d.guard.Lock()
+	defer d.guard.Unlock()
+	if got := strings.Join(d.notes, " "); got != want {
+		t.Fatalf("the database saw %q, want %q", got, want)
+	}
+	d.notes = nil
+}
+
 func TestAnotherDatabaseFailsWaitsAndRestarts(t *testing.T) {
 	store := &database{writer: make(chan struct{}, 1)}
 	store.writer <- struct{}{}
@@ -74,12 +88,12 @@ func TestAnotherDatabaseFailsWaitsAndRestarts(t *testing.T) {
 		}
 		return tx.Commit()
 	})
-	p := started(t, game)
+	p, step := peer.Connect(t, game.Serve), peer.Step
+	p.Expect(peer.Start, `{"fallible":true}`)
 	p.Expect(step("write:fail2after", "write:fail2"), `{"events":[]}`)
-	p.Expect(step("write:fail3"), failed)
+	p.Expect(step("write:fail3"), `{"events":[{"event":"reject","index":0,"reason":"failed"}]}`)
 	store.expect(t, "begin write rollback begin rollback begin write rollback")
-	store.notes = nil
 	p.Expect(step("write:hold2", "write:stop3"), `{"stopped":true,"waiting":1}`)
-	p.Expect(restart, `{}`)
+	p.Expect(`{"op":"start","seed":"1","restarts":1}`, `{}`)
 	store.expect(t, "begin write commit begin write rollback close close")
 }
