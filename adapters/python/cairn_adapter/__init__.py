@@ -14,5 +14,15 @@ from .views import ViewWriter
 __all__ = [
     "Action", "Argument", "Dice", "Game", "Goods", "Holdings", "Loop", "Recorder", "Rejected",
     "Run", "Start", "Tick", "TracedRandom", "ViewWriter", "fallible", "goods", "identifier",
-    "integer", "name", "payload", "real", "serve", "serve_async", "serve_loop", "traced",
+    "integer", "name", "payload", "real", "serve", "serve_async", "serve_loop",
+    "simulate", "traced",
 ]
+
+
+def simulate(tick_seconds: float = 0.05) -> None:
+    """From here on, time follows the run's ticks, and `random` and `uuid4` its seed.
+
+    Call it before the game's modules are imported.
+    """
+    from . import simulation
+    simulation.begin(tick_seconds)

@@ -8,6 +8,8 @@ from typing import Any, Generic, TypeVar
 
 from . import state as states
 from .dice import Dice
+from .life import Life
+from .schema import shape_of_type, shape_of_value
 from .start import Start
 from .tick import Holdings, Tick
 from .verbs import Action, Argument, Verb, arguments_of, is_a_player
@@ -96,11 +98,13 @@ class Game(Generic[S]):
         optional = {"checks": self.checks, "situations": self.situations, "odds": self.odds,
                     "pack": self.pack, "opaque": self.opaque, "fresh_process": self.fresh_process,
                     "players": list(self.players), "restart": self.restart, "durable": self.durable,
-                    "concurrent": self.is_concurrent and can_load}
+                    "concurrent": self.is_concurrent and can_load,
+                    "automatic_save": self.save and can_load,
+                    "tick_ns": Life.current.clock and Life.current.clock.tick_ns}
         declared: Json = plain({
             "game": self.name, "verbs": [verb.declaration() for verb in self.verbs.values()],
             "can": [ability for ability, offered in abilities.items() if offered],
-            "loot_events": self.loot_events, "hash_scheme": states.HASH_SCHEME,
+            "loot_events": self.loot_events, "hash_scheme": states.hash_scheme(),
             "state_schema": self.state_schema,
             **{key: value for key, value in optional.items() if value}, **self.declares})
         return declared
@@ -126,13 +130,16 @@ class Game(Generic[S]):
             is_class = isinstance(self.start, type)
             made = self.start if is_class else typing.get_type_hints(self.start).get("return")
             if isinstance(made, type) and typing.get_type_hints(made):
-                return states.digest(states.shape_of_type(made))
+                return states.digest(shape_of_type(made))
         return None
 
     async def _opening_schema(self, waiter: Waiter) -> str | None:
         if self.save and not (self.fresh_process or self.restart):
             with contextlib.suppress(Exception):  # A real start will report it.
                 opening: object = await waiter.ask(self.start, Start(0, pack=self.pack))
+                shape = shape_of_value(states.for_hash(opening, self.transient))
                 await waiter.cancel_tasks()
-                return states.digest(states.shape_of_value(states.save(opening, self.transient)))
+                if self.close:
+                    await waiter.ask(self.close, opening)
+                return states.digest(shape)
         return None

@@ -10,6 +10,7 @@ from .tick import Rejected, Report, Tick
 from .wire import Json
 
 if TYPE_CHECKING:
+    from .clock import Clock
     from .stage import Stage
 
 PATIENCE_SECONDS = 0.5
@@ -39,6 +40,9 @@ class Runner(Protocol):
 
     last_try: bool
     """Nothing else can go on, so what the turn waits for may never come."""
+
+    sleeps_apart: bool
+    """Whether `time.sleep` holds up this turn alone."""
 
     async def go_on(self) -> Pause:
         """Returns at the turn's next pause."""
@@ -72,6 +76,12 @@ class Turn(Tick):
     runner: Runner | None = None
     life: "Life"
     places: tuple[str, ...] = ()
+
+    def continued(self, places: tuple[str, ...]) -> "Turn":
+        """Another turn at the same place in the step, whose calls are counted after those."""
+        turn = Turn(self.life.report)
+        turn.life, turn.index, turn.faults, turn.places = self.life, self.index, self.faults, places
+        return turn
 
     def takes(self, error: BaseException) -> bool:
         """Whether that end is no crash: a rejection, or an error that came of a fault."""
@@ -110,6 +120,12 @@ class Life:
     current: "Life"
     """The one that cairn plays. A live server's runs meet no faults, and leave it alone."""
 
+    new_clock: "Callable[[int], Clock] | None" = None
+    """Set by `simulate`."""
+
+    credit: Callable[[Turn | None], None] | None = None
+    """Told whose turn it has been, for coverage."""
+
     def __init__(self, ticks_so_far: int = 0,
                  on_stop: Callable[[Json], None] | None = None) -> None:
         self.report = Report(ticks_so_far)
@@ -117,7 +133,7 @@ class Life:
         self._actions = 0
         self.running: Turn | None = None
         self.stage: Stage | None = None
-        self.clock: Any = None
+        self.clock = Life.new_clock(ticks_so_far) if Life.new_clock else None
         self.over = self.has_garbage = False
         self.closers: list[Callable[[], Any]] = []
         self._on_stop = on_stop
@@ -130,6 +146,8 @@ class Life:
         return self.stage
 
     def switch_to(self, turn: Turn | None) -> None:
+        if self.credit:
+            self.credit(self.running)
         self.running = turn
         if self.has_garbage:
             # A connection to SQLite is in a cycle, so one that is dropped keeps its locks till now.
@@ -138,6 +156,8 @@ class Life:
 
     def begin_step(self, actions: int) -> None:
         self.turns, self._actions = [], actions
+        if self.clock:
+            self.clock.begin_step()
 
     def begin_turn(self, action: Json | None, faults: list[Json] | None) -> Turn:
         turn = Turn(self.report, action)

@@ -4,6 +4,8 @@ import sys
 import types
 from typing import Any
 
+from .places import is_the_games_file
+
 _IMMUTABLE_TYPE = 1 << 8  # The flag of a class that is written in C.
 _MOST_STEPS = 12
 
@@ -32,8 +34,12 @@ class Unfit(TypeError):
 
 
 def is_the_games(kind: type) -> bool:
+    """Anything but the standard library's, whose names a game's own modules may have too."""
     package = kind.__module__.partition(".")[0]
-    return package == "__main__" or package not in sys.stdlib_module_names
+    if package == "__main__" or package not in sys.stdlib_module_names:
+        return True
+    file = getattr(sys.modules.get(package), "__file__", None)
+    return file is not None and is_the_games_file(file)
 
 
 @functools.cache
@@ -71,6 +77,10 @@ def _slots_of(kind: type) -> list[str]:
             if isinstance(member, types.MemberDescriptorType)]
 
 
+def has_slots(kind: type) -> bool:
+    return bool(_slots_of(kind))
+
+
 def attributes(value: object) -> dict[str, Any]:
     kind: type = type(value)
     members = dict(getattr(value, "__dict__", ()))
@@ -78,3 +88,14 @@ def attributes(value: object) -> dict[str, Any]:
         if hasattr(value, slot):
             members[slot] = getattr(value, slot)
     return members
+
+
+def set_attributes(value: object, members: dict[str, Any]) -> None:
+    """As they were stored, past any property or `__setattr__`."""
+    kind: type = type(value)
+    slots = _slots_of(kind)
+    for key in slots:
+        if key in members:
+            object.__setattr__(value, key, members[key])
+    if others := {key: members[key] for key in members if key not in slots} if slots else members:
+        vars(value).update(others)

@@ -8,8 +8,9 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
+from . import real_time
 from . import state as states
 from .channel import open_streams
 from .databases import let_threads_share_sqlite, roll_back
@@ -17,11 +18,13 @@ from .dice import Dice, trace_draws
 from .fallible import Fallible, stores
 from .game import Game, S
 from .life import Life, LifeIsOver
-from .objects import attributes
 from .run import Run
 from .start import Folder, Start
 from .waiting import first_cause
 from .wire import Json, plain, to_line
+
+if TYPE_CHECKING:
+    from .covering import Coverage
 
 
 def serve(game: Game[S]) -> None:
@@ -41,8 +44,16 @@ async def serve_async(game: Game[S]) -> None:
 
 
 def _environment() -> Json:
-    return {"now": int(time.time()), "utc_offset": time.localtime().tm_gmtoff,
+    now = real_time.time()
+    return {"now": int(now), "utc_offset": time.localtime(now).tm_gmtoff,
             "locale": locale.setlocale(locale.LC_CTYPE), "string_hash": str(hash("cairn"))}
+
+
+def _coverage_if_wanted() -> "Coverage | None":
+    if os.environ.get("CAIRN_COVERAGE") != "1":
+        return None
+    from .covering import Coverage
+    return Coverage(os.environ.get("CAIRN_COVER", ""))
 
 
 class Session(Generic[S]):
@@ -59,7 +70,9 @@ class Session(Generic[S]):
         self._input, self._output = open_streams()
         if game.is_concurrent and not game.has_async_verbs:
             let_threads_share_sqlite()
+        self._coverage = _coverage_if_wanted()
         Life.current = Life()
+        states.hash_scheme()
 
     @property
     def run(self) -> Run[S]:
@@ -121,9 +134,10 @@ class Session(Generic[S]):
         start = Start(int(request["seed"]), request.get("setup"), request.get("pack"),
                       request.get("rules", 1), folder=self._folder, restarts=self._restarts)
         Life.current = Life(request.get("tick", 0), self._send_stop)
+        Life.current.credit = self._coverage.credit if self._coverage else None
         self._run = await Run.opened(self._game, start, None, self.waiter, Life.current)
 
-    async def opening(self) -> Json:
+    async def opening(self, is_a_load: bool = False) -> Json:
         run = self.run
         run.held = await run.holdings()
         reply: Json = {} if run.held is None else {"holdings": run.held}
@@ -133,7 +147,7 @@ class Session(Generic[S]):
             reply["choices"] = await run.choices()
         if Fallible.in_use:
             reply["fallible"] = True
-        return self._with_draws(reply)
+        return self._with_traces(reply, tells_lines=not is_a_load)
 
     async def close(self) -> None:
         await self._end_life()
@@ -158,21 +172,24 @@ class Session(Generic[S]):
             await self.waiter.ask(self._game.close, run.state)
 
     def _send_stop(self, results: Json) -> None:
-        self.send(self._with_draws(results))
+        self.send(self._with_traces(results))
         with contextlib.suppress(ConnectionError):
             self._input.peek(1)
 
     def step_reply(self, results: Json) -> Json:
         if self._thread_errors:
             raise self._thread_errors.pop(0)
-        if self._game.save and not (self._skips_hash or "paused" in results or Fallible.in_use
-                                    or self._game.restart):
-            saved = states.save(self.run.state, self._game.transient, self._game.opaque)
-            results["hash"] = states.digest(saved)
-        return self._with_draws(results)
+        if self._game.save and not (self._skips_hash or "paused" in results):
+            saved = states.for_hash(self.run.state, self._game.transient, self._game.opaque)
+            results["hash"] = states.digest(saved, self._folder.path_in_use)
+        return self._with_traces(results)
 
-    def _with_draws(self, reply: Json) -> Json:
-        return reply if self._draws is None else {**reply, "draws": self._draws}
+    def _with_traces(self, reply: Json, tells_lines: bool = True) -> Json:
+        if self._draws is not None:
+            reply["draws"] = self._draws
+        if self._coverage and tells_lines:
+            reply |= self._coverage.news(Life.current.running)
+        return reply
 
     def _note_thread_error(self, failure: threading.ExceptHookArgs) -> None:
         if isinstance(failure.exc_value, Exception):
@@ -189,20 +206,17 @@ class Session(Generic[S]):
         if op == "environment":
             return _environment()
         if op == "hello":
-            await game.learn_schema(self.waiter)
-            token = os.environ.get("CAIRN_TOKEN")
-            return {"protocol": 1, **game.declaration(self._can_load),
-                    **({"token": token} if token else {})}
+            return await self._hello()
+        if op == "source" and self._coverage:
+            return self._coverage.describe(request.get("paths") or ())
         if op == "start":
             await self.start(request)
             return await self.opening()
         if op == "save" and game.save:
-            if Fallible.in_use or game.restart:
-                return {"state": None, "unsaved": "state: the game has a store"}
-            return {"state": states.save(self.run.state, game.transient)}
+            return self._save()
         if op == "load" and game.save and self._can_load:
-            self._load(request["state"])
-            return await self.opening()
+            await self._load(request["state"])
+            return await self.opening(is_a_load=True)
         if op == "draw" and game.draw:
             return {"drawing": plain(await ask(game.draw, self.run.state), op)}
         if op == "observe" and game.observe:
@@ -214,11 +228,37 @@ class Session(Generic[S]):
             return dict(plain(await ask(game.world, Dice(int(request["random"]))), op))
         return {"error": f"this game does not answer the op {json.dumps(op)}"}
 
-    def _load(self, saved: object) -> None:
-        started, loaded = self.run.state, states.load(saved)
-        for key in self._game.transient:
-            if isinstance(started, dict):
-                loaded[key] = started[key]
-            else:
-                object.__setattr__(loaded, key, attributes(started)[key])
-        self.run.state = loaded
+    async def _hello(self) -> Json:
+        await self._game.learn_schema(self.waiter)
+        reply: Json = {"protocol": 1, **self._game.declaration(self._can_load)}
+        if self._coverage:
+            reply["can"].append("coverage")
+        if token := os.environ.get("CAIRN_TOKEN"):
+            reply["token"] = token
+        return reply
+
+    def _save(self) -> Json:
+        run, life = self.run, self.run.life
+        if life.stage and life.stage.held:
+            return {"state": None, "unsaved": "state: an action is held"}
+        reply = states.save(run.state, self._game.transient, life.clock and life.clock.saved(),
+                            self._folder.path_in_use)
+        if why := self._beyond_the_state():
+            reply["unsaved"] = f"state: {why}"
+        return reply
+
+    def _beyond_the_state(self) -> str | None:
+        if Fallible.in_use or self._game.restart or self._folder.path_in_use:
+            return "the game keeps a part of it in a store"
+        if self.run.life.stage and self.run.life.stage.unended:
+            return "an action has not ended"
+        for task in self.waiter.tasks.running() if self.waiter.tasks else ():
+            return f"the task {getattr(task.get_coro(), '__qualname__', '')} has not ended"
+        return None
+
+    async def _load(self, saved: object) -> None:
+        run = self.run
+        await self.waiter.cancel_tasks()
+        run.state, simulation = states.load(saved, run.state, self._game.transient, run.start)
+        if run.life.clock:
+            run.life.clock.load(simulation)

@@ -5,11 +5,11 @@ import contextlib
 import os
 import sys
 import threading
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .output import MOST_BYTES, SharedWrites, has_room, write_now
+from .real_time import monotonic
 
 _PATIENCE_SECONDS = 5
 
@@ -105,7 +105,7 @@ class Recorder:
         try:
             while self._backlog and self._write(self._backlog[0]):
                 self._bytes -= len(self._backlog.popleft().text)
-                self._progress_at = time.monotonic()
+                self._progress_at = monotonic()
         except OSError:
             self._give_up()
 
@@ -133,10 +133,10 @@ class Recorder:
                     return
 
     def _finish(self, patience_seconds: float) -> None:
-        self._progress_at = time.monotonic()
+        self._progress_at = monotonic()
         while self._in_use and self._backlog:
             self._write_more()
-            if self._backlog and time.monotonic() - self._progress_at > patience_seconds:
+            if self._backlog and monotonic() - self._progress_at > patience_seconds:
                 self._give_up()
 
     def _give_up(self) -> None:

@@ -2,7 +2,7 @@
 import functools
 import types
 from collections.abc import Callable, Iterable
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from .game import Game, S, is_async
 from .life import Life, LifeIsOver, Runner, Turn
@@ -13,6 +13,9 @@ from .tick import Holdings, present
 from .verbs import Action
 from .waiting import Waiter
 from .wire import Json, plain, with_text_keys
+
+if TYPE_CHECKING:
+    from .clock import Clock
 
 
 def _changes(before: Json, after: Json) -> Json:
@@ -66,11 +69,14 @@ class Run(Generic[S]):
 
     async def _open(self, game: Game[S], start: Start, recorder: Recorder | None,
                     waiter: Waiter, life: Life) -> None:
-        self._start = start = start.for_run(game.pack, life.report)  # It keeps the folder.
+        self.start = start = start.for_run(game.pack, life.report)
         self.game, self._waiter, self.life = game, waiter, life
         self._in_tick = self._stopping = self._finished = False
         if recorder:
             await game.learn_schema(waiter)
+        if life.clock:
+            Life.current = life
+            life.clock.seed(start.seed, start.restarts)
         self.state = await waiter.ask(game.start, start)
         if isinstance(self.state, (types.GeneratorType, types.AsyncGeneratorType)):
             raise TypeError("start is a generator: it must return the state")
@@ -133,6 +139,8 @@ class Run(Generic[S]):
         turn = life.begin_turn(None, faults)
         if game.end_of_tick:
             await self._play(turn, game.end_of_tick, (self.state, turn), {})
+        if life.clock:
+            await self._pass_time(turn, life.clock)
         if self._waiter.tasks:
             self._waiter.tasks.raise_lost_error()
         results = life.close_step()
@@ -175,6 +183,19 @@ class Run(Generic[S]):
                     raise ValueError(f"choices: no verb {name} has an argument {key}")
         return choices
 
+    async def _pass_time(self, closing: Turn, clock: "Clock") -> None:
+        """The calls that timers make count as those of the tick's end."""
+        async def play(callback: Callable[[], None]) -> None:
+            turn = life.turns[-1] = closing.continued(life.turns[-1].places)
+            await self._play(turn, callback, (), {})
+
+        life = self.life
+        life.switch_to(closing)
+        await clock.end_step(life, play)
+        life.switch_to(None)
+        if life.over:
+            raise LifeIsOver
+
     async def _ask_if_finished(self) -> bool:
         if self.game.finished is None:
             return False
@@ -209,7 +230,7 @@ class Run(Generic[S]):
             turn.faults = {at: fault for at, fault in turn.faults.items() if fault != "hold"}
         overlaps = bool(life.stage and life.stage.unended)
         if game.is_concurrent and not game.has_async_verbs and not is_async(function):
-            if overlaps or "hold" in turn.faults.values():
+            if overlaps or life.clock or "hold" in turn.faults.values():
                 from .thread_runner import ThreadRunner
                 return ThreadRunner(turn, function, call)
         if self._waiter.is_in_a_loop and (overlaps or turn.faults or life.clock):

@@ -22,15 +22,17 @@ class Folder:
     """Where a run's files are. If none is given, it is a temporary one that goes with this."""
 
     def __init__(self, given: "str | os.PathLike[str] | None" = None) -> None:
-        self.path = given and os.fspath(given)
+        self._path = given and os.fspath(given)
+        self.path_in_use: str | None = None
 
     def open(self) -> "Path":
         from pathlib import Path
-        if not self.path:
+        if not self._path:
             import tempfile
-            self.path = tempfile.mkdtemp(prefix="cairn-")
-            weakref.finalize(self, _remove, self.path, os.getpid())
-        return Path(self.path)
+            self._path = tempfile.mkdtemp(prefix="cairn-")
+            weakref.finalize(self, _remove, self._path, os.getpid())
+        self.path_in_use = str(Path(self._path))
+        return Path(self._path)
 
 
 @dataclass(frozen=True, init=False)
@@ -47,7 +49,7 @@ class Start:
         vars(self).update(
             seed=seed, setup={} if setup is None else setup, pack={} if pack is None else pack,
             rules=rules, _folder=folder if isinstance(folder, Folder) else Folder(folder),
-            _restarts=restarts, _tick=Tick(report))
+            _restarts=restarts, _report=report, _tick=Tick(report))
 
     @property
     def folder(self) -> "Path":
@@ -64,6 +66,10 @@ class Start:
         """For the ledger's entries of a restart, such as a shop that is stocked anew."""
         tick: Tick = vars(self)["_tick"]
         return tick
+
+    def again(self) -> "Start":
+        """A copy, with a tick of its own."""
+        return self.for_run(self.pack, vars(self)["_report"])
 
     def for_run(self, pack: Mapping[str, str], report: Report) -> "Start":
         return Start(self.seed, self.setup, self.pack or pack, self.rules,

@@ -1,220 +1,105 @@
-"""Saves, loads and hashes a state: a tree of containers and of the game's own objects.
-
-What JSON cannot tell apart is tagged by a key that starts with `$`.
-"""
+"""Saves, loads and hashes a state: any graph of objects."""
 import collections
-import enum
 import functools
 import hashlib
-import importlib
 import json
-import math
-import random
-import sys
-import typing
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
-from .objects import Unfit, attributes, is_a_record, is_the_games
+from . import references
+from .fallible import Fallible, stores
 from .start import Start
+from .walks import GraphWalk, NoTree, Options, TreeWalk
 from .wire import Json
 
-HASH_SCHEME = "python-blake2b-1"
-
-_COLLECTIONS: dict[str, Any] = {
-    kind.__name__: kind for kind in (tuple, set, frozenset, bytes, bytearray)}
-_MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (
-    dict, collections.Counter, collections.OrderedDict, collections.defaultdict)}
-_FACTORIES: dict[str, Any] = {kind.__name__: kind for kind in (int, float, str, list, set, dict)}
-_SPELLED = {"int": "builtins", "float": "builtins", "complex": "builtins", "UUID": "uuid",
-            "Decimal": "decimal", "Fraction": "fractions"}
 _SORTING = json.JSONEncoder(sort_keys=True, check_circular=False)
-_ADVICE = "see `transient` and `save`"
+_MOST_STEPS = 12
 
 
 @functools.cache
-def _is_a_record(kind: type) -> bool:
-    return is_the_games(kind) and is_a_record(kind) and not issubclass(kind, enum.Enum)
+def uses_defaultdict() -> bool:
+    """Its first call, which must come before any start, also notes what the modules hold."""
+    modules = references.games_modules()
+    references.note_globals(modules)
+    return references.code_mentions("defaultdict") or any(
+        member is collections.defaultdict for module in modules for member in vars(module).values())
 
 
-@functools.cache
-def _class_name(kind: type) -> str:
-    if not is_the_games(kind) and kind is not random.Random or "<locals>" in kind.__qualname__:
-        raise Unfit(f"a state cannot hold a {kind.__qualname__}: {_ADVICE}")
-    return f"{kind.__module__}:{kind.__qualname__}"
+def hash_scheme() -> str:
+    """The second leaves out what reading a defaultdict has made."""
+    return "python-blake2b-2" if uses_defaultdict() else "python-blake2b-1"
 
 
-def _find_class(name: str) -> Any:
-    """A log may come from anyone, so this imports nothing and finds only what `save` accepts."""
-    module, _, path = name.partition(":")
-    kind: Any = functools.reduce(getattr, path.split("."), sys.modules[module])
-    _class_name(kind)
-    return kind
+def _stores() -> Collection[int]:
+    return {id(each._cairn_target) for each in stores} if Fallible.in_use else ()
 
 
-def save(value: Any, left_out: Collection[str] = (), hidden: Collection[str] = ()) -> Any:
-    """`left_out` names members of the value itself, and `hidden` those at any depth."""
+def _without_folder(text: str, folder: str | None) -> str:
+    return text.replace(json.dumps(folder)[1:-1], "$folder") if folder else text
+
+
+def for_hash(state: object, transient: Collection[str] = (), hidden: Collection[str] = ()) -> Any:
+    """`transient` names members of the state itself, and `hidden` those at any depth."""
+    options = Options(transient, hidden, _stores(), True, uses_defaultdict())
     try:
-        return _save(value, left_out, hidden)
-    except Unfit as error:
-        raise error.within("state") from None
+        return TreeWalk(state, options).tree()
+    except (NoTree, RecursionError):
+        return GraphWalk(state, options).graph({})
 
 
-def _save(value: Any, left_out: Collection[str], hidden: Collection[str]) -> Any:
-    kind: type = type(value)
-    if kind is int and -2**63 <= value < 2**64 or kind is bool or value is None:
-        return value
-    if kind is str:
-        return value if value.isascii() else _save_text(value)
-    if kind is float and math.isfinite(value):
-        return value
-    if kind is list:
-        return _save_elements(value, hidden)
-    if kind is Start:
-        fields = {key: member for key, member in vars(value).items() if key[0] != "_"}
-        return {"$class": "cairn_adapter.game:Start", **_save_members(fields, left_out, hidden)}
-    if _is_a_record(kind):
-        return {"$class": _class_name(kind), **_save_members(attributes(value), left_out, hidden)}
-    if kind is dict and all(type(key) is str and not key.startswith("$") for key in value):
-        return _save_members(value, left_out, hidden)
-    if kind in _MAPPINGS.values():
-        return _save_mapping(value, left_out, hidden)
-    if kind in _COLLECTIONS.values():
-        items = _save_elements(value, hidden)
-        return {"$type": kind.__name__,
-                "items": sorted(items, key=json.dumps) if kind in (set, frozenset) else items}
-    if kind is collections.deque:
-        return {"$type": "deque", "items": _save_elements(value, hidden), "most": value.maxlen}
-    if _SPELLED.get(kind.__name__) == kind.__module__:
-        return {"$type": kind.__name__, "text": str(value)}
-    if kind.__module__ in ("datetime", "zoneinfo") and not is_the_games(kind):
-        from . import dates
-        return {"$date": kind.__name__, "parts": _save_elements(dates.parts(value), hidden)}
-    return {"$class": _class_name(kind), **_save_object(value, left_out, hidden)}
+def digest(saved: Any, folder: str | None = None) -> str:
+    text = _without_folder(_SORTING.encode(saved), folder)
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
-def _save_text(text: str) -> Any:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return {"$type": "surrogates", "items": list(map(ord, text))}
-    return text
+def save(state: object, transient: Collection[str] = (), simulation: object = None,
+         folder: str | None = None) -> Json:
+    """The reply: `state`, and `unsaved` if a part is missing."""
+    beside = {"$simulation": simulation} if simulation else {}
+    walk = GraphWalk(state, Options(transient, stores=_stores()))
+    saved = walk.graph(beside)
+    reply = {"state": json.loads(_without_folder(json.dumps(saved), folder)) if folder else saved}
+    if walk.lacks_a_part:
+        reply["unsaved"] = _first_unsaved(saved)
+    return reply
 
 
-def _save_elements(elements: Iterable[Any], hidden: Collection[str]) -> list[Any]:
-    saved: list[Any] = []
-    for element in elements:
-        try:
-            saved.append(_save(element, (), hidden))
-        except (Unfit, RecursionError) as error:
-            raise Unfit.of(error).within(len(saved)) from None
-    return saved
+def _first_unsaved(saved: Any) -> str:
+    queue: collections.deque[tuple[list[str], Any]] = collections.deque([([], saved)])
+    while True:
+        path, node = queue.popleft()
+        if type(node) is dict and "$unsaved" in node:
+            place = "".join(path[:_MOST_STEPS]) + "..." * (len(path) > _MOST_STEPS)
+            return f"state{place}: {node['$unsaved']} cannot be saved"
+        queue.extend(([*path, step] if step else path, part) for step, part in _steps(node)
+                     if type(part) in (dict, list))
 
 
-def _save_members(members: Json, left_out: Collection[str], hidden: Collection[str]) -> Json:
-    saved = {}
-    for key, member in members.items():
-        if key not in left_out and key not in hidden:
-            try:
-                saved[key] = _save(member, (), hidden)
-            except (Unfit, RecursionError) as error:
-                raise Unfit.of(error).within(key) from None
-    return saved
+def _steps(node: Any) -> list[tuple[str, Any]]:
+    if type(node) is list:
+        return [(f"[{place}]", part) for place, part in enumerate(node)]
+    if "$type" in node and "pairs" in node:
+        return [(f"[{key!r}]" if type(key) in (int, str) else "[...]", part)
+                for key, member in node["pairs"] for part in (key, member)
+                ] + [(".default_factory", node.get("factory"))]
+    own = ("items", "parts", "cells", "value") if "$type" in node else ("$base", "$root")
+    return [("" if key in own else f".{key}", part) for key, part in node.items()]
 
 
-def _save_mapping(value: Any, left_out: Collection[str], hidden: Collection[str]) -> Json:
-    pairs = []
-    for key, member in value.items():
-        if key not in left_out and key not in hidden:
-            try:
-                pairs.append([_save(key, (), hidden), _save(member, (), hidden)])
-            except (Unfit, RecursionError) as error:
-                raise Unfit.of(error).within(key) from None
-    saved = {"$type": type(value).__name__, "pairs": pairs}
-    if factory := getattr(value, "default_factory", None):
-        if factory not in _FACTORIES.values():
-            raise Unfit(f"a state cannot hold a defaultdict of {factory}: {_ADVICE}")
-        saved["factory"] = factory.__name__
-    return saved
+def load(saved: Any, started: object = None, transient: Collection[str] = (),
+         start: Start = Start(0)) -> tuple[Any, Any]:
+    """The state, and what was saved of the simulation."""
+    from .loading import Loader
+    _learn_from(started, transient)
+    return Loader(saved, start).load(started, transient)
 
 
-def _save_object(value: Any, left_out: Collection[str], hidden: Collection[str]) -> Json:
-    if isinstance(value, enum.Enum):
-        return {"$value": _save(value.value, (), ())}
-    members = attributes(value)
-    if isinstance(value, random.Random):
-        members.pop("gauss_next", None)
-        members["$generator"] = json.dumps(value.getstate())  # One text, not 625 fields to explore.
-    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
-        members = value._asdict() | members
-    else:
-        raise Unfit(f"a state cannot hold a {type(value).__qualname__}, which keeps more than its "
-                    f"attributes: {_ADVICE}")
-    return _save_members(members, left_out, hidden)
+_has_learned = False
 
 
-def load(saved: Any) -> Any:
-    if isinstance(saved, list):
-        return [load(element) for element in saved]
-    if not isinstance(saved, dict):
-        return saved
-    members = {key: load(member) for key, member in saved.items()}
-    if "$class" in members:
-        return _load_object(_find_class(members.pop("$class")), members)
-    if "$date" in members:
-        from . import dates
-        return dates.from_parts(members["$date"], members["parts"])
-    kind = members.get("$type")
-    if kind is None:
-        return members
-    if kind == "deque":
-        return collections.deque(members["items"], members["most"])
-    if kind == "defaultdict":
-        return collections.defaultdict(_FACTORIES.get(saved.get("factory", "")), members["pairs"])
-    if kind in _MAPPINGS:
-        return _MAPPINGS[kind](dict(members["pairs"]))
-    if kind in _COLLECTIONS:
-        return _COLLECTIONS[kind](members["items"])
-    if kind == "surrogates":
-        return "".join(map(chr, members["items"]))
-    return getattr(importlib.import_module(_SPELLED[kind]), kind)(members["text"])
-
-
-def _load_object(kind: Any, members: Json) -> Any:
-    if issubclass(kind, enum.Enum):
-        return kind(members["$value"])
-    if issubclass(kind, random.Random):
-        version, words, gauss = json.loads(members.pop("$generator"))
-        value = kind.__new__(kind)
-        value.setstate((version, tuple(words), gauss))
-    elif issubclass(kind, tuple):
-        value = tuple.__new__(kind, [members.pop(field) for field in getattr(kind, "_fields")])
-    else:
-        value = object.__new__(kind)
-    for key, member in members.items():
-        object.__setattr__(value, key, member)
-    return value
-
-
-def digest(saved: Any) -> str:
-    return hashlib.blake2b(_SORTING.encode(saved).encode(), digest_size=8).hexdigest()
-
-
-def shape_of_type(hint: Any, enclosing: tuple[type, ...] = ()) -> Any:
-    if origin := typing.get_origin(hint):
-        parts = [shape_of_type(part, enclosing) for part in typing.get_args(hint)]
-        return [getattr(origin, "__name__", ""), *parts]
-    if not isinstance(hint, type) or hint in enclosing or not is_the_games(hint):
-        return getattr(hint, "__name__", "")
-    fields = typing.get_type_hints(hint)
-    return {f"{hint.__module__}:{hint.__qualname__}": {
-        key: shape_of_type(field, (*enclosing, hint)) for key, field in fields.items()}}
-
-
-def shape_of_value(saved: Any) -> Any:
-    if isinstance(saved, list):
-        return sorted({digest(shape_of_value(element)) for element in saved})
-    if isinstance(saved, dict):
-        return {key: member if key in ("$class", "$type") else shape_of_value(member)
-                for key, member in saved.items()}
-    return type(saved).__name__
+def _learn_from(started: object, transient: Collection[str]) -> None:
+    """A process that has saved nothing knows only what the opening state refers to."""
+    global _has_learned
+    if not _has_learned:
+        _has_learned = True
+        save(started, transient)

@@ -28,6 +28,8 @@ def _innermost_function(task: asyncio.Task[Any]) -> str:
 class TaskRunner:
     """The tasks that the turn starts are part of it, until they sleep or wait for good."""
 
+    sleeps_apart = False
+
     def __init__(self, turn: Turn, function: object, call: Callable[[], object],
                  background: Tasks) -> None:
         self.last_try = False
@@ -36,22 +38,22 @@ class TaskRunner:
         self._own = Tasks()
         self._why: Pause | None = None
         self._resumed = asyncio.Event()
-        self._is_behind = self._woken = False
+        self._is_behind = self._woken = self._pause_is_told = False
         context = contextvars.copy_context()
         context.run(acting.set, turn)
         context.run(watcher.set, self._own)
         self._main = context.run(lambda: self._loop.create_task(self._play(function, call)))
 
     async def go_on(self) -> Pause:
-        if not self._woken or self._why is Pause.WAITING:
+        if self._pause_is_told or self._why in (None, Pause.WAITING):
             self._why = None
             self._resumed.set()
-        self._is_behind = self._woken = False
+        self._is_behind = False
         why = await self._watch()
         if why is Pause.ENDED:
             self._end()
         self._is_behind = why is Pause.WAITING and not self.last_try
-        self._woken = False
+        self._woken, self._pause_is_told = False, True
         return why
 
     def can_block(self) -> bool:
@@ -66,7 +68,8 @@ class TaskRunner:
     async def pause(self, why: Pause | None) -> None:
         if why is None and not self._is_behind or self._turn.life.over:
             return
-        self._why, self._woken = why, why is not None
+        if why:
+            self._why, self._woken, self._pause_is_told = why, True, False
         self._resumed.clear()
         await self._resumed.wait()
 

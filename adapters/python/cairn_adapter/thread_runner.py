@@ -27,6 +27,8 @@ class ThreadRunner:
     instead, as soon as it wakes.
     """
 
+    sleeps_apart = True
+
     def __init__(self, turn: Turn, function: object, call: Callable[[], object]) -> None:
         self.last_try = False
         self._turn = turn
@@ -73,9 +75,8 @@ class ThreadRunner:
         self._woken = True
 
     def can_go_on(self) -> bool:
-        while self._blocked and not self._woken and not self._is_stuck():
-            if threads.naps() is None and not threads.is_runnable(self._thread):
-                return False
+        while self._blocked and (
+                threads.is_runnable(self._thread) or threads.naps() != threads.naps()):
             sleep(0)
         return self._woken
 
