@@ -42,7 +42,8 @@ export class Dice {
     return choices[this.below(choices.length)] as T;
   }
 
-  private next(): bigint {
+  /** @internal */
+  next(): bigint {
     let mixed = (this.state = BigInt.asUintN(64, this.state + 0x9e3779b97f4a7c15n));
     mixed = BigInt.asUintN(64, (mixed ^ (mixed >> 30n)) * 0xbf58476d1ce4e5b9n);
     mixed = BigInt.asUintN(64, (mixed ^ (mixed >> 27n)) * 0x94d049bb133111ebn);

@@ -1,17 +1,35 @@
 /** What a game declares about itself. */
+import { types } from "node:util";
+import { Clock } from "./clock.js";
 import type { Dice } from "./dice.js";
+import { Folder } from "./life.js";
+import { Play } from "./play.js";
+import { Constants, type Snapshot } from "./snapshot.js";
 import { HASH_SCHEME, States, type Class } from "./state.js";
+import { Strays } from "./strays.js";
 import type { Holdings, Tick } from "./tick.js";
 import type { Action, Argument } from "./verbs.js";
 import { mapValues, withoutEmpty, type Fields } from "./wire.js";
-import { call, type Awaitable, type Work } from "./work.js";
+import type { Awaitable, Work } from "./work.js";
 
-export interface Start {
+/** What a log holds of a start. */
+export interface Opening {
   seed: bigint;
   setup: Fields;
   pack: Record<string, string>;
   rules: number;
 }
+
+export interface Start extends Opening {
+  /** Empty when the run begins, and kept across its restarts. */
+  readonly folder: string;
+  readonly restarts: number;
+  /** Takes the entries that a restart makes, as for a restocked shop. */
+  readonly tick: Tick;
+}
+
+/** The values that are worth trying now, by verb and argument. */
+export type Choices = Record<string, Record<string, readonly unknown[]>>;
 
 interface Drawing {
   width: number;
@@ -28,10 +46,12 @@ export interface Declaration<S> {
   ledger?: boolean;
   endOfTick?(state: S, tick: Tick): unknown;
   finished?(state: S): Awaitable<boolean>;
+  choices?(state: S): Awaitable<Choices>;
+  close?(state: S): unknown;
   suggest?(state: S, dice: Dice, players: number): Awaitable<Action[][]>;
   observe?(state: S, player: number): unknown;
   draw?(state: S): Awaitable<Drawing>;
-  world?(dice: Dice): Awaitable<Partial<Pick<Start, "setup" | "pack">>>;
+  world?(dice: Dice): Awaitable<Partial<Pick<Opening, "setup" | "pack">>>;
   players?: readonly number[];
   lootEvents?: readonly string[];
   checks?: readonly string[];
@@ -43,14 +63,18 @@ export interface Declaration<S> {
   transient?: readonly string[];
   save?: boolean;
   freshProcess?: boolean;
+  restart?: boolean;
+  durable?: boolean | readonly string[];
+  concurrent?: boolean;
   declares?: Fields;
 }
 
-type Play<S, Args> = (state: S, tick: Tick, player: number, args: Args) => unknown;
+type Rule<S, Args> = (state: S, tick: Tick, player: number, args: Args) => unknown;
 
 interface Verb<S> {
-  play: Play<S, Fields> | null;
+  play: Rule<S, Fields> | null;
   args: Record<string, Argument<unknown>>;
+  atomic: boolean;
 }
 
 function isPlayer(value: unknown): boolean {
@@ -73,8 +97,8 @@ export class Game<S> {
   }
 
   /** A game with its own loop gives null for `play`. */
-  verb<Args>(name: string, play: Play<S, Args> | null, args?: { [Key in keyof Args]: Argument<Args[Key]> }): this {
-    this.verbs.set(name, { play: play as Play<S, Fields> | null, args: args ?? {} });
+  verb<Args>(name: string, play: Rule<S, Args> | null, args?: { [Key in keyof Args]: Argument<Args[Key]> }, { atomic = false } = {}): this {
+    this.verbs.set(name, { play: play as Rule<S, Fields> | null, args: args ?? {}, atomic });
     return this;
   }
 
@@ -86,34 +110,67 @@ export class Game<S> {
     return Object.values(args).includes(undefined) ? undefined : { player: sent.player, do: sent.do, ...args };
   }
 
-  *declaration(canLoad = true): Work<Fields> {
+  /** `isDriven` is false for a game that owns its loop, which can neither be loaded nor be stopped at a call. */
+  *declaration(isDriven = true): Work<Fields> {
     const { name, holdings, ledger, checks, suggest, observe, draw, world, players, situations, odds, pack, opaque } = this.declared;
-    const save = this.saves && canLoad;
-    const verbs = Array.from(this.verbs, ([name, { args }]) => ({
+    const { restart, durable, concurrent = [...this.verbs.values()].some(({ play }) => types.isAsyncFunction(play)) } = this.declared;
+    const save = this.saves && isDriven;
+    const verbs = Array.from(this.verbs, ([name, { args, atomic }]) => ({
       name,
       args: Object.entries(args).map(([name, { declared }]) => ({ name, ...declared })),
+      ...withoutEmpty({ atomic }),
     }));
-    const abilities = { save, holdings, ledger, check: checks, held: checks, suggest, observe, draw, trace: true, skip_hash: true, world };
+    const offers = { save, keep: save, holdings, ledger, check: checks, held: checks, suggest, observe, draw, world, faults: isDriven };
+    const tick_ns = 1000 * (Clock.simulated?.tickMicroseconds ?? 0);
+    yield* this.survey();
     return {
       game: name,
       verbs,
-      can: [...Object.keys(withoutEmpty(abilities)), "environment"],
+      can: [...Object.keys(withoutEmpty(offers)), "trace", "skip_hash", "environment"],
       loot_events: this.declared.lootEvents ?? [],
       hash_scheme: HASH_SCHEME,
-      state_schema: (this.schema ??= yield* this.openingSchema()),
+      state_schema: this.schema,
       ...withoutEmpty({ players, checks, situations, odds, pack, opaque, fresh_process: this.declared.freshProcess }),
+      ...withoutEmpty({ automatic_save: save, tick_ns, restart, durable, concurrent }),
       ...this.declared.declares,
     };
   }
 
-  /** Types are gone at run time, so the shape is that of the state that seed 0 starts with. */
-  private *openingSchema(): Work<string> {
-    if (!this.saves || this.declared.freshProcess) return "unknown";
-    try {
-      const start = { seed: 0n, setup: {}, pack: this.declared.pack ?? {}, rules: 1 };
-      return this.states.schema(yield* call("start", () => this.declared.start(start)));
-    } catch {
-      return "unknown"; // A real start will report it.
+  /**
+   * Types are gone at run time, so the schema is the shape of the state that seed 0 starts with.
+   * If that holds more than data, a second start shows what of it belongs to no run.
+   * @internal
+   */
+  *survey(): Work<void> {
+    if (this.schema !== undefined) return;
+    this.schema = "unknown";
+    if (!this.saves || this.declared.freshProcess) return;
+    const { states } = this;
+    let first: Snapshot | undefined;
+    yield* this.tryStart((state) => {
+      if (states.encode(state, "hash").simple) this.schema = states.schema(state);
+      else if (Strays.serving) first = states.keep(state);
+    });
+    if (first) {
+      yield* this.tryStart((state) => {
+        states.constants = Constants.between(first as Snapshot, states.keep(state));
+        this.schema = states.schema(state);
+      });
     }
+  }
+
+  private *tryStart(look: (state: S) => void): Work<void> {
+    const play = new Play(this, new Folder());
+    try {
+      try {
+        yield* play.begin({ seed: 0n, setup: {}, pack: this.declared.pack ?? {}, rules: 1 });
+        look(play.state);
+      } finally {
+        yield* play.end();
+      }
+    } catch {
+      // A real start will report it.
+    }
+    play.folder.remove();
   }
 }

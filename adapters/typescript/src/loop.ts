@@ -1,7 +1,10 @@
 /** The way in for a game that owns its loop and waits for input. */
+import { Clock } from "./clock.js";
 import type { Game } from "./game.js";
+import { machinery } from "./images.js";
 import { Session, type Request } from "./protocol.js";
-import { Tick } from "./tick.js";
+import { Task } from "./task.js";
+import type { Tick } from "./tick.js";
 import type { Action } from "./verbs.js";
 import { finish, finishNow, refuseGenerator, type Work } from "./work.js";
 
@@ -16,21 +19,24 @@ export interface Loop {
   reject(reason: string): void;
 }
 
-/** Thrown to unwind the game's loop. */
+/** Thrown to unwind the game's loop. Without a start, cairn has hung up. */
 class NextRun {
-  constructor(readonly start: Request) {}
+  constructor(readonly start?: Request) {}
 }
 
 class RunLoop<S> implements Loop {
-  private actions: Action[] = [];
-  private taken = 0;
+  private tasks: Task[] = [];
+  private last: Task;
   private opened = false;
   private returned = false;
 
-  constructor(private readonly session: Session<S>) {}
+  constructor(private readonly session: Session<S>) {
+    this.last = new Task(session.play, 0);
+    this.handOver(true);
+  }
 
   get tick(): Tick {
-    return this.session.play.tick;
+    return this.last.tick;
   }
 
   nextAction(): Action {
@@ -42,28 +48,33 @@ class RunLoop<S> implements Loop {
   }
 
   reject(reason: string): void {
-    this.session.play.reject(this.taken - 1, reason);
+    this.session.play.report.reject(this.last.index, reason);
   }
 
   *rejectTheRest(): Work<never> {
     for (this.returned = true; ; this.reject("finished")) yield* this.next();
   }
 
+  handOver(toGame: boolean): void {
+    this.session.strays.followsAll = toGame && this.opened;
+    Task.ofLoop = toGame ? this.last : undefined;
+    if (Clock.simulated) Clock.simulated.driven = !toGame;
+  }
+
   private *next(): Work<Action> {
-    const { game, strays } = this.session;
-    strays.followsAll = false;
+    const { game, strays, play } = this.session;
+    this.handOver(false);
     yield* strays.catchUp();
-    this.tick.endAction();
     for (;;) {
-      while (this.taken === this.actions.length) {
+      this.last.concluded = true;
+      while (this.tasks.length === 0) {
         yield* this.reply();
-        this.actions = (yield* this.awaitStep()).actions ?? [];
-        this.taken = 0;
+        this.tasks = play.openTick(((yield* this.awaitStep()).actions ?? []).map((action) => game.read(action)));
       }
-      const action = game.read(this.actions[this.taken++] as Action);
-      if (action) {
-        strays.followsAll = true;
-        return action;
+      this.last = this.tasks.shift() as Task;
+      if (this.last.action) {
+        this.handOver(true);
+        return this.last.action;
       }
       this.reject("malformed");
     }
@@ -71,40 +82,39 @@ class RunLoop<S> implements Loop {
 
   private *reply(): Work<void> {
     const { session } = this;
-    if (this.opened) {
-      session.send(session.stepReply({ ...(yield* session.play.closeTick()), ...(this.returned && { finished: true }) }));
-    } else {
-      session.play.tick = new Tick();
-      session.send(yield* session.opening());
-    }
+    if (!this.opened) session.send(yield* session.opening());
+    else session.send(session.stepReply({ ...(yield* session.play.closeTick()), ...(this.returned && { finished: true }) }));
     this.opened = true;
   }
 
   private *awaitStep(): Work<Request> {
     for (;;) {
       const request = this.session.receive();
-      if (request.op === "step") return request;
-      if (request.op === "start") throw new NextRun(request);
+      if (request?.op === "step") return request;
+      if (!request && !this.session.returnsAtTheEnd) yield* this.session.hangUp(); // A loop that catches everything would never unwind.
+      if (!request || request.op === "start") throw new NextRun(request);
       yield* this.session.answer(request);
     }
   }
 }
 
+machinery.add(RunLoop.prototype);
+
 /** Like `serve`, but calls `play`, which may be async, for each run. The run finishes if it returns. */
-export async function serveLoop<S>(game: Game<S>, play: (state: S, loop: Loop) => unknown): Promise<never> {
+export async function serveLoop<S>(game: Game<S>, play: (state: S, loop: Loop) => unknown): Promise<void> {
   const session = new Session(game, false);
-  for (let request = session.receive(); ; ) {
+  for (let request = session.receive(), loop; request; ) {
     try {
       if (request.op === "start") {
-        const loop = new RunLoop(session);
         await finish(session.start(request));
+        loop = new RunLoop(session);
         refuseGenerator("the loop", await play(session.play.state, loop));
         await finish(loop.rejectTheRest());
       }
       if (request.op === "step") session.send({ error: "no run is in play" });
       else await finish(session.answer(request));
     } catch (error) {
-      session.strays.followsAll = false;
+      loop?.handOver(false);
       if (error instanceof NextRun) {
         request = error.start;
         continue;
@@ -113,4 +123,5 @@ export async function serveLoop<S>(game: Game<S>, play: (state: S, loop: Loop) =
     }
     request = session.receive();
   }
+  await finish(session.hangUp());
 }

@@ -48,7 +48,7 @@ export function keysOf(value: object, trail: Trail, remedy: string): string[] {
 
 /** Node's EventEmitter puts these on each instance. */
 const EMITTER_FLAGS: unknown[] = ["kCapture", "shapeMode"];
-const COMPILED_PRIVATE_FIELD = /PrivateFieldGet|__privateGet/;
+export const COMPILED_PRIVATE_FIELD = /PrivateFieldGet|__privateGet/;
 const privateFields = new WeakMap<object, string | undefined>();
 
 /** Only the source of a class shows them. */

@@ -1,5 +1,5 @@
 /** One run's lines. They are numbered, so that a reader knows a whole tick and sees any loss. */
-import type { Start } from "./game.js";
+import type { Opening } from "./game.js";
 import type { Results } from "./play.js";
 import type { Recorder } from "./recorder.js";
 import type { Action } from "./verbs.js";
@@ -17,7 +17,7 @@ export class Recording {
     private readonly recorder: Recorder,
     private readonly id: string,
     declared: Fields,
-    start: Start,
+    start: Opening,
   ) {
     this.storedEvents = declared.loot_events as string[];
     const names = { cairn: 1, cairn_run: id, run: id, build: BUILD, line: 1 };

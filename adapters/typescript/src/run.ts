@@ -1,6 +1,8 @@
 /** One run of a game, played by a live server. */
 import { randomBytes } from "node:crypto";
-import type { Game, Start } from "./game.js";
+import { Clock } from "./clock.js";
+import type { Game, Opening } from "./game.js";
+import { Folder } from "./life.js";
 import { Play, type Results } from "./play.js";
 import type { Recorder } from "./recorder.js";
 import { Recording } from "./recording.js";
@@ -12,6 +14,7 @@ export class Run<S> {
   readonly id: string;
   /** Settles when an async `start` has made the state. `stepAsync` waits for it by itself. */
   readonly ready: Promise<void>;
+  private readonly folder: Folder;
   private started?: Play<S>;
   private recording?: Recording;
   /** Settles when all that was asked for is done. It is unset while there is nothing to wait for. */
@@ -20,9 +23,11 @@ export class Run<S> {
 
   constructor(
     private readonly game: Game<S>,
-    given: Partial<Start> & Pick<Start, "seed">,
+    { folder, ...given }: Partial<Opening> & { seed: bigint; folder?: string },
     recorder?: Recorder,
   ) {
+    if (Clock.simulated) throw new Error("a live run has real time: call `simulate` only where you `serve`");
+    this.folder = new Folder(folder);
     this.id = recorder ? randomBytes(8).toString("hex") : "";
     const begun = this.inTurn(this.begin({ setup: {}, pack: game.declared.pack ?? {}, rules: 1, ...given }, recorder));
     this.ready = (async () => await begun)();
@@ -53,7 +58,10 @@ export class Run<S> {
 
   /** Ends the recording, after the ticks that have been asked for. */
   stop(): void {
-    const end = () => this.recording?.stop(this.endedByItself ? "finished" : "stopped");
+    const end = () => {
+      this.recording?.stop(this.endedByItself ? "finished" : "stopped");
+      this.folder.remove();
+    };
     if (this.queue) void this.queue.then(end);
     else end();
   }
@@ -77,10 +85,11 @@ export class Run<S> {
     return result;
   }
 
-  private *begin(start: Start, recorder?: Recorder): Work<void> {
-    const play = yield* Play.start(this.game, start);
-    const opening = yield* play.opening();
-    if (recorder) this.recording = new Recording(recorder, this.id, { ...(yield* this.game.declaration()), ...opening }, start);
+  private *begin(start: Opening, recorder?: Recorder): Work<void> {
+    const play = new Play(this.game, this.folder);
+    yield* play.begin(start);
+    const { holdings } = yield* play.opening();
+    if (recorder) this.recording = new Recording(recorder, this.id, { ...(yield* this.game.declaration()), holdings }, start);
     this.started = play;
   }
 

@@ -1,11 +1,16 @@
 /** Follows the timers and I/O that a served game starts and does not await, so that their effects and errors have a tick. */
 import { createHook, executionAsyncId } from "node:async_hooks";
-import { setImmediate as turn, setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
-import type { Watcher, Work } from "./work.js";
+import { Clock } from "./clock.js";
+import { untilIdle, type Stir } from "./idle.js";
+import { Ended } from "./life.js";
+import { sleep, turn } from "./real.js";
+import { Task } from "./task.js";
+import { watchCalls, type Watcher, type Work } from "./work.js";
 
 /** Counted in the timers' own delays and not by a clock, so that a busy machine waits for the same things. */
 const PATIENCE_MS = 1000;
+const MOST_SLEEPS_OUTSIDE_A_STEP = 10_000;
 const CALLS_BACK_ONCE = /^(Timeout|Immediate|FSREQ.*|FILEHANDLECLOSEREQ|GET.*REQWRAP|.*CONNECTWRAP)$/;
 /** The synchronous functions of crypto and zlib make these too. */
 const MAY_NEVER_CALL_BACK = /REQUEST$|^ZLIB$/;
@@ -18,16 +23,21 @@ interface Resource {
   hasRef?(): boolean;
 }
 
-export class Strays implements Watcher {
+export class Strays implements Watcher, Stir {
+  /** Unset in a live server. */
+  static serving?: Strays;
   /** While true, whatever starts is the game's, whoever starts it. */
   followsAll = false;
   private readonly followed = new Set<number>();
   private readonly pending = new Map<number, Resource>();
   private everStirred = false;
+  private lastTimerBeforeCall = 0;
   private failure?: Error;
   private waiting?: { for: string; fail(error: Error): void };
 
   constructor() {
+    Strays.serving = this;
+    watchCalls(this);
     createHook({
       init: (id, type, _trigger, resource) => this.note(id, type, resource),
       after: (id) => this.pending.delete(id),
@@ -42,9 +52,18 @@ export class Strays implements Watcher {
     });
   }
 
+  get isBusy(): boolean {
+    return [...this.pending.keys()].some((id) => this.delayMs(id) <= PATIENCE_MS);
+  }
+
+  get hasFailed(): boolean {
+    return this.failure !== undefined;
+  }
+
   follow<T>(callback: () => T): T {
     const before = this.followsAll;
     this.followsAll = true;
+    this.lastTimerBeforeCall = Clock.simulated?.time.lastId ?? 0;
     try {
       return callback();
     } finally {
@@ -52,15 +71,37 @@ export class Strays implements Watcher {
     }
   }
 
-  guard(what: string, promise: PromiseLike<unknown>): Promise<unknown> {
+  async guard(what: string, promise: PromiseLike<unknown>): Promise<unknown> {
+    const guarded = Promise.resolve(promise);
+    if (Clock.simulated) await this.endSleepsOf(guarded, Clock.simulated);
     return new Promise((resolve, fail) => {
       this.waiting = { for: what, fail };
-      promise.then(resolve, fail);
+      if (this.failure) fail(this.failure);
+      guarded.then(resolve, fail);
     }).finally(() => (this.waiting = undefined));
+  }
+
+  /** Lets the game go on until it is done, or can go no further by itself. */
+  async untilIdle(isDone: () => boolean, mayBlock = false): Promise<void> {
+    const before = this.followsAll;
+    this.followsAll = true;
+    try {
+      await untilIdle(this, isDone, mayBlock);
+    } finally {
+      this.followsAll = before;
+    }
+  }
+
+  forgetFailure(): void {
+    this.failure = undefined;
   }
 
   *settle(): Work<void> {
     if (this.followed.size > 0) yield { until: () => this.outlast() };
+    this.throwFailure();
+  }
+
+  throwFailure(): void {
     const { failure } = this;
     this.failure = undefined;
     if (failure) throw failure;
@@ -72,14 +113,7 @@ export class Strays implements Watcher {
     yield* this.settle();
   }
 
-  private note(id: number, type: string, resource: Resource): void {
-    if (!(this.followsAll || this.followed.has(executionAsyncId())) || MAY_NEVER_CALL_BACK.test(type)) return;
-    this.everStirred = true;
-    this.followed.add(id);
-    if (CALLS_BACK_ONCE.test(type)) this.pending.set(id, resource);
-  }
-
-  private async outlast(): Promise<void> {
+  async outlast(): Promise<void> {
     for (let leftMs = PATIENCE_MS; !this.failure; ) {
       await turn();
       const due = [...this.pending.keys()].filter((id) => this.delayMs(id) <= leftMs);
@@ -91,6 +125,21 @@ export class Strays implements Watcher {
     this.pending.clear();
   }
 
+  private async endSleepsOf(promise: Promise<unknown>, clock: Clock): Promise<void> {
+    const afterId = this.lastTimerBeforeCall;
+    let done = false, sleeps = 0;
+    void Promise.allSettled([promise]).then(() => (done = true));
+    do await this.untilIdle(() => done);
+    while (!done && !this.failure && ++sleeps < MOST_SLEEPS_OUTSIDE_A_STEP && clock.hurry(afterId));
+  }
+
+  private note(id: number, type: string, resource: Resource): void {
+    if (!(this.followsAll || this.followed.has(executionAsyncId())) || MAY_NEVER_CALL_BACK.test(type)) return;
+    this.everStirred = true;
+    this.followed.add(id);
+    if (CALLS_BACK_ONCE.test(type)) this.pending.set(id, resource);
+  }
+
   /** Infinite for what is over, and for what is meant for the background. */
   private delayMs(id: number): number {
     const resource = this.pending.get(id);
@@ -99,6 +148,8 @@ export class Strays implements Watcher {
   }
 
   private fail(thrown: unknown): void {
+    const task = Task.current;
+    if (thrown instanceof Ended || task?.abandoned || (task && !task.action && task.comesOfFailure(thrown))) return;
     const error = thrown instanceof Error ? thrown : new Error(`work that nobody awaited threw ${inspect(thrown)}`);
     if (this.waiting) this.waiting.fail(error);
     else this.failure ??= error;

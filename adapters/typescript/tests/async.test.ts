@@ -2,11 +2,8 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Game, Run, goods, type Tick } from "cairn-adapter";
-import { LIBRARY, ask, fileOf, type Line } from "./programs.js";
+import { LIBRARY, START, ask, fileOf, kinds, step } from "./programs.js";
 
-const START = { op: "start" };
-const step = (...verbs: string[]) => ({ op: "step", actions: verbs.map((verb) => ({ player: 1, do: verb })) });
-const kinds = (reply?: { events?: unknown }) => (reply?.events as Line[] | undefined)?.map(({ event }) => event);
 const served = (verb: string, more = "serve(game);") => fileOf(`
   const game = new Game({ name: "g", start: () => ({}) }).verb("go", ${verb}).verb("mark", (_, tick) => tick.emit("mark"));
   ${more}`);

@@ -10,7 +10,7 @@ export type Line = Record<string, unknown>;
 export const PATIENCE_MS = 300_000; // Only so that a hang ends.
 export const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
 
-const HEAD = `import { Game, Recorder, Run, goods, serve, serveLoop } from "${LIBRARY}";
+const HEAD = `import { Game, Recorder, Run, fallible, goods, integer, serve, serveLoop, simulate } from "${LIBRARY}";
 import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 `;
@@ -29,9 +29,28 @@ export function linesOf(output: string): Line[] {
   return output.split("\n").filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as Line);
 }
 
+export const START = { op: "start" };
+
+/** An action is a verb of player 1, or is given whole. */
+export function step(...actions: (string | Line)[]): Line {
+  return { op: "step", actions: actions.map((action) => ({ player: 1, ...(typeof action === "string" ? { do: action } : action) })) };
+}
+
+export function kinds(reply?: { events?: unknown }): unknown[] | undefined {
+  return (reply?.events as Line[] | undefined)?.map(({ event }) => event);
+}
+
+export function toLines(requests: Line[]): string {
+  return requests.map((request) => `${JSON.stringify(request)}\n`).join("");
+}
+
+export function askWith(variables: Record<string, string>, command: string[], requests: Line[]): Line[] {
+  const env = { ...process.env, ...variables };
+  return linesOf(spawnSync(process.execPath, command, { input: toLines(requests), env, encoding: "utf8", timeout: PATIENCE_MS }).stdout);
+}
+
 export function ask(file: string, ...requests: Line[]): Line[] {
-  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-  return linesOf(spawnSync(process.execPath, [file], { input, encoding: "utf8", timeout: PATIENCE_MS }).stdout);
+  return askWith({}, [file], requests);
 }
 
 /** Nothing reads the program's output until it has said "played" on standard error. */

@@ -15,8 +15,18 @@ test("a state comes back from JSON with all its types", () => {
   assert.deepEqual(states.load(JSON.parse(JSON.stringify(states.save(state))), {}), state);
 });
 
-test("a class that is not declared is named", () => {
-  assert.throws(() => gameOf({}).states.save({ bag: new Bag() }), /Bag.*classes/);
+test("a class needs no listing, and hashes as if it had one", () => {
+  const state = { bag: new Bag() };
+  const { states } = gameOf(state);
+  assert.deepEqual(states.load(JSON.parse(JSON.stringify(states.save(state))), {}), state);
+  assert.equal(states.hash(state), gameOf(state, { classes: [Bag] }).states.hash(state));
+});
+
+test("a tree has the hash and the schema that stored logs hold", () => {
+  const shared = { kind: "ore" };
+  const state = { bag: new Bag(), dice: new Dice(3), at: new Date(5), bytes: Buffer.of(1), $odd: [shared, shared, undefined, -0, NaN] };
+  const { states } = gameOf(state);
+  assert.deepEqual([states.hash(state), states.schema(state)], ["df2038223ace56c3", "2e38b5e07bd8c9f1"]);
 });
 
 test("transient members are neither saved nor lost", () => {
@@ -62,17 +72,4 @@ test("nothing is left out of a save or a hash", () => {
     assert.equal(states.hash(loaded), states.hash({ odd: make(1) }));
     assert.notEqual(states.hash(loaded), states.hash({ odd: make(0) }));
   }
-});
-
-test("what cannot be saved is named by its path and type", () => {
-  class Secret {
-    #gold = 1;
-    count = () => this.#gold;
-  }
-  const { states } = gameOf({}, { classes: [Secret, WeakMap] });
-  assert.throws(() => states.hash({ bags: [new Secret()] }), /state\.bags\[0\] is of type Secret, whose #gold/);
-  assert.throws(() => states.hash({ seen: new WeakMap() }), /state\.seen is of type WeakMap/);
-  assert.throws(() => states.hash({ purse: new Purse() }), /state\.purse is of type Purse/);
-  assert.throws(() => states.hash({ roll: Math.random }), /state\.roll is of type function/);
-  assert.throws(() => states.save({ bag: { get size() { return 1; } } }), /state\.bag is of type Object, whose getter size/);
 });
