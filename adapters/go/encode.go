@@ -77,6 +77,10 @@ func (e *encoder) value(v reflect.Value, at *place) {
 		at.fail(t, "is nested too deeply, or holds itself")
 	}
 	has := traitsOf(t)
+	if v.CanInt() && !has.writesItself {
+		e.text = strconv.AppendInt(e.text, v.Int(), 10)
+		return
+	}
 	if has.suitsJSON(e.tracksPointers) && e.triesJSON(v) {
 		return
 	}

@@ -97,7 +97,6 @@ func (g *Game[S]) declaration(canLoad bool) Fields {
 		"pack": g.Pack, "fresh_process": g.FreshProcess, "hash_scheme": hashScheme,
 		"restart": g.Restart, "durable": g.Durable, "concurrent": g.Concurrent,
 		"state_schema": g.schema(), "tick_ns": g.TickLength.Nanoseconds(),
-		"automatic_save": canLoad && !g.NoSave,
 	})
 	if len(g.Durable) == 1 && g.Durable[0] == "*" {
 		declared["durable"] = true

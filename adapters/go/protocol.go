@@ -30,18 +30,20 @@ type request struct {
 }
 
 type session[S any] struct {
-	skipsHash  bool
-	game       *Game[S]
-	canLoad    bool
-	input      *bufio.Reader
-	output     io.WriteCloser
-	run        *Run[S]
-	folder     *folder
-	fallible   bool
-	opaque     []string
-	goroutines int // Those that were there before any run.
-	slots      map[int]slot
-	baseline   *baseline // Nil if the game has NoSave.
+	skipsHash     bool
+	game          *Game[S]
+	canLoad       bool
+	input         *bufio.Reader
+	output        io.WriteCloser
+	run           *Run[S]
+	folder        *folder
+	fallible      bool
+	coverage      *coverage
+	coverageNeeds error
+	opaque        []string
+	goroutines    int // Those that were there before any run.
+	slots         map[int]slot
+	baseline      *baseline // Nil if the game has NoSave.
 }
 
 // Serve answers cairn until it hangs up: on a socket if CAIRN_ADDRESS is set, and otherwise on the
@@ -56,7 +58,9 @@ func (g *Game[S]) Serve() {
 
 func (g *Game[S]) newSession(canLoad bool) *session[S] {
 	input, output := connect()
-	return &session[S]{game: g, canLoad: canLoad, input: bufio.NewReader(input), output: output, opaque: g.opaqueKeys(), goroutines: runtime.NumGoroutine()}
+	s := &session[S]{game: g, canLoad: canLoad, input: bufio.NewReader(input), output: output, opaque: g.opaqueKeys(), goroutines: runtime.NumGoroutine()}
+	s.coverage, s.coverageNeeds = newCoverage(g.Start)
+	return s
 }
 
 func (s *session[S]) close() {
@@ -77,7 +81,9 @@ func (s *session[S]) receive() *request {
 			s.sendError("the request cannot be read: " + err.Error())
 			continue
 		}
-		s.skipsHash = r.SkipHash
+		if s.skipsHash = r.SkipHash; r.Op != "step" {
+			s.coverage.switchTo(nil)
+		}
 		if draws = nil; r.Trace {
 			draws = &[]draw{}
 		}
@@ -132,6 +138,8 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 		return Fields{"now": now.Unix(), "utc_offset": offset}, nil
 	case r.Op == "world" && g.World != nil:
 		return encode("world", g.World(&r.Random)), nil
+	case r.Op == "source" && s.coverage != nil:
+		return s.coverage.Source, nil
 	case r.Op == "start":
 		if err := s.start(r); err != nil {
 			return nil, err
@@ -163,8 +171,16 @@ func (s *session[S]) replyTo(r *request) (reply any, err error) {
 func (s *session[S]) greeting() json.RawMessage {
 	declared := s.game.declaration(s.canLoad)
 	declared["protocol"] = 1
+	if s.canLoad && !s.game.NoSave {
+		declared["automatic_save"] = true
+	}
 	if token := os.Getenv("CAIRN_TOKEN"); token != "" {
 		declared["token"] = token
+	}
+	if can, isList := declared["can"].([]string); isList && s.coverage != nil {
+		declared["can"] = append(can, "coverage")
+	} else if s.coverageNeeds != nil {
+		declared["coverage_needs"] = s.coverageNeeds.Error()
 	}
 	return encode("hello", declared)
 }
@@ -187,6 +203,7 @@ func (s *session[S]) start(r *request) error {
 	start.Restarts, s.slots = r.Restarts, map[int]slot{}
 	s.run = g.prepareRun(&start, s.folder, r.Tick)
 	s.run.life.Bystanders = s.goroutines
+	s.run.measure(s.coverage)
 	turns.Serve(s.run.life)
 	if err := s.run.begin(start); err != nil {
 		return err
@@ -209,6 +226,12 @@ func (s *session[S]) opening(r *request) Fields {
 	}
 	if s.game.Choices != nil {
 		reply["choices"] = s.choices()
+	}
+	if r.Op == "start" {
+		news := s.coverage.news(false)
+		for key, lines := range withoutEmpty(Fields{"ran": news.Ran, "ran_rejected": news.Rejected}) {
+			reply[key] = lines
+		}
 	}
 	return reply
 }
@@ -238,6 +261,7 @@ func (s *session[S]) stepReply(played outcome) any {
 	}
 	reply := struct {
 		outcome
+		coverageNews
 		Hash    string          `json:"hash,omitempty"`
 		Choices json.RawMessage `json:"choices,omitempty"`
 		Draws   *[]draw         `json:"draws,omitempty"`
@@ -248,5 +272,6 @@ func (s *session[S]) stepReply(played outcome) any {
 	if played.showsState() && s.game.Choices != nil {
 		reply.Choices = s.choices()
 	}
+	reply.coverageNews = s.coverage.news(!played.Stopped)
 	return reply
 }

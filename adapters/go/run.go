@@ -72,6 +72,14 @@ func (g *Game[S]) prepareRun(start *Start, folder *folder, ticks int) *Run[S] {
 	return run
 }
 
+func (r *Run[S]) measure(c *coverage) {
+	r.tick.coverage = c
+	r.life.OnTurn = func(task *turns.Task) {
+		inPlay, _ := task.Owner.(*action)
+		c.switchTo(inPlay)
+	}
+}
+
 func (r *Run[S]) begin(start Start) error {
 	state, err := r.game.Start(start)
 	if err == nil {
@@ -123,6 +131,7 @@ func (r *Run[S]) playAction(c *call, faults []turns.Fault) {
 		if r.tick.enter(); a.FailedWith(err) {
 			err = Reject("failed")
 		}
+		a.ended, a.rejected = true, a.rejected || err != nil
 		if r.tick.takeEntries(a); err != nil {
 			r.tick.RejectQueued(a.ticket, err.Error())
 		}
@@ -159,6 +168,7 @@ func (r *Run[S]) closeTick(faults []turns.Fault) outcome {
 		r.playChore(end, func() { r.game.EndOfTick(r.State, r.tick) })
 		r.finishTimers()
 	}
+	r.tick.coverage.switchTo(nil)
 	closed := outcome{Calls: placesOf(r.tick.actions, end), Stopped: r.life.Stopped()}
 	unended, held := r.life.Unended()
 	waiting := 0

@@ -47,8 +47,9 @@ type Tick struct {
 	ledger   []*Entry
 	rejected map[Ticket]bool
 	// Those of this tick. In a game with its own loop, the last is in play.
-	actions []*action
-	inLoop  bool
+	actions  []*action
+	inLoop   bool
+	coverage *coverage
 }
 
 // An action keeps its entries until it ends, since a fault may stop it.
@@ -57,7 +58,8 @@ type action struct {
 	ticket Ticket
 	ledger []*Entry
 	// What it has told by Made and Spent.
-	exchange *Entry
+	exchange        *Entry
+	ended, rejected bool
 }
 
 func newTick(life *turns.Life) *Tick {
@@ -175,6 +177,9 @@ func (t *Tick) RejectQueued(ticket Ticket, reason string) {
 	event := Fields{"event": "reject", "reason": reason}
 	if ticket.Tick == t.number {
 		event["index"] = ticket.Index
+		if ticket.Index < len(t.actions) {
+			t.actions[ticket.Index].rejected = true
+		}
 	} else {
 		event["later"], event["player"], event["do"] = true, ticket.Player, ticket.Do
 	}
@@ -197,13 +202,15 @@ func (t *Tick) takeEntries(from *action) {
 
 func (t *Tick) beginLoopAction(c *call) {
 	t.endLoopAction()
-	t.newAction(c)
+	t.coverage.switchTo(t.newAction(c))
 	t.inLoop = true
 }
 
 func (t *Tick) endLoopAction() {
 	if t.inLoop {
-		t.takeEntries(t.enter())
+		last := t.enter()
+		t.takeEntries(last)
+		last.ended = true
 	}
 	t.inLoop = false
 }

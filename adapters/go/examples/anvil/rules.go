@@ -54,7 +54,9 @@ func (a *Anvil) Holdings() cairn.Holdings {
 	for i, smith := range a.Smiths {
 		bag := []cairn.Goods{cairn.Stack("ore", smith.Ore)}
 		for _, id := range smith.Swords {
-			bag = append(bag, cairn.Thing("sword", id, cairn.Fields{"smith": i + 1}))
+			sword := cairn.Thing("sword", id, cairn.Fields{"smith": i + 1})
+			sword.Rarity = "rare"
+			bag = append(bag, sword)
 		}
 		held[holder(i+1)] = bag
 	}

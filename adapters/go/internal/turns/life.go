@@ -63,6 +63,8 @@ type Life struct {
 	Patience time.Duration
 	// SignalsAhead tells whether a timer is yet to send on a channel.
 	SignalsAhead func() bool
+	// OnTurn is called before a task begins or goes on.
+	OnTurn func(*Task)
 	// Bystanders counts the goroutines that are not the game's.
 	Bystanders int
 
@@ -78,7 +80,7 @@ type Life struct {
 }
 
 func NewLife() *Life {
-	l := &Life{changed: make(chan struct{}, 1), SignalsAhead: func() bool { return false }}
+	l := &Life{changed: make(chan struct{}, 1), SignalsAhead: func() bool { return false }, OnTurn: func(*Task) {}}
 	l.resumed.L = &l.mutex
 	return l
 }
@@ -88,6 +90,7 @@ func (l *Life) Play(t *Task, work func()) {
 	l.mutex.Lock()
 	if !l.stopped && !l.Timed && len(l.tasks) == 0 && len(t.Faults) == 0 {
 		l.turn = t
+		l.OnTurn(t)
 		l.mutex.Unlock()
 		defer l.takeTurnBack()
 		work()
@@ -161,6 +164,7 @@ func (l *Life) playOn(t *Task) {
 }
 
 func (l *Life) giveTurn(t *Task) {
+	l.OnTurn(t)
 	for l.turn = t; ; {
 		l.set(t, running)
 		l.resumed.Broadcast()
