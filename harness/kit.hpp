@@ -81,6 +81,11 @@ struct Kit {
   // Of a child: that cairn cannot start it, and that it is a library which decides what is saved.
   bool has_one_process = false;
   bool automatic_save = false;
+  // With coverage: its reply to `source` for these further paths, and the constants in that.
+  // Without, perhaps how to get it.
+  std::function<Value(const std::vector<std::string>& paths)> source{};
+  List constants{};
+  std::string coverage_needs{};
 };
 
 using Kits = std::vector<Kit>;

@@ -1,5 +1,5 @@
 # The driver needs no library.
-cairn_library(cairn_driver driver.cpp heartbeat.cpp record.cpp stock.cpp)
+cairn_library(cairn_driver driver.cpp heartbeat.cpp record.cpp stock.cpp cleanup/*.cpp)
 target_link_libraries(cairn_driver PUBLIC cairn_sim)
 target_compile_definitions(cairn_driver PRIVATE
   CAIRN_VERSION="${PROJECT_VERSION}"
@@ -24,7 +24,7 @@ file(GLOB schemas CONFIGURE_DEPENDS */*.capnp)
 capnp_generate_cpp(schema_sources schema_headers ${schemas})
 add_custom_target(cairn_schemas DEPENDS ${schema_headers})
 
-cairn_library(cairn_recorder recording.cpp */*.cpp)
+cairn_library(cairn_recorder recording.cpp io/*.cpp live/*.cpp log/*.cpp)
 add_dependencies(cairn_recorder cairn_schemas)
 target_sources(cairn_recorder PRIVATE ${schema_sources})
 target_include_directories(cairn_recorder SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)

@@ -27,6 +27,8 @@ class DistantRun : public Run {
   virtual void order(FaultOrder faults) = 0;
   // Its ids keep their numbers.
   virtual void restart(const Start& start, Events& events) = 0;
+  // The game has played the same ticks again as that run, with other random ids.
+  virtual void take_the_place_of(const DistantRun& twin) = 0;
 };
 
 class DistantGame : public Game {

@@ -21,15 +21,35 @@ Driver::Driver(const Game& game, const Start& start, Detail detail) : events_(de
   distant_ = dynamic_cast<DistantRun*>(run_.get());
 }
 
-void Driver::step(std::span<const Action> actions) {
+void Driver::guard_step(const auto& play) {
   events_.clear();
   try {
-    in_game(ticks_++, [&] { run_->step(actions, events_); });
+    in_game(ticks_++, play);
   } catch (const MalformedGoods&) {
     throw;
   } catch (const Error& error) {
     throw SimFailure(error.what());  // No action is bad input: the sim must reject, not throw.
   }
+}
+
+void Driver::step(std::span<const Action> actions) {
+  guard_step([&] { run_->step(actions, events_); });
+}
+
+void Driver::step(const std::function<void(Run&, Events&)>& play) {
+  guard_step([&] { play(*run_, events_); });
+}
+
+void Driver::restart(const Game& game, const Start& start) try {
+  const auto begin_again = [&] {
+    if (distant_ != nullptr) return distant_->restart(start, events_);
+    run_.reset();
+    run_ = game.start(start);
+    run_->tell_of_the_restart(events_);
+  };
+  in_game(last_tick(), begin_again, Activity::starting);
+} catch (const Error& error) {
+  throw SimFailure(fmt::format("after a restart, {}", error.what()));
 }
 
 void Driver::restore(const Value& state, Tick ticks) {

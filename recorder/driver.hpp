@@ -1,6 +1,8 @@
 // The one door to a game's run: it counts the ticks, and makes each call under the watchdog.
 #pragma once
 
+#include <functional>
+
 #include "recorder/distant_game.hpp"
 #include "recorder/record.hpp"
 #include "sim/core/goods.hpp"
@@ -13,6 +15,10 @@ class Driver {
   Driver(const Game& game, const Start& start, Detail detail = Detail::loot);
 
   void step(std::span<const Action> actions);
+  // The same for one who calls the run's `step` in a way of their own.
+  void step(const std::function<void(Run&, Events&)>& play);
+  // At the end of the last step, whose events it adds to.
+  void restart(const Game& game, const Start& start);
   // Goes on from a snapshot that was taken after this many ticks.
   void restore(const Value& state, Tick ticks);
   // The same in a new run, for a caller who knows its holdings.
@@ -42,6 +48,7 @@ class Driver {
   void answer(TickRecord& tick, const Header& header) const;
 
  private:
+  void guard_step(const auto& play);
   Tick last_tick() const { return ticks_ > 0 ? ticks_ - 1 : 0; }
 
   std::unique_ptr<Run> run_;

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <numeric>
 #include <set>
+#include <utility>
 #include "sim/core/goods_json.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
@@ -125,6 +126,26 @@ void Stock::update(Holdings holdings, bool whole) {
                                      limits::holders, limits::goods));
   for (const std::string& id : more_listed_) {
     if (doubled_id_.empty() && holds(id) && listings_.at(id) > 1) doubled_id_ = id;
+  }
+}
+
+void Stock::reach_back(const Stock& earlier) {
+  const auto is_updated = [&](const Holding& holding) {
+    return std::ranges::count(changes_, holding.holder, &LotChange::holder) > 0;
+  };
+  if (!unsound_ && earlier.unsound_ && !is_updated(*earlier.unsound_)) unsound_ = earlier.unsound_;
+  if (const std::string& id = earlier.doubled_id_;
+      doubled_id_.empty() && holds(id) && listings_.at(id) > 1)
+    doubled_id_ = id;
+  std::map<std::array<std::string, 3>, LotChange> net;
+  for (const auto* changes : {&earlier.changes_, &std::as_const(changes_)}) {
+    for (const LotChange& change : *changes)
+      net.try_emplace({change.holder, change.lot.likeness, change.lot.id}, change)
+          .first->second.lot = change.lot;
+  }
+  changes_.clear();
+  for (auto& [key, change] : net) {
+    if (change.lot.count != change.before) changes_.push_back(std::move(change));
   }
 }
 

@@ -57,6 +57,9 @@ class Stock {
   // MalformedGoods past a limit.
   void update(Holdings holdings, bool whole);
 
+  // Makes its changes those since before that one's last update, which came just before its own.
+  void reach_back(const Stock& earlier);
+
   // Of the last update, by holder, likeness and id.
   const std::vector<LotChange>& changes() const { return changes_; }
   // Goods whose count is not sound, or is past their limit.

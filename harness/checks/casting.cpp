@@ -4,6 +4,7 @@
 
 #include "harness/run/session.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
@@ -54,7 +55,7 @@ Candidates read_names(const Holdings& holdings) {
 Numbers numbers_worth_trying(const Candidates& candidates, const GameInfo& info,
                              const Value& state) {
   Numbers in_verbs;
-  for (const Verb& verb : info.verbs) {
+  for (const Verb& verb : std::span(info.verbs).first(own_verbs(info))) {
     for (const Argument& argument : verb.args)
       gather_numbers(List{argument.min, argument.max}, in_verbs);
   }
@@ -73,8 +74,8 @@ Numbers numbers_worth_trying(const Candidates& candidates, const GameInfo& info,
 Numbers audition(Session& session, const GameInfo& info, const Numbers& numbers) {
   FuzzRandom random(0);
   std::map<std::uint32_t, std::set<std::uint32_t>> accepted;  // By verb.
-  for (std::uint32_t turn = 0; turn < audition_rounds * info.verbs.size(); ++turn) {
-    const auto verb = static_cast<std::uint32_t>(turn % info.verbs.size());
+  for (std::uint32_t turn = 0; turn < audition_rounds * own_verbs(info); ++turn) {
+    const auto verb = turn % own_verbs(info);
     std::vector<Action> actions(numbers.size() + 2, uniform_action(info, verb, 0, random));
     actions.front().player = sure_strangers.front();
     actions.back().player = sure_strangers.back();

@@ -107,7 +107,7 @@ Blame blame_for(const Violation& violation, const Step* step, const Stock& stock
   } else if (step != nullptr && violation.property == "source_drops_once") {
     blame_a_source(violation, step->events.ledger(), blame);
   } else if (step != nullptr && violation.property != "unique_once") {
-    blame_the_gap(unexplained_in(*step, stock), blame);
+    blame_the_gap(unexplained_in(step->events.ledger(), stock), blame);
     for (const LotChange& change : stock.changes()) {
       if (blame.kinds.contains(change.lot.goods.kind))
         holders.insert(without_numbers(change.holder));

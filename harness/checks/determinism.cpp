@@ -89,6 +89,11 @@ Finding restored_as_it_is_saved(const PlayedRun& played, bool thorough, Checks& 
 
 // A library's limit is no fault of the game's.
 Finding restored(const PlayedRun& played, bool thorough, Checks& checks) {
+  if (played.game.rules().edge().is_declared()) {
+    record_skip(checks, {"same_after_restore", "a snapshot would not hold the game's store",
+                         plays_the_way_again});
+    return std::nullopt;
+  }
   if (!played.game.kit().automatic_save) return restored_as_it_is_saved(played, thorough, checks);
   Checks unused;
   std::string why;

@@ -50,16 +50,16 @@ class Elsewhere {
 
   // With all the changes of a round at once. It gives the place of the first run that differs, its
   // own being 0.
-  std::optional<std::size_t> screen(std::span<const Change> changes, Checks& checks) const {
-    const Play together = play(joined(changes), played_.trace);
+  std::optional<std::size_t> screen(std::vector<Change> changes, Checks& checks) const {
+    const Play together = play_together(changes, checks);
     if (together.finding || !together.obstacle.empty()) return together.others_agreed;
     for (const Change& change : changes) record_play(checks, change, together);
     return std::nullopt;
   }
 
   // One process serves the changes of a round, unless it differs.
-  std::optional<Violation> try_round(std::span<const Change> changes, Checks& checks) const {
-    const Play together = play(joined(changes), played_.trace);
+  std::optional<Violation> try_round(std::vector<Change> changes, Checks& checks) const {
+    const Play together = play_together(changes, checks);
     for (const Change& change : changes) {
       const Play alone =
           together.agrees() || changes.size() == 1 ? together : play(change, played_.trace);
@@ -90,6 +90,17 @@ class Elsewhere {
   }
 
  private:
+  // What a runtime cannot bear is most likely a faked clock, which is then taken from the changes.
+  Play play_together(std::vector<Change>& changes, Checks& checks) const {
+    Play all = play(joined(changes), played_.trace);
+    const auto clock =
+        std::ranges::find_if(changes, [](const Change& each) { return !each.pinned.empty(); });
+    if (all.obstacle.empty() || clock == changes.end() || changes.size() == 1) return all;
+    record_play(checks, *clock, all);
+    changes.erase(clock);
+    return play(joined(changes), played_.trace);
+  }
+
   Play play(const Change& change, const Trace& reference) const {
     const JobResult job = run_job(workers_for(change.variables), [&](const SendMessage& send) {
       set_variables(change.variables);
@@ -197,19 +208,18 @@ class Elsewhere {
   std::span<const PlayedRun> others_;
 };
 
-std::vector<std::span<const Change>> rounds_of(std::span<const Change> changes) {
-  std::vector<std::span<const Change>> rounds;
-  for (auto first = changes.begin(); first != changes.end(); first = rounds.back().end()) {
-    rounds.emplace_back(first, std::find_if(first, changes.end(), [&](const Change& next) {
-                          return next.round != first->round;
-                        }));
+std::vector<std::vector<Change>> rounds_of(std::span<const Change> changes) {
+  std::vector<std::vector<Change>> rounds;
+  for (const Change& change : changes) {
+    if (rounds.empty() || rounds.back().front().round != change.round) rounds.emplace_back();
+    rounds.back().push_back(change);
   }
   return rounds;
 }
 
 std::optional<Violation> try_changes(const Elsewhere& elsewhere, std::span<const Change> changes,
                                      Checks& checks) {
-  for (const std::span<const Change> round : rounds_of(changes)) {
+  for (const std::vector<Change>& round : rounds_of(changes)) {
     if (auto finding = elsewhere.try_round(round, checks)) return finding;
   }
   return std::nullopt;
@@ -262,7 +272,7 @@ std::optional<std::pair<std::size_t, Violation>> check_determinism_elsewhere(
     const WorkerOptions& workers, Checks& checks) {
   const std::vector<Change> changes = changes_for(runs.front(), options);
   if (runs.front().game.kit().has_one_process) record_one_process(checks);
-  for (const std::span<const Change> round : rounds_of(changes)) {
+  for (const std::vector<Change>& round : rounds_of(changes)) {
     const auto suspect =
         Elsewhere(runs.front(), options, workers, runs.subspan(1)).screen(round, checks);
     if (!suspect) continue;

@@ -21,6 +21,8 @@ const std::vector<Check>& registry() {
   constexpr std::string_view holdings = R"(it needs a game that gives its "holdings")";
   constexpr std::string_view ledger =
       R"(it needs a game that gives its "holdings", and a "ledger" or --economy)";
+  constexpr std::string_view edge =
+      R"(it needs a game with "holdings" that declares `restart`, or wraps its store)";
   const std::vector<Command> both{Command::replay, Command::fuzz};
   static const std::vector<Check> all{
       {"survival", both, "play a run"},
@@ -37,6 +39,9 @@ const std::vector<Check>& registry() {
       {"goods_conserved", both, ledger},
       {"source_drops_once", both, ledger},
       {"no_gain_loop", both, ledger},
+      {"all_or_nothing", both, edge, "", true},
+      {"nothing_gained_by_restart", both, edge, "", true},
+      {"nothing_lost_by_restart", both, edge, "", true},
       {"stated_odds",
        {Command::fuzz, Command::odds},
        R"(it needs a game that states its "odds", and a ledger)"},
@@ -80,6 +85,11 @@ Skip idleness_of(std::string_view name) {
       {"source_drops_once", "no source gave that does not renew",
        R"(name the "source" of each drop and reward)"},
       {"no_gain_loop", "no entry both spent and made goods", "enter a purchase as one entry"},
+      {"all_or_nothing", "no call failed, and no restart cut an action of a durable game",
+       "wrap the game's store in `fallible`"},
+      {"nothing_gained_by_restart", "the game was never restarted", "declare `restart`"},
+      {"nothing_lost_by_restart", "no restart met a durable holder",
+       "declare `restart` and `durable`"},
       {"same_without_rejects", "no action was rejected", "play a run with one"},
       {"same_with_suggestions", "the game has no bot", "offer `suggest`"},
       {"views", "no view showed anything, and nothing was due",

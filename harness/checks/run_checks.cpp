@@ -2,6 +2,7 @@
 #include "harness/checks/traits.hpp"
 #include "harness/goods/economy_text.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
@@ -15,6 +16,7 @@ constexpr std::string_view invariants_group = "invariants";
 RunChecks::RunChecks(const LoadedGame& game, Session& session, Invariants which,
                      std::span<const Cause> known)
     : game_(game),
+      session_(session),
       which_(which),
       known_(known),
       offered_(bookkeeping_of(game)),
@@ -28,6 +30,7 @@ RunChecks::RunChecks(const LoadedGame& game, Session& session, Invariants which,
   if (stock == nullptr || which == Invariants::none) return;
   stock_ = stock;
   memory.books.emplace(offered_, *stock_, findings());
+  if (session.faults() != nullptr) fault_books_.emplace(game.rules().edge(), *stock_);
   if (!findings().violation) return;
   const Blame blame = blame_for(*findings().violation, nullptr, *stock_);
   sort_out(blame, nullptr, blame.kinds);
@@ -62,34 +65,49 @@ void RunChecks::check(const Step& step) {
   flow_ = std::exchange(coming_flow_, {});
   for (std::size_t i = 0; i < step.actions.size(); ++i) {
     if (!step.accepted(i)) continue;
-    ++tally.accepted[game_.info().verbs[step.actions[i].verb].name];
+    if (!fault_verb_of(step.actions[i], game_.info().verbs))
+      ++tally.accepted[game_.info().verbs[step.actions[i].verb].name];
     memory.verbs[step.actions[i].verb] = true;
     ++memory.actions;
   }
   if (findings().violation) return;
   ++counts_.ticks;
-  own_.check(step);
+  findings().tick = step.tick;
+  const bool restarts = session_.is_upset() && session_.faults()->upset.restarts;
+  if (restarts && which_ == Invariants::all) own_.restart(game_, step.run);
+  // A linked game's invariants would see an action half done.
+  if (!restarts && (step.events.calls.held == 0 || game_.kit().is_child)) own_.check(step);
   if (const auto& violation = findings().violation) {
     const std::set<std::string> itself{violation->property};
     sort_out({.kinds = itself}, &step, itself);
   }
   if (stock_ == nullptr) return;
-  check_books(step);
+  const bool is_plain = !memory.unsettled && step.events.calls.waiting == 0 && !session_.is_upset();
+  is_plain ? check_books(step, *stock_) : check_goods(step);
   if (!offered_.ledger) return;
   const std::vector<LedgerEntry>& ledger = step.events.ledger();
   if (!stock_->holders().empty() || !stock_->changes().empty() || !ledger.empty())
     ++counts_.ticks_with_goods;
   counts_.trades += std::ranges::count_if(
       ledger, [](const LedgerEntry& entry) { return !entry.made.empty() && is_exchange(entry); });
-  if (!findings().violation) memory.exchanges.hear(step, *stock_);
+  // A loop is tried again in other ways, in which a fault would strike something else.
+  if (session_.faults() != nullptr && session_.faults()->has_met_a_fault()) {
+    memory.exchanges = {};
+  } else if (!findings().violation && is_plain) {
+    memory.exchanges.hear(step, *stock_);
+  }
 }
 
-void RunChecks::check_books(const Step& step) {
+void RunChecks::check_books(const Step& step, const Stock& stock) {
   std::optional<Violation>& violation = findings().violation;
   const bool was_sound = !violation;
-  memory.books->check(step, *stock_, findings());
+  memory.books->check(step, stock, findings());
+  if (fault_books_) {
+    fault_books_->note(step.events.ledger());
+    fault_books_->note(std::array{unexplained_in(step.events.ledger(), stock)});
+  }
   if (!memory.written_off.empty() && flow_ &&
-      std::ranges::any_of(stock_->changes(), [&](const LotChange& change) {
+      std::ranges::any_of(stock.changes(), [&](const LotChange& change) {
         return memory.written_off.contains(change.lot.goods.kind);
       }))
     flow_.reset();
@@ -100,7 +118,7 @@ void RunChecks::check_books(const Step& step) {
   if (flow && !lasts && !game_.kit().economy->is_open() && !game_.kit().economy->admits(*flow))
     violation->notes.set("if meant", fmt::format("add to {} the line {}", game_.kit().economy->path,
                                                  to_text(FlowRule::just_for(*flow))));
-  const Blame blame = blame_for(*violation, &step, *stock_);
+  const Blame blame = blame_for(*violation, &step, stock);
   sort_out(blame, &step, lasts ? blame.kinds : std::set<std::string>());
 }
 
@@ -108,6 +126,8 @@ void RunChecks::check_books(const Step& step) {
 void RunChecks::sort_out(Blame blame, const Step* step, const std::set<std::string>& to_write_off) {
   Symptom& symptom = blame.symptom;
   for (std::size_t i = 0; step != nullptr && i < step->actions.size(); ++i) {
+    // A fault is among the verbs, and is the deed only where it strikes no action.
+    if (fault_verb_of(step->actions[i], game_.info().verbs) && !symptom.deeds.empty()) continue;
     if (step->accepted(i)) symptom.deeds.push_back(deed_of(step->actions[i], game_.info(), stock_));
   }
   for (std::size_t verb = 0; verb < memory.verbs.size(); ++verb) {
@@ -202,6 +222,9 @@ void RunChecks::add_goods_to(Checks& checks) const {
   if (!offered_.holdings) return;
   for (const char* name : {"sound_counts", "one_place", "rolls_never_change", "unique_once"})
     record_held(checks, name, judged_by(name));
+  for (const std::string_view name :
+       std::span(fault_properties.data(), fault_books_ ? fault_properties.size() : 0))
+    record_held(checks, name, judged_by(std::string(name)));
   if (!offered_.ledger) return;
   record_held(checks, "goods_conserved", counts_.ticks_with_goods);
   if (offered_.conservation_name != "goods_conserved")

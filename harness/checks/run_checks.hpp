@@ -4,6 +4,7 @@
 #include <set>
 #include "harness/checks/cause.hpp"
 #include "harness/checks/registry.hpp"
+#include "harness/goods/fault_books.hpp"
 #include "harness/goods/flow.hpp"
 #include "harness/goods/gain_loop.hpp"
 #include "harness/goods/stated_odds.hpp"
@@ -38,6 +39,7 @@ class RunChecks {
     std::vector<std::size_t> past{};  // The known causes that it has met, by their places.
     // Kinds of goods, and invariants of the game's own, that one of those has put out of order.
     std::set<std::string> written_off{};
+    std::optional<Unsettled> unsettled{};
   };
 
   // The session has not played yet. What a known cause explains is only counted, and the run goes
@@ -74,13 +76,20 @@ class RunChecks {
   };
 
   void hear_flow(Session& session, Flow flow, bool is_admitted);
-  void check_books(const Step& step);
+  void check_goods(const Step& step);
+  void add_to_the_unsettled(const Step& step, Stock stock, std::span<const LedgerEntry> entries);
+  void settle(const Step& step);
+  void check_restart(const Step& step, const Upset& upset);
+  void blame_a_fault(const Step& step);
+  FaultBooks::PlayWhole play_whole() const;
+  void check_books(const Step& step, const Stock& stock);
   void sort_out(Blame blame, const Step* step, const std::set<std::string>& to_write_off);
   std::int64_t judged_by(const std::string& property) const;
   void add_own_to(Checks& checks) const;
   void add_goods_to(Checks& checks) const;
 
   const LoadedGame& game_;
+  Session& session_;
   Invariants which_;
   std::span<const Cause> known_;
   Bookkeeping offered_;
@@ -89,6 +98,7 @@ class RunChecks {
   std::optional<Flow> flow_;
   std::optional<Symptom> symptom_;
   const Stock* stock_ = nullptr;
+  std::optional<FaultBooks> fault_books_;
   Counts counts_;
   LoopVerdict loops_;
 };

@@ -1,6 +1,7 @@
 #include "harness/checks/test_run.hpp"
 #include "harness/checks/crash_cause.hpp"
 #include "harness/goods/economy.hpp"
+#include "harness/process/firsts.hpp"
 #include "harness/report/describe.hpp"
 #include "harness/run/environment.hpp"
 #include "sim/core/json.hpp"
@@ -14,6 +15,21 @@ namespace {
 constexpr char end_of_play = '\f';
 constexpr std::size_t most_ticks_ahead = 128;
 constexpr std::int64_t huge = std::int64_t{1} << 53;
+
+void note_firsts(const Step& step, const Stock* stock) {
+  for (const LotChange& change :
+       stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>())
+    Firsts::note("kinds of goods", change.lot.goods.kind);
+  for (const LedgerEntry& entry : step.events.ledger()) {
+    if (!entry.source.empty()) Firsts::note("sources", without_numbers(entry.source));
+  }
+}
+
+void note_firsts(std::string_view what, const std::map<std::string, std::int64_t>& counts) {
+  for (const auto& [name, times] : counts) {
+    if (times > 0) Firsts::note(what, name);
+  }
+}
 
 }  // namespace
 
@@ -49,6 +65,7 @@ TestRun::TestRun(const LoadedGame& game, const Start& start, const Goal& goal, b
       origins_(game.info()) {
   if (goal.against != nullptr) lockstep_.emplace(*goal.against, game, start, session_);
   session_.watch([this](const Step& step) { watch(step); });
+  if (Firsts::are_wanted()) note_firsts({0, {}, last_events(), run()}, checks_.stock());
 }
 
 void TestRun::drop_one_sided(std::vector<Action>& actions) const {
@@ -57,7 +74,7 @@ void TestRun::drop_one_sided(std::vector<Action>& actions) const {
 }
 
 void TestRun::write_ahead(std::vector<Action>& actions) {
-  const std::size_t written = lines_.size();
+  const std::size_t written = tick_begins_at_ = lines_.size();
   for (Action& action : actions) {
     const TimedAction& timed = script_.actions.emplace_back(
         TimedAction::traced(ticks(), std::move(action), info(), origins_));
@@ -73,6 +90,7 @@ void TestRun::watch(const Step& step) {
   for (const std::uint32_t place : step.events.rejected())
     rejected_.push_back(static_cast<std::uint32_t>(script_.actions.size() - step.actions.size()) +
                         place);
+  if (session_.is_upset()) name_the_places(step.actions.size());
   if (lockstep_) lockstep_->follow(step);
   if (lockstep_ && lockstep_->parting())
     checks_.findings().violation = lockstep_->parting()->violation;
@@ -83,6 +101,7 @@ void TestRun::watch(const Step& step) {
   for (const LedgerEntry& entry : step.events.ledger()) {
     if (info().odds.contains(entry.table)) note(tables_, entry.table);
   }
+  if (Firsts::are_wanted()) note_firsts(step, checks_.stock());
   origins_.hear(step.events);
   if (goal_.deep) trace_.add(session_.driver());
   for (const Event& event : step.events.list()) {
@@ -90,6 +109,15 @@ void TestRun::watch(const Step& step) {
       checks_.findings().broke(where_property, describe(event));
   }
   if (checks_.findings().violation) session_.stop();
+}
+
+// A fault goes by the number of its call, and has the place of that only for people to read.
+void TestRun::name_the_places(std::size_t actions) {
+  const auto tick = std::span(script_.actions).last(actions);
+  for (const auto& [index, place] : session_.faults()->upset.places)
+    tick[index].action.set_text(2, place);
+  lines_.resize(tick_begins_at_);
+  for (const TimedAction& timed : tick) append_line(lines_, timed);
 }
 
 void TestRun::note(std::map<std::string, Sighting>& sightings, const std::string& key) {
@@ -221,6 +249,9 @@ TestResult TestRun::take_counts() {
   TestResult result{.steps = std::exchange(steps_, 0), .events = checks_.tally};
   for (const auto& [situation, times] : checks_.findings().situations)
     result.reached[situation] = times - std::exchange(told_situations_[situation], times);
+  note_firsts("verbs", result.events.accepted);
+  note_firsts("situations", result.reached);
+  note_firsts("loot events", result.events.loot_events);
   record_held(result.checks, "survival", result.steps);
   checks_.add_to(result.checks);
   std::tie(result.passed, result.flows, result.tables) =

@@ -107,6 +107,7 @@ class TestRun final : public PlannedRun {
   void rewrite_journal() const;
 
   Session& session() { return session_; }
+  const Session& session() const { return session_; }
   const RunChecks& checks() const { return checks_; }
   const Origins& origins() const { return origins_; }
   const Script& script() const { return script_; }
@@ -127,6 +128,7 @@ class TestRun final : public PlannedRun {
   void write_ahead(std::vector<Action>& actions);
   void step_within_limits();
   void watch(const Step& step);
+  void name_the_places(std::size_t actions);
   void note(std::map<std::string, Sighting>& sightings, const std::string& key);
   void drop_one_sided(std::vector<Action>& actions) const;
 
@@ -141,6 +143,7 @@ class TestRun final : public PlannedRun {
   Script script_;
   std::vector<std::uint32_t> rejected_;
   std::string lines_;
+  std::size_t tick_begins_at_ = 0;  // In those.
   Trace trace_;
   bool scripted_ = false;
   Tick steps_ = 0;

@@ -1,6 +1,7 @@
 #include "harness/checks/traits.hpp"
 
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
@@ -93,6 +94,7 @@ void add_traits(const Field& field, std::uint32_t player, const GameInfo& info, 
 
 Deed deed_of(const Action& action, const GameInfo& info, const Stock* stock) {
   Deed deed{info.verbs[action.verb].name};
+  if (action.verb >= own_verbs(info)) return deed;
   Value told = action_to_value(action, info.verbs);
   const std::vector<Field> fields = fields_in(told, info.verbs[action.verb]);
   for (auto field = fields.begin(); field != fields.end(); ++field) {

@@ -72,6 +72,11 @@ const PlannedRuns& CampaignOptions::plan() {
   campaign.data = choice.data;
   campaign.strategies = Strategies(strategies_);
   if (no_bots || !game.kit().bots) campaign.strategies.leave_out(Strategy::bots);
+  // An economy is learned from actions that are played whole.
+  if (!game.rules().edge().is_declared() || (game.kit().economy && game.kit().economy->is_open())) {
+    campaign.strategies.leave_out(Strategy::faults);
+    campaign.strategies.leave_out(Strategy::chaos);
+  }
   campaign.invariants = no_own_checks ? Invariants::of_goods : Invariants::all;
   if (!campaign.explores && !(from_.empty() && keep_.empty()))
     fail("--from and --keep are for the explorer, which --generator uniform leaves out");
@@ -100,7 +105,7 @@ CampaignResult CampaignOptions::run(const std::function<void(const FuzzReport&)>
         show_progress(
             done,
             fmt::format("{}, {}/{} verbs, {}, last new in run {}, {}", counted(so_far.runs, "run"),
-                        so_far.events.accepted.size(), game_->info().verbs.size(),
+                        so_far.events.accepted.size(), own_verbs(game_->info()),
                         counted(std::ssize(so_far.reach.kinds), "kind"), so_far.reach.last_new_run,
                         counted(std::ssize(so_far.failures), "failure")));
       });

@@ -36,7 +36,7 @@ Exit show_observed(const std::vector<std::string>& paths, const Kits& kits,
   const std::vector<SeenRate> rates = observed.rates();
   if (observed.drops_by_source().empty() && rates.empty())
     fail("nothing to check: these logs hold no drop from a table");
-  const Fit fit = observed.fit();
+  const OddsFit fit = observed.fit();
   Checks checks = observed.checks();
 
   complete(checks, Command::odds, required);
@@ -89,7 +89,7 @@ Exit show_table(TablesOptions& options, const std::string& table, std::optional<
   report.set_all(to_value(odds));
   if (!json) print_line(fmt::format("{} ({})", table, chosen.origin_text()));
   if (!json) print_odds(odds);
-  Fit fit;
+  OddsFit fit;
   if (drops) {
     const Seed seed = given_or_random(given_seed, 64);
     fit = verify_odds(*tables, table, chosen.conditions, *drops, seed);

@@ -111,7 +111,7 @@ void print_odds(const TableOdds& odds) {
     print_line(fmt::format("{}: {}", rarities, join(ids, ", ")));
 }
 
-void print_fit(const Fit& fit) {
+void print_fit(const OddsFit& fit) {
   for (const CountTest& test : fit.mismatches) {
     print_line(fmt::format("mismatch: {}: {} in {}, where {:.1f} were expected (p = {:.2g})",
                            test.what, test.observed, test.trials, test.expected, test.p_value),

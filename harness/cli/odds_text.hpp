@@ -8,7 +8,7 @@
 namespace cairn::cli {
 
 void print_odds(const TableOdds& odds);
-void print_fit(const Fit& fit);
+void print_fit(const OddsFit& fit);
 void print_changes(const OddsChanges& changes, bool markdown);
 
 }  // namespace cairn::cli

@@ -19,6 +19,7 @@ class GamesOptions {
   GamesOptions(Flags& flags, const Kits& kits, bool parallel = false,
                const std::string& listen_flag = "--listen");
 
+  void cover(std::string further) { launch_.cover = std::move(further); }
   Games& games();  // Once the flags are parsed.
 
  private:

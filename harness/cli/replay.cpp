@@ -1,6 +1,6 @@
 #include "harness/cli/against_options.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/options.hpp"
+#include "harness/cli/coverage_options.hpp"
 #include "harness/cli/report_file.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/replay/corpus.hpp"
@@ -58,12 +58,19 @@ Exit replay(Flags& flags, const Kits& kits) {
   flags.exclude("--update", {"--against", "--loot-only"});
   declare_junit(flags, junit);
   GamesOptions options(flags, kits, /*parallel=*/true);
+  CoverageOptions covering(flags, /*is_on_by_default=*/false);
   declare_shard(flags, shard);
   declare_json(flags, json);
   flags.parse();
 
   const std::vector<std::string> files = expand_folders(paths, ".cairn");
+  covering.apply(options);
   Games& games = options.games();
+  std::optional<Firsts> firsts;
+  if (covering.is_on()) {
+    covering.check(games.kit(game_named_in(files)));
+    firsts.emplace();
+  }
   if (economy) games.use_economy(*economy);
   how.against = against.games(games);
   how.terms = against.terms;
@@ -108,11 +115,19 @@ Exit replay(Flags& flags, const Kits& kits) {
     json ? print_data((tally.count() == 1 ? "\n" : ",\n") + to_json(to_value(report)))
          : print_report(several ? tally.abridged(report) : report, exit, how.required,
                         require.lists_all);
+    if (firsts) firsts->catch_up();
     show_progress(done, counted(tally.count(), "log"));
   });
+  const std::optional<Coverage> coverage =
+      firsts ? covering.collect(games.kit(game_named_in(files)), *firsts, games.workers())
+             : std::nullopt;
   if (json)
-    print_data(fmt::format("\n],\"exit_code\":{}}}\n", static_cast<int>(tally.exit(shard))));
+    print_data(fmt::format(
+        "\n],{}\"exit_code\":{}}}\n",
+        coverage ? fmt::format(R"("coverage":{},)", to_json(coverage->to_json({}))) : "",
+        static_cast<int>(tally.exit(shard))));
   if (!json && several) print(tally.text(require.lists_all));
+  if (!json && coverage) print(to_text(coverage->to_lines({})));
   junit_file.write([&] { return tally.junit(); });
   return tally.exit(shard);
 }

@@ -1,6 +1,7 @@
 #include "harness/compare/comparison.hpp"
 #include "harness/compare/state_shape.hpp"
 #include "harness/report/describe.hpp"
+#include "harness/run/linked_calls.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
@@ -24,14 +25,6 @@ std::vector<std::string> in_one_only(std::vector<std::string> a, std::vector<std
 std::vector<std::string> in_either(std::vector<std::string> a, const std::vector<std::string>& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
-}
-
-std::string reason_for(std::span<const Event> events, std::uint32_t place) {
-  for (const Event& event : events) {
-    if (event.kind == "reject" && event.fields["index"].integer() == place)
-      return event.fields["reason"].text();
-  }
-  return "";
 }
 
 }  // namespace
@@ -159,7 +152,7 @@ void Comparison::compare_rejections(Tick tick, const TickOutcome& left, const Ti
       if (std::ranges::binary_search(other.rejected, place)) continue;
       ++rejected_only_by_.at(static_cast<std::size_t>(side));
       if (rejection_changes_.size() < most_rejection_changes)
-        rejection_changes_.push_back({tick, place, side, reason_for(own.events, place)});
+        rejection_changes_.push_back({tick, place, side, reason_for_rejecting(place, own.events)});
     }
   };
   note_only(Side::left, left, right);

@@ -4,7 +4,7 @@
 
 #include "harness/checks/test_run.hpp"
 #include "harness/compare/state_shape.hpp"
-#include "recorder/io/scratch.hpp"
+#include "recorder/cleanup/scratch.hpp"
 #include "sim/core/difference.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"

@@ -149,6 +149,8 @@ class Corpus {
   bool may_trim(const News& target) const;
   void note_trimming(const News& target);
 
+  bool follows_code = false;
+  std::array<List, 2> constants;  // Of the game's source: numbers, and texts.
   Rates rates;
   AcceptanceModel acceptance;
   std::optional<Gait> gait;

@@ -37,14 +37,6 @@ Script script_of(const std::string& lines) {
   return script;
 }
 
-Script with_roles_swapped(Script script, std::uint32_t one, std::uint32_t other) {
-  for (TimedAction& timed : script.actions) {
-    std::uint32_t& player = timed.action.player;
-    player = player == one ? other : player == other ? one : player;
-  }
-  return script;
-}
-
 Executor::Executor(const LoadedGame& game, const StartPoint& start, const Goal& goal,
                    Corpus& corpus, Reach& reach, Hooks hooks)
     : game_(game),
@@ -75,7 +67,7 @@ void Executor::hear(const Step& step) {
   if (!step.actions.empty() || ++idle_ticks_ % idle_ticks_in_a_step == 0) ++steps_;
   has_looked_ = false;
   accepted_since_look_ += static_cast<int>(step.actions.size() - step.events.rejected().size());
-  observer_.hear(step, *run_);
+  if (!has_met_a_fault()) observer_.hear(step, *run_);
   if (!is_final()) hooks_.after_a_tick();
 }
 
@@ -213,7 +205,7 @@ void Executor::look() {
 }
 
 void Executor::look_at_any_cost() {
-  if (is_final() || run_->last_events().calls.held > 0 || std::exchange(has_looked_, true)) return;
+  if (is_final() || has_met_a_fault() || std::exchange(has_looked_, true)) return;
   ++steps_;
   accepted_since_look_ = 0;
   const Driver& driver = run_->session().driver();

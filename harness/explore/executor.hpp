@@ -34,7 +34,7 @@ class Executor final : public Ground {
   void look();
   // One will follow the next tick, so a child can be asked for both at once.
   void foresee_a_look() {
-    if (can_afford_a_look()) run_->session().driver().foresee_save();
+    if (can_afford_a_look() && !has_met_a_fault()) run_->session().driver().foresee_save();
   }
 
   TestRun& run() override { return *run_; }
@@ -73,6 +73,10 @@ class Executor final : public Ground {
   Tick ticks() const { return run_->ticks(); }
   const Stock* stock() const { return run_->checks().stock(); }
   OwnLots lots_of(std::uint32_t player) const { return observer_.owners.lots_of(stock(), player); }
+  // The other strategies know nothing of faults, so nothing is observed from then on.
+  bool has_met_a_fault() const {
+    return run_->session().faults() != nullptr && run_->session().faults()->has_met_a_fault();
+  }
   bool has_loaded() const { return has_loaded_; }
   bool goes_back_cheaply() const { return by_snapshots_; }
 
@@ -124,6 +128,5 @@ std::int64_t extra_steps_to_save(const Rates& rates);
 Script until(Script script, Tick ticks);
 // It ends with the last of those actions.
 Script script_of(const std::string& lines);
-Script with_roles_swapped(Script script, std::uint32_t one, std::uint32_t other);
 
 }  // namespace cairn::explore

@@ -48,6 +48,8 @@ enum class Topic : std::uint32_t {
   pays_off,      // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
   feat,          // Nothing, or a feat: a try for each that no gathering had done before.
   room_helps,    // Verb and reason: the reason was another once something had been shed.
+  calls,     // Verb, or nothing for the end of a tick: a try if it made any; hits are its calls.
+  constant,  // Argument, and perhaps a target: a try for each constant that it was given.
   // The executor.
   saved_bytes,  // A try for each save: hits are its bytes.
   look_cost,    // The same: hits are the steps that it has cost for being large.

@@ -22,6 +22,20 @@ void Reach::note_rejection(const std::string& verb, const std::string& reason) {
   insert(rejections[verb], reason, most_reasons);
 }
 
+void Reach::note_holder(const std::string& holder, bool is_touched) {
+  insert(is_touched ? touched_holders : holders, holder, most_names);
+}
+
+std::vector<std::string> Reach::untouched_holders() const {
+  std::vector<std::string> untouched;
+  std::ranges::set_difference(holders, touched_holders, std::back_inserter(untouched));
+  // Past the end of a full list, nothing is known.
+  if (touched_holders.size() == most_names)
+    std::erase_if(untouched,
+                  [&](const std::string& holder) { return holder > touched_holders.back(); });
+  return untouched;
+}
+
 void Reach::note_kind(const std::string& kind) { insert(kinds, kind, most_names); }
 
 void Reach::note_source(const std::string& source) { insert(sources, source, most_names); }
@@ -39,6 +53,8 @@ void Reach::add(const Reach& part) {
   for (const std::string& kind : part.kinds) note_kind(kind);
   for (const std::string& source : part.sources) note_source(source);
   for (const auto& [name, value] : part.progress) note_progress(name, value);
+  for (const std::string& holder : part.holders) note_holder(holder, false);
+  for (const std::string& holder : part.touched_holders) note_holder(holder, true);
   last_new_run = std::max(last_new_run, part.last_new_run);
 }
 

@@ -12,8 +12,13 @@ struct Reach {
   std::vector<std::string> kinds{};
   std::vector<std::string> sources{};
   std::map<std::string, double> progress{};  // The highest of each.
-  std::int64_t last_new_run = 0;  // The last that showed a feature which was new in all eras.
-  CAIRN_FIELDS(rejections, kinds, sources, progress, last_new_run)
+  std::int64_t last_new_run = 0;       // The last that showed a feature which was new in all eras.
+  std::vector<std::string> holders{};  // At the start of a run.
+  std::vector<std::string> touched_holders{};
+  CAIRN_FIELDS(rejections, kinds, sources, progress, last_new_run, holders, touched_holders)
+
+  std::vector<std::string> untouched_holders() const;
+  void note_holder(const std::string& holder, bool is_touched);
 
   void note_rejection(const std::string& verb, const std::string& reason);
   void note_kind(const std::string& kind);

@@ -9,9 +9,9 @@ namespace {
 // In the order of the strategies.
 constexpr std::array shares{
     /*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0, /*deepen*/ 4.0, /*gather*/ 16.0,
-    /*worlds*/ 5.0, /*bots*/ 10.0,
+    /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 25.0,
     /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,   /*values*/ 5.0, /*repeat*/ 6.0,
-    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0,
+    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 75.0,
     /*trim*/ 9.0,   /*exchanges*/ 3.0};
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.
 constexpr std::int64_t least_allowance = 512;
@@ -21,7 +21,7 @@ constexpr std::int64_t turns_in_all_so_far = 3;
 }  // namespace
 
 bool is_a_mutator(Strategy strategy) {
-  return strategy >= Strategy::race && strategy <= Strategy::splice;
+  return strategy >= Strategy::race && strategy <= Strategy::faults;
 }
 
 double Scheduler::steps_per_share(Strategy strategy) const {

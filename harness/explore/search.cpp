@@ -6,7 +6,9 @@
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/mutators/trimming.hpp"
 #include "harness/explore/scheduler.hpp"
+#include "harness/explore/stages/chaos.hpp"
 #include "harness/explore/stages/exchanges.hpp"
+#include "harness/process/firsts.hpp"
 #include "recorder/log/seed.hpp"
 
 namespace cairn::explore {
@@ -38,6 +40,7 @@ class Search {
         covering_(corpus.rates) {}
 
   void run() {
+    Firsts::set_run(next_run_);
     while (next_run_ < order_.end_run && !has_a_new_failure_) {
       const std::optional<KnownRun> known = order_.known_run(next_run_);
       known ? take_up(*known) : take_turn(scheduler_.next());
@@ -61,12 +64,13 @@ class Search {
     const std::int64_t steps_before = steps_;
     std::optional<Entry> entry;
     if (is_a_mutator(strategy)) entry = corpus_.choose_target(strategy, random_);
-    if (strategy == extend || strategy == bots) entry = corpus_.choose_near(random_);
+    if (strategy == extend || strategy == bots || strategy == chaos)
+      entry = corpus_.choose_near(random_);
     if (strategy == trim) entry = corpus_.choose_to_trim(random_);
     if (strategy == exchanges) entry = corpus_.choose_price(random_);
     if (strategy == deepen) entry = corpus_.choose_far(random_);
     if (entry && (strategy != bots || order_.game.kit().bots)) {
-      if (strategy < race) corpus_.visit(report_.lessons.visits.emplace_back(entry->news));
+      if (strategy < chaos) corpus_.visit(report_.lessons.visits.emplace_back(entry->news));
       play(strategy, entry->input->start,
            [&](const Context& context) { go_on_from(*entry, context); });
     } else if (strategy == gather) {
@@ -117,6 +121,7 @@ class Search {
     const Strategy first = report_.strategy;
     return_to(context, entry);
     executor.allow(scheduler_.allowance() + executor.ticks());
+    if (first == Strategy::chaos) return play_with_faults(context);
     if (first == Strategy::bots) follow_bots(context);
     if (first < Strategy::race) return extend(context, entry.news);
     const Feature feature = entry.news.feature;
@@ -287,6 +292,7 @@ class Search {
     if (next_run_ == order_.end_run) return;
     ++next_run_;
     ++report_.runs;
+    Firsts::set_run(next_run_);
   }
 
   // The steps since the last call go to the strategy at work.

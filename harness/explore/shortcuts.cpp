@@ -6,6 +6,7 @@
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/shrink/reduce.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -338,7 +339,7 @@ class Shortcuts {
           return does(errand, [&](const Action& action) { return contains(useful, action); });
         }))
       try_errands(errands_);
-    for (std::uint32_t verb = 0; verb < game_.info().verbs.size(); ++verb) {
+    for (std::uint32_t verb = 0; verb < own_verbs(game_.info()); ++verb) {
       std::vector<Errand> fewer = errands_;
       if (std::erase_if(fewer, [&](const Errand& errand) {
             return errand.tick != errands_.back().tick &&

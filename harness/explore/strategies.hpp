@@ -16,6 +16,7 @@ enum class Strategy {
   gather,
   worlds,
   bots,
+  chaos,
   // Mutators.
   race,
   interrupt,
@@ -26,6 +27,7 @@ enum class Strategy {
   wait,
   partner,
   splice,
+  faults,
   // It shortens the way to a target.
   trim,
   // It follows a price with other exchanges, and goes round loops.
@@ -33,14 +35,18 @@ enum class Strategy {
   // These come when they are due, and have no share of their own.
   plans,
   logs,
-  determinism
+  determinism,
+  // These guide the others: new lines of code are news, and constants in it are values.
+  code,
+  constants
 };
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random",  "idle",      "extend", "deepen",    "gather", "worlds", "bots",
-       "race",    "interrupt", "again",  "values",    "repeat", "fill",   "wait",
-       "partner", "splice",    "trim",   "exchanges", "plans",  "logs",   "determinism"});
+      {"random", "idle",        "extend",    "deepen",   "gather", "worlds",    "bots",
+       "chaos",  "race",        "interrupt", "again",    "values", "repeat",    "fill",
+       "wait",   "partner",     "splice",    "faults",   "trim",   "exchanges", "plans",
+       "logs",   "determinism", "code",      "constants"});
 }
 
 class Strategies {

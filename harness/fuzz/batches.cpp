@@ -1,6 +1,7 @@
 #include "harness/fuzz/batches.hpp"
 
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/process/firsts.hpp"
 #include "harness/shrink/gist.hpp"
 #include "harness/shrink/shrink.hpp"
 #include "sim/core/find.hpp"
@@ -12,6 +13,7 @@ using explore::SearchReport;
 using explore::StartPoint;
 
 constexpr std::int64_t known_runs_per_batch = 24;
+constexpr std::int64_t slow_batches_per_check = 3;  // In another process.
 constexpr Tick most_explored_ticks = 20'000;
 // Of an outside game's planned run that gets the determinism checks, in its first batch.
 constexpr Tick least_checked_ticks = 64;
@@ -88,7 +90,9 @@ DeterminismOptions hasty_checks(const Batch& batch, const Kit& kit, const Campai
   return {.thorough = false,
           .may_pause = batch.explores && !campaign.starts_slowly &&
                        (batch.place == first || batch.place == 32 * first),
-          .may_fake_clock = std::popcount(static_cast<std::uint64_t>(batch.place)) <= 1,
+          .may_fake_clock = campaign.starts_slowly
+                                ? batch.first_run == 0
+                                : std::popcount(static_cast<std::uint64_t>(batch.place)) <= 1,
           .hasty_rounds = batch.explores && kit.is_child && !campaign.starts_slowly ? 2U : 1U};
 }
 
@@ -106,6 +110,11 @@ class ExplorerBatch {
                player.campaign.goal(),
                player.campaign.strategies,
                hasty_checks(batch, planned_.game.kit(), player.campaign)} {
+    corpus.follows_code = player.campaign.strategies.has(Strategy::code);
+    for (const Value& constant : planned_.game.kit().constants) {
+      if (player.campaign.strategies.has(Strategy::constants))
+        corpus.constants.at(constant.real() ? 0 : 1).push_back(constant);
+    }
     order_.goal.most_ticks = planned_.ticks.value_or(most_explored_ticks);
     std::ranges::copy(corpus.causes, std::back_inserter(order_.goal.known));
     order_.fresh_test = [this](std::int64_t run) { return fresh_test(run); };
@@ -144,7 +153,9 @@ class ExplorerBatch {
       learn_of_a_crash(last);
       take(std::move(last));
     }
-    if (!has_found_enough() && !replayed_.empty()) check_elsewhere();
+    const bool is_due =
+        !player_.campaign.starts_slowly || batch_.place % slow_batches_per_check == 0;
+    if (!has_found_enough() && !replayed_.empty() && is_due) check_elsewhere();
     return std::move(result_);
   }
 
@@ -345,6 +356,7 @@ BatchResult BatchPlayer::play_planned(const Batch& batch) const {
   const World world = make_world(planned, batch.first_run, workers);
   const LoadedGame game = planned.game_in(world);
   const auto test_at = [&](std::size_t place) {
+    Firsts::set_run(batch.first_run + static_cast<std::int64_t>(place));
     Goal goal = campaign.goal();
     if (place == 0 && campaign.strategies.has(Strategy::determinism))
       goal.deep = hasty_checks(batch, game.kit(), campaign);

@@ -12,7 +12,7 @@ constexpr std::size_t most_failures = 50;
 // A game's own planner knows where its bugs are, and odds are tested on planned runs alone.
 Schedule schedule_of(const PlannedRuns& planned, const Campaign& campaign) {
   const bool has_own_planner = planned.planner.get() == planned.game.kit().planner;
-  const std::int64_t scale = campaign.starts_slowly ? 4 : 1;
+  const std::int64_t scale = campaign.starts_slowly ? 16 : 1;
   Period period{
       .planned_batches = 1,
       .least_explorer_runs = 256 * scale,
@@ -112,7 +112,9 @@ class Fuzzer {
     const Batch batch = next_.value();
     const auto must_be_known = [&](const Batch& other) {
       return other.explores && other.lane == batch.lane &&
-             other.place <= batch.place - lag_at(batch.place);
+             other.place <= batch.place - std::max<std::int64_t>(
+                                              lag_at(batch.place),
+                                              campaign_.starts_slowly ? campaign_.workers.jobs : 1);
     };
     if (batch.explores) {
       if (std::ranges::any_of(under_way_, must_be_known)) return false;

@@ -2,6 +2,7 @@
 #include "harness/checks/guard.hpp"
 #include "harness/report/suggestions.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
@@ -219,7 +220,7 @@ Lines reach_lines(const FuzzReport& report, const GameInfo& info) {
     return fmt::format("{}: {}", names.size(), abridge(join(names, ", "), 200));
   };
   std::vector<std::string> never;
-  for (const Verb& verb : info.verbs) {
+  for (const Verb& verb : std::span(info.verbs).first(own_verbs(info))) {
     if (report.events.accepted.contains(verb.name)) continue;
     const auto reasons = reach.rejections.find(verb.name);
     never.push_back(
@@ -227,8 +228,8 @@ Lines reach_lines(const FuzzReport& report, const GameInfo& info) {
             ? verb.name
             : fmt::format("{} ({})", verb.name, abridge(join(reasons->second, "; "), 200)));
   }
-  Lines lines{{"verbs", fmt::format("{} of {} accepted", info.verbs.size() - never.size(),
-                                    info.verbs.size())}};
+  Lines lines{
+      {"verbs", fmt::format("{} of {} accepted", own_verbs(info) - never.size(), own_verbs(info))}};
   add_lines(lines, "never", never);
   if (!reach.kinds.empty()) lines.push_back({"kinds", listed(reach.kinds)});
   if (!reach.sources.empty()) lines.push_back({"sources", listed(reach.sources)});
@@ -236,8 +237,8 @@ Lines reach_lines(const FuzzReport& report, const GameInfo& info) {
   for (const auto& [name, highest] : reach.progress)
     progress.push_back(fmt::format("{} {}", name, highest));
   if (!progress.empty()) lines.push_back({"progress", abridge(join(progress, ", "), 200)});
-  if (reach.last_new_run > 0)
-    lines.push_back({"last new", fmt::format("in run {}", reach.last_new_run)});
+  if (const auto untouched = reach.untouched_holders(); !untouched.empty())
+    lines.push_back({"untouched", listed(untouched)});
   return lines;
 }
 

@@ -3,16 +3,13 @@
 #include "sim/core/find.hpp"
 
 #include "harness/fuzz/planned_runs.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::size_t usual_troupe = 4;  // At most.
 constexpr std::size_t largest_troupe = 64;
-
-std::uint32_t verbs_of(const GameInfo& info) {
-  return static_cast<std::uint32_t>(info.verbs.size());
-}
 
 using Troupe = std::vector<std::uint32_t>;
 
@@ -64,7 +61,9 @@ class MixedPlanner final : public PlainPlanner {
  public:
   MixedPlanner(const LoadedGame& game, const Cast& cast, bool with_bots)
       : PlainPlanner(game, cast), game_(game), with_bots_(with_bots) {}
-  std::uint32_t intent_kinds(const GameInfo& info) const override { return 2 * verbs_of(info) + 2; }
+  std::uint32_t intent_kinds(const GameInfo& info) const override {
+    return 2 * own_verbs(info) + 2;
+  }
 
   void perform(const Plan& plan, PlannedRun& planned) const override {
     Troupe players = troupe_of(cast_, plan.seed);
@@ -79,7 +78,7 @@ class MixedPlanner final : public PlainPlanner {
     }
     Troupe everyone = cast_.everyone();
     std::ranges::sort(everyone);
-    const std::uint32_t verbs = verbs_of(planned.info());
+    const std::uint32_t verbs = own_verbs(planned.info());
     for (const Intent& intent : plan.intents) {
       FuzzRandom random(intent.seed);
       const Troupe& among = random.one_in(16) ? everyone : players;
@@ -126,7 +125,7 @@ class UniformPlanner final : public PlainPlanner {
     for (std::size_t tick = 0; tick <= 16 * plan.intents.size() && planned.tick(); ++tick) {
       for (int count = random.below(3); count > 0; --count) {
         const auto verb =
-            static_cast<std::uint32_t>(random.below(static_cast<int>(verbs_of(info))));
+            static_cast<std::uint32_t>(random.below(static_cast<int>(own_verbs(info))));
         const std::uint32_t player = random.pick(players);
         planned.add(uniform_action(info, verb, player, random));
       }

@@ -4,6 +4,7 @@
 #include "harness/shrink/reduce.hpp"
 #include "recorder/heartbeat.hpp"
 #include "recorder/log/seed.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 
@@ -13,7 +14,7 @@ constexpr std::uint64_t batches_per_own_pack = 8;
 
 void play_on(PlannedRun& run, const Cast& cast, Seed seed) {
   FuzzRandom random(seed);
-  const auto verbs = static_cast<int>(run.info().verbs.size());
+  const auto verbs = static_cast<int>(own_verbs(run.info()));
   do {
     const auto verb = static_cast<std::uint32_t>(random.below(verbs));
     const std::uint32_t player =

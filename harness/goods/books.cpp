@@ -128,6 +128,22 @@ void Books::check(const Step& step, const Stock& stock, Findings& findings) {
   check_sources(step, findings);
 }
 
+void Books::begin_again(const Stock& stock, Findings& findings) {
+  if (const auto& unsound = stock.unsound())
+    refuse_count(unsound->goods.front(), unsound->holder, stock, findings);
+  uniques_.clear();
+  for (const auto& [holder, lots] : stock.holders()) {
+    for (const Lot& lot : lots) {
+      if (lot.goods.unique) uniques_[lot.goods.kind].first_making = "before the restart";
+    }
+  }
+}
+
+void Books::set_given(const LedgerEntry& of_a_source, bool has_given, Tick tick) {
+  const std::array key{of_a_source.source, of_a_source.table, of_a_source.recipient};
+  has_given ? void(sources_.try_emplace(key, tick)) : void(sources_.erase(key));
+}
+
 Books::Balances Books::balance(const Step& step, const Stock& stock, Findings& findings) {
   Balances balances;
   for (const LotChange& change : stock.changes())

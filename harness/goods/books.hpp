@@ -21,6 +21,10 @@ class Books {
   // The stock has just taken this step's changes.
   void check(const Step& step, const Stock& stock, Findings& findings);
 
+  // After a restart, which may have undone any entry. Of uniques, only those that are held count.
+  void begin_again(const Stock& stock, Findings& findings);
+  void set_given(const LedgerEntry& of_a_source, bool has_given, Tick tick);
+
  private:
   // Of one likeness in one tick.
   struct Balance {

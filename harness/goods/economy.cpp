@@ -114,7 +114,9 @@ const Stock* keep_books(Session& session, const LoadedGame& game,
   session.watch([&session, &game, stock, hear = std::move(hear)](const Step& step) {
     if (stock->changes().empty()) return;
     const FlowRules& economy = *game.kit().economy;
-    LedgerEntry entry = unexplained_in(step, *stock);
+    LedgerEntry entry = unexplained_in(step.events.ledger(), *stock);
+    // What a fault brings about is no flow of the game's.
+    if (session.is_upset()) return session.driver().edit_events().enter(std::move(entry));
     Flow flow = flow_of(entry, step, *stock, game.info());
     const bool is_admitted = economy.admits(flow);
     entry.varies = flow.is_an_exchange() && economy.varies(flow);

@@ -5,6 +5,7 @@
 #include "harness/goods/economy.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 
 namespace cairn {
@@ -235,7 +236,7 @@ class LoopRunner {
         if (make(stage)) return true;
       }
       if (player == stage.turns.rend()) continue;
-      const auto verb = static_cast<std::uint32_t>(random_.word() % info_.verbs.size());
+      const auto verb = static_cast<std::uint32_t>(random_.word() % own_verbs(info_));
       play({uniform_action(info_, verb, player->deeds.front().action.player, random_)});
       if (make_so(stage)) return true;
     }

@@ -26,14 +26,14 @@ std::string side_in_words(const Amounts& amounts, bool with_amounts) {
 
 }  // namespace
 
-LedgerEntry unexplained_in(const Step& step, const Stock& stock) {
+LedgerEntry unexplained_in(std::span<const LedgerEntry> ledger, const Stock& stock) {
   std::map<std::string, std::pair<Goods, Total>> gaps;  // By likeness.
   for (const auto& [holder, lot, before] : stock.changes()) {
     const auto [gap, is_first] = gaps.try_emplace(lot.likeness, lot.goods, 0);
     if (!is_first) gap->second.first.id = {};
     gap->second.second += Total{lot.count} - before;
   }
-  for (const LedgerEntry& entry : step.events.ledger()) {
+  for (const LedgerEntry& entry : ledger) {
     for (const auto& [list, sign] : {std::pair(&entry.made, -1), {&entry.spent, 1}}) {
       for (const Goods& goods : *list)
         gaps.try_emplace(likeness_of(goods), goods, 0).first->second.second +=

@@ -19,7 +19,7 @@ struct Flow {
 };
 
 // The entry that would balance the books. The stock has just taken this step's changes.
-LedgerEntry unexplained_in(const Step& step, const Stock& stock);
+LedgerEntry unexplained_in(std::span<const LedgerEntry> ledger, const Stock& stock);
 Flow flow_of(const LedgerEntry& unexplained, const Step& step, const Stock& stock,
              const GameInfo& info);
 

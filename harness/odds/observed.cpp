@@ -138,11 +138,11 @@ const ObservedDrops::Expectation& ObservedDrops::expectation(const std::string& 
   return known->second;
 }
 
-Fit ObservedDrops::fit() const {
+OddsFit ObservedDrops::fit() const {
   std::vector<CountTest> tests;
   for (const auto& [what, trials] : trials_) tests.push_back(trials.test(what));
-  Fit fit = judge(tests, trials_.empty() || ledger_tables_.empty() ? odds_false_alarm_rate
-                                                                   : odds_false_alarm_rate / 2);
+  OddsFit fit = judge(tests, trials_.empty() || ledger_tables_.empty() ? odds_false_alarm_rate
+                                                                       : odds_false_alarm_rate / 2);
   fit.false_alarm_rate = odds_false_alarm_rate;
   for (const SeenRate& rate : rates()) {
     fit.comparisons += rate.stated ? 1 : 0;

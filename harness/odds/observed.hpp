@@ -19,7 +19,7 @@ class ObservedDrops {
 
   const std::map<std::string, std::int64_t>& drops_by_source() const { return drops_; }
   std::int64_t drops_too_large() const { return too_large_; }
-  Fit fit() const;
+  OddsFit fit() const;
   // Of the ledger's tables, for each game's stated odds in turn.
   std::vector<SeenRate> rates() const;
   std::int64_t repeated_seeds() const { return repeated_seeds_; }

@@ -55,8 +55,8 @@ CountTest test_mean(std::string what, const std::map<std::int64_t, std::int64_t>
   return test;
 }
 
-Fit judge(const std::vector<CountTest>& tests, double false_alarm_rate) {
-  Fit fit;
+OddsFit judge(const std::vector<CountTest>& tests, double false_alarm_rate) {
+  OddsFit fit;
   fit.false_alarm_rate = false_alarm_rate;
   fit.comparisons = std::ssize(tests);
   for (const CountTest& test : tests) {

@@ -36,7 +36,7 @@ struct Trials {
   }
 };
 
-struct Fit {
+struct OddsFit {
   bool fits = true;
   double false_alarm_rate = 0.001;  // For all the comparisons together (Bonferroni).
   std::int64_t comparisons = 0;
@@ -45,7 +45,7 @@ struct Fit {
   CAIRN_FIELDS(fits, false_alarm_rate, comparisons, mismatches, judged)
 };
 
-Fit judge(const std::vector<CountTest>& tests, double false_alarm_rate = 0.001);
+OddsFit judge(const std::vector<CountTest>& tests, double false_alarm_rate = 0.001);
 
 // The 95% interval of a chance (Clopper and Pearson).
 std::vector<double> chance_interval(std::int64_t observed, std::int64_t trials);

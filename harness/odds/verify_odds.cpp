@@ -73,8 +73,8 @@ class Pools {
 
 }  // namespace
 
-Fit verify_odds(const LootTables& tables, std::string_view table, const Conditions& conditions,
-                std::int64_t drops, Seed seed) {
+OddsFit verify_odds(const LootTables& tables, std::string_view table, const Conditions& conditions,
+                    std::int64_t drops, Seed seed) {
   const Model model = tables.model(conditions);
   const std::size_t place = model.tables.require("table", table);
   std::optional<ExactOdds> exact = exact_odds(model, place);

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-Fit verify_odds(const LootTables& tables, std::string_view table, const Conditions& conditions,
-                std::int64_t drops, Seed seed);
+OddsFit verify_odds(const LootTables& tables, std::string_view table, const Conditions& conditions,
+                    std::int64_t drops, Seed seed);
 
 }  // namespace cairn

@@ -14,9 +14,9 @@
 #include <thread>
 
 #include "harness/process/watchdog.hpp"
+#include "recorder/cleanup/orphans.hpp"
 #include "recorder/heartbeat.hpp"
 #include "recorder/io/files.hpp"
-#include "recorder/io/orphans.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
 
@@ -64,6 +64,8 @@ ChildProcess::ChildProcess(const Launch& launch) : owner_(getpid()) {
     return;
   }
   adopt_orphans();
+  launch.cover ? setenv("CAIRN_COVERAGE", "1", 1) : unsetenv("CAIRN_COVERAGE");
+  if (launch.cover) setenv("CAIRN_COVER", launch.cover->c_str(), 1);
   if (launch.address) {
     // Children take turns at a port that the user has named.
     while ((listener_ = listen_on(*launch.address)) < 0) poll(nullptr, 0, look_ms);

@@ -14,6 +14,8 @@ struct Launch {
   std::string command{};
   std::optional<Address> address{};      // It connects there, and its standard streams are its own.
   std::shared_ptr<const Relay> relay{};  // Without a command.
+  // If coverage is wanted: what it takes in beside the game's own files, as CAIRN_COVER has it.
+  std::optional<std::string> cover{};
 
   bool is_given() const { return !command.empty() || address; }
 };

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <functional>
 #include "harness/process/message.hpp"
-#include "recorder/io/cleanup.hpp"
+#include "recorder/cleanup/cleanup.hpp"
 #include "sim/core/game.hpp"
 
 namespace cairn {

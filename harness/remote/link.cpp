@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/child/child.hpp"
+#include "harness/process/firsts.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -92,6 +93,7 @@ const JsonLines& Link::receive(Sort sort) {
   const Value& reply = replies.read(line, problems);
   if (reply.get<Object>() == nullptr)
     throw SimFailure("the child answered nonsense: " + why_not_json(line, problems));
+  if (launch_.cover) each_line_that_ran(reply, Firsts::note);
   // Go writes an empty string where there is no error.
   if (!reply["error"].is_null() && reply["error"] != Value(""))
     fail("the game says: {}", to_text(reply["error"]));
@@ -99,7 +101,12 @@ const JsonLines& Link::receive(Sort sort) {
 }
 
 void Link::skip_replies() {
-  for (; open_requests_ > 0; --open_requests_) child_->receive();
+  for (; open_requests_ > 0; --open_requests_) {
+    const std::string_view line = child_->receive();
+    // A game tells each line of its code only once.
+    if (Problems unused; launch_.cover && line.find(R"("ran)") != std::string_view::npos)
+      each_line_that_ran(parse_json(line, "", unused).value_or(Value()), Firsts::note);
+  }
 }
 
 const Value& Link::ask(const Value& request) {

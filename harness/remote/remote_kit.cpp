@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "harness/remote/remote_run.hpp"
-#include "recorder/io/scratch.hpp"
+#include "recorder/cleanup/scratch.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/pcg.hpp"
@@ -15,6 +15,7 @@ namespace {
 struct Remote {
   Link link;
   Greeting greeting;
+  Value source{};  // Its first reply to that.
 };
 
 class RemoteGame final : public DistantGame {
@@ -116,8 +117,9 @@ bool turns_out_fallible(Link& link, const Greeting& greeting) try {
 
 struct FirstImpression {
   bool is_fallible = false;
+  Value source{};
   bool exits = false;
-  CAIRN_FIELDS(is_fallible, exits)
+  CAIRN_FIELDS(is_fallible, source, exits)
 };
 
 std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string& game,
@@ -128,6 +130,9 @@ std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string&
     send(link.greet());
     const Greeting greeting = read_greeting(link.greet());
     send(FirstImpression{greeting.is_able_to("faults") && turns_out_fallible(link, greeting),
+                         launch.cover && greeting.is_able_to("coverage")
+                             ? link.ask(Object{{"op", "source"}})
+                             : Value(),
                          link.let_exit()});
   });
   end.throw_error();
@@ -143,6 +148,7 @@ std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string&
   greeting.edge.fallible = greeting.edge.fallible || seen.is_fallible;
   std::shared_ptr<Remote> remote(
       new Remote{{launch, greeting.info.game, workers, listener}, greeting});
+  remote->source = seen.source;
   remote->link.lets_children_exit = seen.exits;
   return remote;
 } catch (const Error& error) {
@@ -170,6 +176,18 @@ Kit remote_kit(const Launch& launch, const std::string& game, const WorkerOption
   if (greeting.is_able_to("draw"))
     kit.draw = [](const Run& run) { return dynamic_cast<const RemoteRun&>(run).draw(); };
   kit.checks_survive_load = !greeting.checks_need_whole_run;
+  kit.coverage_needs = greeting.coverage_needs;
+  kit.constants = remote->source["constants"].list();
+  if (launch.cover && greeting.is_able_to("coverage"))
+    kit.source = [remote](const std::vector<std::string>& paths) {
+      const auto is_known = [&](const std::string& path) {
+        return std::ranges::any_of(remote->source["files"].list(),
+                                   [&](const Value& file) { return file["path"].text() == path; });
+      };
+      if (!remote->source.is_null() && std::ranges::all_of(paths, is_known)) return remote->source;
+      remote->link.greet();
+      return remote->link.ask(Object{{"op", "source"}, {"paths", to_value(paths)}});
+    };
   kit.is_child = true;
   kit.has_one_process = launch.relay != nullptr;
   kit.automatic_save = greeting.automatic_save;

@@ -1,6 +1,7 @@
 #include "harness/remote/remote_run.hpp"
 
 #include "harness/kit/drawing_json.hpp"
+#include "harness/process/firsts.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/find.hpp"
@@ -110,6 +111,10 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
       [&] { return read_step_reply(replies.last(), actions, greeting_.info, ids_, events); });
   read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, events, listing_);
   events.calls = read_calls(replies.last());
+  each_line_that_ran(replies.last(), [&](std::string_view key, const std::string& name) {
+    // Without its folder, so that a campaign is the same in any.
+    events.new_code.push_back(hash_bytes(name.substr(name.rfind('/') + 1)) + key.size());
+  });
   if (const Value* choices = replies.last().find("choices")) choices_ = *choices;
   if (!hashes_saves_) return;
   const Busy saving(Activity::playing);

@@ -36,6 +36,9 @@ class RemoteRun final : public DistantRun {
   List choices(const Verb& verb, const Argument& argument) const override;
   void order(FaultOrder faults) override { faults_ = std::move(faults); }
   void restart(const Start& start, Events& events) override;
+  void take_the_place_of(const DistantRun& twin) override {
+    ids_.restore(dynamic_cast<const RemoteRun&>(twin).ids_.ids());
+  }
 
   // The actions of some coming ticks; none, if the game has no more to suggest.
   std::vector<std::vector<Action>> suggest(const char* op, Seed random, int players) const;

@@ -2,6 +2,7 @@
 
 #include "harness/report/describe.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
@@ -10,14 +11,17 @@ void Guarding::hear(const Step& step, const TickRecord& recorded, const GameInfo
   if (step.actions.empty()) return;
   actions_ += std::ssize(step.actions);
   std::ranges::move(std::exchange(newly_rejected_last_, {}), std::back_inserter(newly_rejected_));
-  accepts_one_last_ = step.events.rejected().size() < step.actions.size();
+  // A fix may leave a fault nothing to strike.
+  const auto is_a_fault = [&](const Action& action) { return action.verb >= own_verbs(info); };
+  if (!std::ranges::all_of(step.actions, is_a_fault))
+    accepts_one_last_ = step.events.rejected().size() < step.actions.size();
   for (const Event& event : step.events.list()) {
     if (event.kind != "reject") continue;
     const Rejection& now = rejections_.emplace_back(
         Rejection{step.tick, static_cast<std::uint32_t>(event.fields["index"].integer()),
                   without_numbers(event.fields["reason"].text())});
     const std::string action = describe(step.actions[now.place], info.verbs);
-    if (!contains(recorded.rejected, now.place))
+    if (!contains(recorded.rejected, now.place) && !is_a_fault(step.actions[now.place]))
       newly_rejected_last_.push_back(
           fmt::format("`{}` is now rejected as {}", action, quote(now.reason)));
     for (const Rejection& was : guard_.rejections) {

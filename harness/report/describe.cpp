@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/kit/items.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
@@ -29,6 +30,20 @@ std::string describe_items(const List& items) {
   return fmt::format(" [{}]", join(parts, ", "));
 }
 
+std::string describe_fault(FaultVerb verb, const Action& action) {
+  const std::int64_t number = action.numbers[0];
+  const bool after = action.numbers[1] != 0;
+  const std::string call =
+      action.text(2).empty() ? fmt::format("call {}", number) : std::string(action.text(2));
+  if (verb == FaultVerb::restart) return "restart";
+  if (verb == FaultVerb::hold) return fmt::format("held {} {}", after ? "after" : "before", call);
+  if (verb == FaultVerb::fail)
+    return fmt::format("{} fails {}", call,
+                       after ? "after it has taken effect" : "before it takes effect");
+  return number == 0 ? "the held action goes on"
+                     : fmt::format("held action {} goes on", number + 1);
+}
+
 std::string subtraction_walk(const Draw& draw) {
   std::string walk;
   std::int64_t rest = draw.drawn;
@@ -51,6 +66,8 @@ std::string describe_draw(const Draw& draw) {
 }  // namespace
 
 std::string describe(const Action& action, const std::vector<Verb>& verbs) {
+  if (const std::optional<FaultVerb> fault = fault_verb_of(action, verbs))
+    return describe_fault(*fault, action);
   const Verb& verb = verbs.at(action.verb);
   const Value fields = action_to_value(action, verbs);
   std::string text = fmt::format("player {} {}", action.player, verb.name);

@@ -26,8 +26,8 @@ LoadedGame::LoadedGame(const Kit& kit, Files pack, const std::string& folder)
   Problems problems(folder);
   rules_ = kit.load(*pack_, problems);
   problems.throw_errors();
-  info_ =
-      std::make_shared<const GameInfo>(with_goods_events(rules_->info(), rules_->bookkeeping()));
+  info_ = std::make_shared<const GameInfo>(
+      with_fault_verbs(with_goods_events(rules_->info(), rules_->bookkeeping()), rules_->edge()));
   check_game_info(info(), kit.name);
   if (kit.item_invariants && format_of(kit).checks_for)
     format_checks_ = format_of(kit).checks_for(rules_->info(), *pack_);
@@ -76,6 +76,12 @@ void CheckerSet::check(const Step& step) {
   in_game(step.tick, [&] {
     for (const auto& checker : checkers_) checker->check(step, findings_);
   });
+}
+
+void CheckerSet::restart(const LoadedGame& game, const Run& run) {
+  checkers_.clear();
+  if (game.kit().checkers)
+    checkers_ = in_game(findings_.tick, [&] { return game.kit().checkers(run); });
 }
 
 bool CheckerSet::any_in_force() const {

@@ -40,6 +40,9 @@ class CheckerSet {
 
   // Does nothing once an invariant is broken.
   void check(const Step& step);
+  // For the run that a restart has made. Only the game's own begin again: to the others, goods
+  // would have come from nowhere.
+  void restart(const LoadedGame& game, const Run& run);
   bool any_in_force() const;
   std::vector<Skip> skipped() const;
   Findings& findings() { return findings_; }

@@ -6,6 +6,13 @@ namespace cairn {
 
 namespace {
 
+constexpr Tick most_ticks_to_end = 10'000;
+
+Start with_folder(Start start, const FaultPlayer* faults) {
+  if (faults != nullptr) start.folder = faults->folder();
+  return start;
+}
+
 bool stores_holdings(const Bookkeeping& bookkeeping) {
   return bookkeeping.holdings && !bookkeeping.events_tell_holdings;
 }
@@ -19,8 +26,9 @@ void add_loot(Events& events, std::vector<Event> more) {
 
 Session::Session(const Game& game, const Start& start, Detail detail, bool passes_holdings_on)
     : game_(game),
-      start_(start),
-      driver_(game, start, detail),
+      faults_(game.edge().is_declared() ? std::make_unique<FaultPlayer>(game) : nullptr),
+      start_(with_folder(start, faults_.get())),
+      driver_(game, start_, detail),
       holdings_are_loot_(!passes_holdings_on && stores_holdings(game.bookkeeping())),
       notes_entries_(detail != Detail::loot) {
   if (holdings_are_loot_) keep_stock();
@@ -35,13 +43,54 @@ void Session::play(Actor& source, Tick until) {
 
 void Session::step(std::span<const Action> actions) {
   try {
-    driver_.step(actions);
+    faults_ ? step_with_faults(actions) : driver_.step(actions);
     if (stock_) take_stock();
     const Step played{ticks() - 1, actions, driver_.events(), driver_.run()};
     for (const Observer& observer : observers_) observer(played);
   } catch (const MalformedGoods& error) {
     fail("tick {}: {}", ticks() - 1, error.what());
   }
+}
+
+void Session::step_with_faults(std::span<const Action> actions) {
+  faults_->step(driver_, actions);
+  Upset& upset = faults_->upset;
+  if (!upset.restarts) return;
+  if (stock_ && !upset.cuts) update(upset.stock_before.emplace(*stock_));
+  faults_->restart(driver_, start_);
+  if (upset.stock_before)
+    upset.stock_after.emplace(*upset.stock_before).update(driver_.holdings(), /*whole=*/true);
+}
+
+WholePlay Session::play_whole(Tick begin, Tick end) {
+  const auto play_again = [&](Tick ticks) {
+    auto twin =
+        std::make_unique<Session>(game_,
+                                  Start{start_.seed, start_.setup, start_.rules, start_.trace,
+                                        start_.needs_hashes && ticks == this->ticks()},
+                                  Detail::loot, /*passes_holdings_on=*/true);
+    twin->keep_stock();
+    for (const auto& actions : std::span(faults_->history()).first(static_cast<std::size_t>(ticks)))
+      twin->step(actions);
+    return twin;
+  };
+  WholePlay whole;
+  const std::unique_ptr<Session> other = play_again(begin);
+  const Calls& calls = other->driver_.events().calls;
+  for (Tick tick = begin; tick < end || (calls.waiting > 0 && tick < end + most_ticks_to_end);
+       ++tick) {
+    other->step(tick < end ? faults_->made_whole(faults_->history()[static_cast<std::size_t>(tick)])
+                           : std::vector<Action>(calls.held > 0 ? 1 : 0, faults_->release()));
+    std::ranges::copy(other->driver_.events().ledger(), std::back_inserter(whole.entries));
+    Stock now = *other->stock_;
+    now.reach_back(whole.stock);
+    whole.stock = std::move(now);
+  }
+  if (driver_.distant() == nullptr) return whole;
+  const std::unique_ptr<Session> twin = play_again(ticks());
+  driver_.distant()->take_the_place_of(*twin->driver_.distant());
+  faults_->take_the_place_of(*twin->faults_);
+  return whole;
 }
 
 const Stock* Session::keep_stock() {
@@ -51,12 +100,17 @@ const Stock* Session::keep_stock() {
   return &*stock_;
 }
 
+void Session::update(Stock& stock, bool whole) {
+  std::optional<Holdings> changed = driver_.changed_holdings();
+  if (whole) changed.reset();
+  stock.update(changed ? std::move(*changed) : driver_.holdings(), !changed);
+}
+
 void Session::take_stock() {
   Events& events = driver_.edit_events();
   if (holdings_are_loot_ && ticks() == 1)
     add_loot(events, stock_->changes_as_events(/*opening=*/true));
-  std::optional<Holdings> changed = driver_.changed_holdings();
-  stock_->update(changed ? std::move(*changed) : driver_.holdings(), !changed);
+  update(*stock_, /*whole=*/faults_ && faults_->upset.restarts);
   if (!holdings_are_loot_) return;
   add_loot(events, stock_->changes_as_events(/*opening=*/false));
   add_loot(events, table_drops(events.ledger()));

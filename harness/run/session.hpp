@@ -3,11 +3,18 @@
 #pragma once
 
 #include "harness/kit.hpp"
+#include "harness/run/fault_player.hpp"
 #include "recorder/driver.hpp"
 #include "recorder/stock.hpp"
 #include "sim/core/goods.hpp"
 
 namespace cairn {
+
+// What some ticks would have done with no call failed and no restart, once all their actions ended.
+struct WholePlay {
+  std::vector<LedgerEntry> entries;
+  Stock stock;  // Its changes are those of all these ticks.
+};
 
 class Session {
  public:
@@ -20,6 +27,9 @@ class Session {
   Session(const Game& game, const Start& start, Detail detail = Detail::loot,
           bool passes_holdings_on = false);
   Session(const Session&) = delete;
+  ~Session() {
+    if (faults_) faults_->abandon();
+  }
 
   // It is shown each tick from here on, after those that were added before it.
   void watch(Observer observer) { observers_.push_back(std::move(observer)); }
@@ -42,15 +52,24 @@ class Session {
   // From here on, follows what everyone holds. Null for a game that does not say.
   const Stock* keep_stock();
 
+  // Null for a game without an edge.
+  const FaultPlayer* faults() const { return faults_.get(); }
+  bool is_upset() const { return faults_ && faults_->upset.is_any(); }
+  // For such a game. A child holds one run at a time, so it then plays this one again.
+  WholePlay play_whole(Tick begin, Tick end);
+
   const std::optional<Stock>& stock() const { return stock_; }
   Driver& driver() { return driver_; }
   const Driver& driver() const { return driver_; }
   Tick ticks() const { return driver_.ticks(); }
 
  private:
+  void step_with_faults(std::span<const Action> actions);
+  void update(Stock& stock, bool whole = false);
   void take_stock();
 
   const Game& game_;
+  std::unique_ptr<FaultPlayer> faults_;
   Start start_;
   Driver driver_;
   std::optional<Stock> stock_;

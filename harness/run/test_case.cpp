@@ -40,6 +40,14 @@ Script Script::without_time(Tick begin, Tick end, bool keep_actions) const {
   return shorter;
 }
 
+Script with_roles_swapped(Script script, std::uint32_t one, std::uint32_t other) {
+  for (TimedAction& timed : script.actions) {
+    std::uint32_t& player = timed.action.player;
+    player = player == one ? other : player == other ? one : player;
+  }
+  return script;
+}
+
 // Tick, player and verb; then place, number, origin and text of each argument that is there. Each
 // ends in a tab, which no text has as JSON.
 void append_line(std::string& lines, const TimedAction& timed) {

@@ -27,6 +27,8 @@ struct Script {
   auto size() const { return std::pair(actions.size(), ticks); }
 };
 
+Script with_roles_swapped(Script script, std::uint32_t one, std::uint32_t other);
+
 struct TestCase {
   Files pack;
   Start start;

@@ -2,6 +2,7 @@
 
 #include "harness/checks/traits.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 namespace {
@@ -12,12 +13,8 @@ constexpr Tick most_ticks_for_neighbours = 40'000;
 std::vector<Script> neighbouring_scripts(Script script, std::size_t last, const GameInfo& info) {
   std::vector<Script> all;
   const std::uint32_t player = script.actions[last].action.player;
-  for (const std::uint32_t other : {player + 1, std::max(player, 1U) - 1}) {
-    for (TimedAction& timed : all.emplace_back(script).actions) {
-      std::uint32_t& own = timed.action.player;
-      own = own == player ? other : own == other ? player : own;
-    }
-  }
+  for (const std::uint32_t other : {player + 1, std::max(player, 1U) - 1})
+    all.push_back(with_roles_swapped(script, player, other));
   script.actions[last].origins = {};
   for (Action& neighbour : neighbours_of(script.actions[last].action, info)) {
     if (std::ssize(all) * script.ticks < most_ticks_for_neighbours)
@@ -26,9 +23,13 @@ std::vector<Script> neighbouring_scripts(Script script, std::size_t last, const 
   return all;
 }
 
-std::size_t last_accepted_in(const Counterexample& found) {
-  std::size_t last = found.test.script.actions.size() - 1;
-  while (last > 0 && contains(found.rejected, last)) --last;
+std::size_t last_accepted_in(const Counterexample& found, const GameInfo& info) {
+  const std::vector<TimedAction>& actions = found.test.script.actions;
+  std::size_t last = actions.size() - 1;
+  while (last > 0 &&
+         (contains(found.rejected, last) || (actions[last].action.verb >= own_verbs(info) &&
+                                             actions[last - 1].tick == actions[last].tick)))
+    --last;
   return last;
 }
 
@@ -37,7 +38,7 @@ std::optional<Counterexample> try_neighbours(const Kit& kit, Counterexample& fou
                                              const WorkerOptions& workers) {
   const LoadedGame game(kit, found.test.pack);
   Symptom& symptom = *found.symptom;
-  const std::size_t last = last_accepted_in(found);
+  const std::size_t last = last_accepted_in(found, game.info());
   const std::vector<Script> neighbours = neighbouring_scripts(found.test.script, last, game.info());
   std::vector<std::string>& traits = symptom.deeds.front().traits;
   std::set<std::string> missed;  // By an action that did no harm.

@@ -2,6 +2,7 @@
 #include <cmath>
 #include "harness/shrink/reduce.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 
@@ -158,8 +159,11 @@ void Shrinker::spread_out() {
     Tick last = -1;
     bool any_moved = false;
     for (std::size_t i = 0; i < spread.actions.size(); ++i) {
-      const bool stays = spread.actions.size() - i < together && i > 0 &&
-                         best_.actions[i - 1].tick == best_.actions.back().tick;
+      const bool strikes_the_last = i > 0 && best_.actions[i - 1].tick == best_.actions[i].tick &&
+                                    best_.actions[i].action.verb >= own_verbs(game_.info());
+      const bool stays =
+          strikes_the_last || (spread.actions.size() - i < together && i > 0 &&
+                               best_.actions[i - 1].tick == best_.actions.back().tick);
       last = stays ? last : std::max(best_.actions[i].tick, last + 1);
       any_moved = std::exchange(spread.actions[i].tick, last) != last || any_moved;
     }
@@ -215,6 +219,7 @@ void Shrinker::reorder() {
 
 void Shrinker::simplify_arguments() {
   for (std::size_t index = 0; index < best_.actions.size() && !stopped_; ++index) {
+    if (best_.actions[index].action.verb >= own_verbs(game_.info())) continue;
     const std::vector<Argument>& arguments =
         game_.info().verbs[best_.actions[index].action.verb].args;
     for (std::size_t place = 0; place < arguments.size() && index < best_.actions.size(); ++place) {

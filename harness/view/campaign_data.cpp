@@ -3,6 +3,7 @@
 #include "harness/replay/verify.hpp"
 #include "harness/view/page.hpp"
 #include "harness/view/run_data.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 namespace {
@@ -12,7 +13,7 @@ List never_reached(const FuzzReport& report, const GameInfo& info) {
   const auto add = [&](std::string_view what, const std::string& name, const Value& reasons) {
     never.emplace_back(Object{{"what", what}, {"name", name}, {"reasons", reasons}});
   };
-  for (const Verb& verb : info.verbs) {
+  for (const Verb& verb : std::span(info.verbs).first(own_verbs(info))) {
     if (report.events.accepted.contains(verb.name)) continue;
     const auto reasons = report.reach.rejections.find(verb.name);
     add("verbs", verb.name,
@@ -24,6 +25,7 @@ List never_reached(const FuzzReport& report, const GameInfo& info) {
   for (const auto& [kind, times] : report.events.loot_events) {
     if (times == 0) add("loot events", kind, List{});
   }
+  for (const std::string& holder : report.reach.untouched_holders()) add("holders", holder, List{});
   return never;
 }
 
@@ -38,32 +40,38 @@ std::string packed_run(const Failure& failure, Games& games) {
   return job.messages.empty() ? "" : job.messages.front().as<std::string>();
 }
 
+List milestones_in(const Firsts& firsts, const FuzzReport& report) {
+  std::multimap<double, Value> by_time;
+  for (const auto& [what, names] : firsts.by_what()) {
+    for (const auto& [name, when] : what != ran_rejected_key ? names : Firsts::Names())
+      by_time.emplace(when.seconds,
+                      Object{{"seconds", std::min(when.seconds, report.seconds)},
+                             {"runs", std::min(when.run, report.runs)},
+                             {"what", what == ran_key ? "lines of code" : what},
+                             {"name", what == ran_key ? name.substr(name.rfind('/') + 1) : name}});
+  }
+  List milestones;
+  for (auto& [seconds, milestone] : by_time) milestones.push_back(std::move(milestone));
+  return milestones;
+}
+
 }  // namespace
 
-void CampaignHistory::hear(const FuzzReport& so_far) {
-  seconds_ = clock_.elapsed_s();
-  for (const auto& verb : so_far.events.accepted) note(so_far, "verbs", verb.first);
-  for (const auto& [situation, times] : so_far.reached) {
-    if (times > 0) note(so_far, "situations", situation);
+Value coverage_data(const Coverage& coverage, const FuzzReport& report, bool with_source) {
+  List files;
+  for (const SourceFile& file : coverage.files) {
+    Object lines;
+    for (const auto& [line, how] : file.lines) lines.push_back({std::to_string(line), how});
+    files.emplace_back(Object{
+        {"path", file.short_path()}, {"lines", lines}, {"text", with_source ? file.text : ""}});
   }
-  for (const auto& [kind, times] : so_far.events.loot_events) {
-    if (times > 0) note(so_far, "loot events", kind);
-  }
-  for (const std::string& kind : so_far.reach.kinds) note(so_far, "kinds of goods", kind);
-  for (const std::string& source : so_far.reach.sources) note(so_far, "sources", source);
-  for (const auto& [name, highest] : so_far.reach.progress)
-    note(so_far, "progress", fmt::format("{} {}", name, highest));
+  Value data = coverage.to_json(report.reach.kinds);
+  data.set("files", files);
+  return data;
 }
 
-void CampaignHistory::note(const FuzzReport& so_far, std::string_view what,
-                           const std::string& name) {
-  if (known_.emplace(what, name).second)
-    milestones_.emplace_back(
-        Object{{"seconds", seconds_}, {"runs", so_far.runs}, {"what", what}, {"name", name}});
-}
-
-Value CampaignHistory::data(const FuzzReport& report, const LoadedGame& game, Games& games,
-                            const SuggestedFlags& flags) const {
+Value campaign_data(const FuzzReport& report, const Firsts& firsts, const LoadedGame& game,
+                    Games& games, const SuggestedFlags& flags) {
   List findings;
   for (const Failure& failure : report.failures) {
     findings.emplace_back(Object{{"property", failure.property},
@@ -76,10 +84,10 @@ Value CampaignHistory::data(const FuzzReport& report, const LoadedGame& game, Ga
   return Object{{"page", "campaign"},
                 {"runs", report.runs},
                 {"ticks", report.ticks},
-                {"seconds", seconds_},
+                {"seconds", report.seconds},
                 {"interrupted", report.interrupted},
                 {"conservation_name", game.rules().bookkeeping().conservation_name},
-                {"milestones", milestones_},
+                {"milestones", milestones_in(firsts, report)},
                 {"never", never_reached(report, game.info())},
                 {"findings", findings},
                 {"known", to_value(known_lines(report, flags))},

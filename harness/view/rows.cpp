@@ -3,6 +3,7 @@
 #include "harness/kit/items.hpp"
 #include "harness/report/describe.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"
 
@@ -67,7 +68,10 @@ PageRows action_rows(Tick tick, std::span<const Action> actions,
                      std::span<const std::uint32_t> rejected, const GameInfo& info) {
   PageRows rows;
   for (const Action& action : actions) {
-    PageRow row{tick, contains(rejected, rows.size()) ? RowKind::rejected : RowKind::action,
+    PageRow row{tick,
+                contains(rejected, rows.size())  ? RowKind::rejected
+                : action.verb >= own_verbs(info) ? RowKind::fault
+                                                 : RowKind::action,
                 describe(action, info.verbs)};
     row.whole = values_missing_from(row.text, action_to_value(action, info.verbs));
     rows.push_back(std::move(row));

@@ -6,10 +6,10 @@
 namespace cairn {
 
 // `missing` is loot that the log has and the replay lacks, and `extra` the other way round.
-enum class RowKind { action, rejected, event, loot, missing, extra };
+enum class RowKind { action, rejected, event, loot, missing, extra, fault };
 constexpr auto names_of(RowKind /*tag*/) {
   return std::to_array<std::string_view>(
-      {"action", "rejected", "event", "loot", "missing", "extra"});
+      {"action", "rejected", "event", "loot", "missing", "extra", "fault"});
 }
 
 struct ItemMention {

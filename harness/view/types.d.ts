@@ -8,7 +8,7 @@ interface Reel { tick: number; json: string }
 
 interface Row {
   tick: number;
-  kind: "action" | "rejected" | "event" | "loot" | "missing" | "extra";
+  kind: "action" | "rejected" | "event" | "loot" | "missing" | "extra" | "fault";
   text: string;
   items: { key: string; text: string }[];
   reason: string;

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "recorder/io/cleanup.hpp"
+#include "recorder/cleanup/cleanup.hpp"
 #include "sim/core/error.hpp"
 
 namespace cairn {

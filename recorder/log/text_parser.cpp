@@ -52,7 +52,8 @@ Header read_header_line(const Node& line) {
       "guard", "pack", "holdings", "cairn_run", "line",
       // A server may print its whole reply to hello.
       "protocol", "can", "situations", "checks", "fresh_process", "events_tell_holdings",
-      "conservation_name", "checks_need_whole_run"};
+      "conservation_name", "checks_need_whole_run", "automatic_save", "fallible", "restart",
+      "durable", "concurrent", "coverage_needs"};
   for (const std::string_view key : field_names<GameInfo>()) keys.push_back(key);
   line.refuse_keys_but(keys);
 

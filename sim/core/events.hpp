@@ -90,8 +90,9 @@ class Events {
     if (!keeps_books_) return;
     unpack(entry.made);
     unpack(entry.spent);
-    ledger_.push_back(std::move(entry));
+    enter_unpacked(std::move(entry));
   }
+  void enter_unpacked(LedgerEntry entry) { ledger_.push_back(std::move(entry)); }
 
   void listen_for(Detail detail) { detail_ = detail; }
   void keep_books() { keeps_books_ = true; }
@@ -101,6 +102,7 @@ class Events {
     ledger_.clear();
     rejected_.clear();
     calls = {};
+    new_code.clear();
   }
 
   Detail detail() const { return detail_; }
@@ -109,7 +111,8 @@ class Events {
 
   const std::vector<LedgerEntry>& ledger() const { return ledger_; }
 
-  // These two are cairn's.
+  // These are cairn's.
+  std::vector<std::uint64_t> new_code;  // Hashes of the lines that this process had not run yet.
   Calls calls;
   FaultPoints* fault_points = nullptr;
 

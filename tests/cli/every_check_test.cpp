@@ -14,6 +14,11 @@ std::string fuzz_market(std::string_view fault) {
       fault);
 }
 
+std::string fuzz_mint(std::string_view fault) {
+  return fmt::format(
+      "FAULT={} faulty fuzz --game mint --seed $SEED --runs 2000 --first --shrink-time 0", fault);
+}
+
 std::string deep_quarry(std::string_view fault) {
   const std::string exec = fmt::format("--exec 'FAULT={} /usr/bin/python3 {}'", fault,
                                        source_path("tests/faulty/quarry.py"));
@@ -46,6 +51,9 @@ const std::map<std::string, std::string> ways_to_fail{
     {"source_drops_once", fuzz_market("source_drops_once")},
     {"no_gain_loop", fuzz_market("no_gain_loop")},
     {"stated_odds", fuzz_market("stated_odds")},
+    {"all_or_nothing", fuzz_mint("two_writes")},
+    {"nothing_gained_by_restart", fuzz_mint("boot_gift")},
+    {"nothing_lost_by_restart", fuzz_mint("unsaved_wage")},
     {"same_again", "FAULT=static faulty replay pit.cairn --deep"},
     {"same_in_another_process", "FAULT=process faulty replay pit.cairn --deep"},
     {"same_after_another_seed", "FAULT=first_seed faulty replay pit.cairn --deep"},
@@ -80,6 +88,7 @@ const std::vector<std::string> ways_to_pass{
     "faulty fuzz --game market --seed 1 --runs 2000",
     "cairn fuzz --seed 1 --runs 600",
     deep_quarry(""),
+    fuzz_mint("none"),
     "cairn record --game mine --seed 1 --bots 1 -o a && cairn replay a --data mine",
     ("mkdir kept && faulty record --game tower --seed 1 --ticks 2 -o kept/a.cairn && faulty fuzz "
      "--game tower --seed 1 --runs 20 --keep kept"),
@@ -96,6 +105,7 @@ const std::vector<std::string> ways_to_idle{
     "faulty fuzz --game market --seed 1 --runs 1",
     R"(echo '{"tick":0,"player":1,"do":"forage"}' | faulty record --game market --seed 1 --script - -o a && cairn odds --observed a)",
     "faulty fuzz --seed 1 --runs 1",
+    "faulty fuzz --game mint --seed 1 --runs 1",
     deep_quarry("cave_pack,no_environment"),
     deep_quarry("no_loot"),
     fmt::format(
@@ -110,7 +120,9 @@ const std::set<std::string> never_idle{"whole_log", "all_runs", "known_runs"};
 Checks all_checks() {
   Checks all;
   for (const Command command : {Command::replay, Command::fuzz, Command::parity, Command::odds})
-    complete(all, command, {"data", "against", "against_throughout", "known_runs", "own_boost"});
+    complete(all, command,
+             {"data", "against", "against_throughout", "known_runs", "own_boost", "all_or_nothing",
+              "nothing_gained_by_restart", "nothing_lost_by_restart"});
   return all;
 }
 

@@ -10,6 +10,7 @@
 #include "harness/cairn.hpp"
 #include "harness/child/child.hpp"
 #include "tests/faulty/market.hpp"
+#include "tests/faulty/mint.hpp"
 #include "tests/faulty/tower.hpp"
 
 bool has_fault(std::string_view name) {
@@ -148,6 +149,6 @@ int main(int argc, char** argv) {
   if (has_fault("bot_hangs") || has_fault("bot_digs"))
     kit.bots = [](Seed /*seed*/, int /*players*/) { return std::make_unique<FaultyBot>(); };
   if (argc != 2 || std::string_view(argv[1]) != "child")
-    return run_command_line(argc, argv, {kit, market_kit(), tower_kit()});
-  serve_protocol({kit, market_kit(), tower_kit()}, std::cin, std::cout);
+    return run_command_line(argc, argv, {kit, market_kit(), mint_kit(), tower_kit()});
+  serve_protocol({kit, market_kit(), mint_kit(), tower_kit()}, std::cin, std::cout);
 }

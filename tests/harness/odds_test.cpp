@@ -82,7 +82,7 @@ class Mismatched final : public LootTables {
 
 TEST(Odds, VerifyTellsAWrongWeightOrQuantityFromARightOne) {
   const auto first_mismatch = [](const LootTables& tables) {
-    const Fit fit = verify_odds(tables, "cave1_grunt", {5, 3}, 200'000, 1);
+    const OddsFit fit = verify_odds(tables, "cave1_grunt", {5, 3}, 200'000, 1);
     return fit.fits ? "none" : fit.mismatches.front().what;
   };
   EXPECT_EQ(first_mismatch(Mismatched("tables.json", "60", "60")), "none");

@@ -4,12 +4,14 @@
 
 #include "harness/explore/generator/arguments.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
 
 constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
+constexpr std::size_t rounds_of_constants = 8;
 constexpr int most_retries = 12;
 constexpr double seldom = 0.1;
 constexpr double tries_worth_a_crash = 20;
@@ -26,7 +28,7 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
       rates_(corpus.rates),
       random_(random),
       everyone_(executor.cast().everyone()) {
-  for (std::uint32_t verb = 0; verb < info_.verbs.size(); ++verb) {
+  for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::vector<Argument>& arguments = info_.verbs[verb].args;
     const auto named = std::ranges::find_if(arguments, [](const Argument& each) {
       return each.kind == ArgumentKind::name && count_of_few(each) > 0;
@@ -143,6 +145,8 @@ void Generator::fill(Guess& guess, std::size_t place) {
   const auto promise = [&](Source source) {
     if ((!is_id && (source == focus || source == heard)) || (source == low && argument.is_text()))
       return 0.0;
+    const std::size_t constants = corpus_.constants.at(argument.is_text() ? 1 : 0).size();
+    if (source == constant && (constants == 0 || is_id)) return 0.0;
     const double weight = source == declared && has_few  ? weight_of_few_values
                           : source == focus              ? loyalty
                           : source == low && has_few     ? thrift
@@ -152,7 +156,9 @@ void Generator::fill(Guess& guess, std::size_t place) {
         rates_.chance(Topic::source_serves, combine(slot, static_cast<std::uint64_t>(source)));
     // A range with a few good values in it is searched until they are known.
     const bool is_searched =
-        source == declared && !is_id && rates_.of(Topic::blind_reason, slot).tries < 4'096;
+        source == constant
+            ? rates_.of(Topic::constant, slot).tries < rounds_of_constants * constants
+            : source == declared && !is_id && rates_.of(Topic::blind_reason, slot).tries < 4'096;
     return weight * (chance + (is_searched ? seldom : least_weight));
   };
   for (int tries = 0; tries < 8; ++tries) {
@@ -160,7 +166,7 @@ void Generator::fill(Guess& guess, std::size_t place) {
         random_.below(32) < edge_share
             ? edge
             : weighted_pick(std::array{declared, low, focus, own_goods, any_goods, heard, nearby,
-                                       earlier, dictionary, named_field, state},
+                                       earlier, dictionary, named_field, state, constant},
                             random_, promise);
     guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source)), 0};
     const std::optional<Value> value = draw(source, guess, place, argument);
@@ -215,6 +221,7 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     const Feature reason = accepted ? 0 : reason_for(first + i, events);
     for (std::size_t place = 0; place < info_.verbs[guess.action.verb].args.size(); ++place)
       learn_argument(guess, place, served, reason);
+    if (executor_.observer().last_new_code == executor_.ticks()) learn_of_new_code(guess, accepted);
     if (guess.sorts.empty()) continue;
     if (!accepted && !info_.verbs[guess.action.verb].args.empty()) {
       rates_.note(0, Topic::reason, guess.action.verb);
@@ -258,6 +265,17 @@ void Generator::learn_argument(const Guess& guess, std::size_t place, bool accep
   if (argument.kind != ArgumentKind::id && count_of_few(argument) == 0 &&
       guess.sources[place][0] != 0 && (is_a_near_miss || (is_choosy && accepted)))
     corpus_.add_word(feature_of(argument.name), argument_of(guess.action, place, argument.kind));
+}
+
+// Its values may have got past one condition of several.
+void Generator::learn_of_new_code(const Guess& guess, bool accepted) {
+  const std::vector<Argument>& arguments = info_.verbs[guess.action.verb].args;
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    const Value value = argument_of(guess.action, place, arguments[place].kind);
+    if (!contains(corpus_.constants.at(value.real() ? 0 : 1), value)) continue;
+    corpus_.add_word(feature_of(arguments[place].name), value);
+    if (!accepted) near_miss_ = guess.action;
+  }
 }
 
 std::vector<Guess> Generator::take_retries() {

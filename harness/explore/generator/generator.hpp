@@ -61,6 +61,9 @@ class Generator {
   // each.
   std::vector<Guess> take_retries();
 
+  // The next of the source's constants that has not been tried for that, if any fits the kind.
+  std::optional<Value> next_constant(Feature use, ArgumentKind kind);
+
   // By chance, and the more often the more such actions have crashed the game.
   bool shies_from(const Action& action);
   // A verb that ends a run leaves nothing to explore.
@@ -89,7 +92,8 @@ class Generator {
     earlier,
     dictionary,
     named_field,
-    state
+    state,
+    constant
   };
 
   Guess begin(std::uint32_t player) const;
@@ -97,6 +101,7 @@ class Generator {
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
   void fill(Guess& guess, std::size_t place);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
+  void learn_of_new_code(const Guess& guess, bool accepted);
   std::optional<Value> draw(Source source, Guess& guess, std::size_t place,
                             const Argument& argument);
   std::optional<Value> from_few(Guess& guess, std::size_t place, const Argument& argument);

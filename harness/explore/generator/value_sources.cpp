@@ -5,6 +5,7 @@
 #include "harness/explore/generator/generator.hpp"
 #include "harness/explore/generator/payloads.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -42,8 +43,7 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
       return from_goods(source == Source::own_goods ? guess.action.player : 0, argument.kind);
     case Source::heard: {
       const Verb& other =
-          info_
-              .verbs[static_cast<std::size_t>(random_.below(static_cast<int>(info_.verbs.size())))];
+          info_.verbs[static_cast<std::size_t>(random_.below(static_cast<int>(own_verbs(info_))))];
       return from_events(other.args.empty() || !random_.one_in(4) ? argument.field
                                                                   : random_.pick(other.args).field);
     }
@@ -75,8 +75,21 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
     }
     case Source::state:
       return from_state(guess.sources[place][1], combine(verb, place), argument.kind);
+    case Source::constant:
+      return next_constant(combine(verb, place), argument.kind);
   }
   return std::nullopt;
+}
+
+// Once round, a number may be a bound that must be passed.
+std::optional<Value> Generator::next_constant(Feature use, ArgumentKind kind) {
+  const List& all = corpus_.constants.at(kind == ArgumentKind::name ? 1 : 0);
+  if (all.empty() || kind == ArgumentKind::json || kind == ArgumentKind::id) return std::nullopt;
+  const std::uint64_t tries = rates_.of(Topic::constant, use).tries;
+  rates_.note(0, Topic::constant, use);
+  const Value& constant = all[tries % all.size()];
+  return tries >= all.size() && constant.whole() ? Value(nudged(*constant.whole(), random_))
+                                                 : constant;
 }
 
 // Like a sort of action: one that may be accepted here, and has seldom been.
@@ -190,6 +203,10 @@ Value Generator::like(const Value& scalar, std::uint32_t player) {
     found = from_goods(random_.one_in(4) ? 0 : player, kind);
   }
   if (found && found->is_null()) found.reset();
+  if (const List& constants = corpus_.constants.at(is_text ? 1 : 0);
+      !constants.empty() && random_.one_in(4))
+    return *next_constant(feature_of(is_text ? "a text in a payload" : "a number in a payload"),
+                          is_text ? ArgumentKind::name : ArgumentKind::integer);
   if (Feature unused = 0; !found && !is_after_an_edge && random_.one_in(3))
     found = from_state(unused, 0, is_text ? ArgumentKind::name : ArgumentKind::integer);
   if (found || is_text) return found.value_or(scalar);

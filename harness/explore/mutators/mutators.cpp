@@ -150,10 +150,10 @@ Mutation::Mutation(const Context& context, const News& target)
 }
 
 void Mutation::apply(Strategy mutator) {
-  constexpr std::array mutators{
-      &Mutation::race,        &Mutation::interrupt,     &Mutation::again,
-      &Mutation::vary_values, &Mutation::repeat,        &Mutation::fill,
-      &Mutation::wait,        &Mutation::add_a_partner, &Mutation::splice};
+  constexpr std::array mutators{&Mutation::race,        &Mutation::interrupt,     &Mutation::again,
+                                &Mutation::vary_values, &Mutation::repeat,        &Mutation::fill,
+                                &Mutation::wait,        &Mutation::add_a_partner, &Mutation::splice,
+                                &Mutation::strike};
   if (way_.actions.empty()) return;
   generator_.change_temper();
   (this->*mutators.at(static_cast<std::size_t>(mutator) -

@@ -40,6 +40,13 @@ class Mutation {
   void splice();
   void intrude(const Script& other);
 
+  // With a failed call, a held action or a restart, in faults.cpp.
+  void strike();
+  void sweep(const Script& way);
+  void overlap(const Script& way, const Action& rival);
+  void carry_on(const Action& struck);
+  std::vector<Action> neighbours(std::uint32_t player);
+
   // The way with a second player at hand, if one can be brought along.
   const Script& in_company();
   std::vector<TimedAction> last_deeds(const Script& way, std::size_t most) const;

@@ -3,6 +3,7 @@
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -12,6 +13,7 @@ constexpr std::size_t last_steps = 4;
 constexpr Tick longest_delay = 8;  // Between an action and its effect.
 constexpr Tick longest_redoing = 64;
 constexpr Tick aftermath = 256;
+constexpr std::size_t most_constants = 48;  // For one argument at a time.
 constexpr int random_tries = 4;
 
 // Where a way ends with two players doing the same, as to close a deal.
@@ -52,7 +54,7 @@ Mutation::Rivals Mutation::rivals(std::uint32_t player) {
   own.player = player;
   add({own});
   const bool is_cheap = generator_.takes_several_a_tick();
-  for (std::uint32_t verb = 0; verb < info_.verbs.size(); ++verb) {
+  for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::size_t arguments = info_.verbs[verb].args.size();
     for (std::size_t tries = 0;
          tries <= (is_cheap ? arguments * (arguments + 1) : std::min<std::size_t>(arguments, 1));
@@ -294,6 +296,14 @@ void Mutation::vary_values() {
       for (const Value& word : context_.corpus.words_for(feature_of(verb.args[place].name)))
         set_argument(variants.emplace_back(Guess{timed.action}).action, place,
                      verb.args[place].kind, word);
+      const std::size_t constants =
+          context_.corpus.constants.at(verb.args[place].is_text() ? 1 : 0).size();
+      for (std::size_t left = std::min(constants, most_constants); left > 0; --left) {
+        if (const auto constant = generator_.next_constant(
+                combine(target_.feature, timed.action.verb, place), verb.args[place].kind))
+          set_argument(variants.emplace_back(Guess{timed.action}).action, place,
+                       verb.args[place].kind, *constant);
+      }
     }
     shuffle(variants, random_);
     if (is_its_own || timed.tick == last_other) {

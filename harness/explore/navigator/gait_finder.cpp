@@ -6,6 +6,7 @@
 #include "harness/explore/executor.hpp"
 #include "harness/explore/generator/arguments.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -38,7 +39,7 @@ Action with_numbers(std::uint32_t verb, const Verb& declared, const std::vector<
 // For each verb, the actions that may be its ways; and all verbs without arguments together.
 std::vector<Ways> candidate_ways(const GameInfo& info) {
   std::vector<Ways> all(1);
-  for (std::uint32_t verb = 0; verb < info.verbs.size(); ++verb) {
+  for (std::uint32_t verb = 0; verb < own_verbs(info); ++verb) {
     const Verb& declared = info.verbs[verb];
     const std::vector<Argument>& arguments = declared.args;
     if (names_a_thing(declared) ||

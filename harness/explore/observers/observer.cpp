@@ -6,11 +6,13 @@
 #include <numeric>
 
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/process/firsts.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn::explore {
 namespace {
 
+constexpr Feature code_family = feature_of("code");
 constexpr Tick least_timer = 8;  // What comes sooner after an action is its effect.
 constexpr Tick least_telling_wait = 32;
 constexpr Tick ticks_that_cost_a_milestone = 48;
@@ -43,6 +45,10 @@ void History::add(Feature deed, std::uint32_t by) {
 
 void Observer::begin(const TestRun& run) {
   if (const Stock* stock = run.checks().stock()) owners.meet(*stock);
+  if (run.checks().stock() != nullptr && corpus_.see(feature_of("holders"))) {
+    for (const Holding& holding : run.session().driver().holdings())
+      reach_.note_holder(holding.holder, false);
+  }
   situations_.clear();
   go_back({}, run);
 }
@@ -50,6 +56,7 @@ void Observer::begin(const TestRun& run) {
 void Observer::go_back(const Memory& earlier, const TestRun& run) {
   memory = earlier;
   last_target_.reset();
+  last_new_code = 0;
   ticks_ = run.ticks();
   find_era();
 }
@@ -124,8 +131,10 @@ void Observer::hear(const Step& step, const TestRun& run) {
   if (yields) memory.last_yield = ticks_;
   hear_actions(step, run.info(), moves_goods);
   hear_events(step, run.info());
+  hear_calls(step);
   if (yields && memory.idle_ticks >= least_timer) memory.last_timer = ticks_;
   hear_target(step, run.info(), stock);
+  if (corpus_.follows_code) hear_code(step);
   const Exchanges& exchanges = run.checks().memory.exchanges;
   if (!exchanges.made().empty() && exchanges.made().back().tick == step.tick)
     hear_exchange(exchanges.distinct()[exchanges.made().back().exchange], accepted == 1);
@@ -170,6 +179,38 @@ void Observer::hear_actions(const Step& step, const GameInfo& info, bool moves_g
   if (in_this_tick.deeds[0] == 0) ++memory.idle_ticks;
 }
 
+// An action that is accepted by a new way through the code is a target, whatever it changes.
+void Observer::hear_code(const Step& step) {
+  Feature fresh = 0;
+  for (const std::uint64_t line : step.events.new_code) {
+    shown.emplace_back(combine(code_family, line), ticks_);
+    if (!on_known_ground && corpus_.see(combine(code_family, line))) fresh += combine(line, 0);
+  }
+  if (fresh == 0) return;
+  last_new_code = ticks_;
+  note(code_family, fresh);
+  if (!last_target_ || last_target_->ticks != ticks_ ||
+      std::ranges::any_of(news, [&](const News& each) {
+        return each.ticks == ticks_ && each.family == target_family;
+      }))
+    return;
+  note_in_all_eras({.family = target_family,
+                    .feature = fresh | 1U,
+                    .verb = last_target_->verb,
+                    .target = fresh | 1U,
+                    .yields = memory.last_yield == ticks_});
+}
+
+void Observer::hear_calls(const Step& step) {
+  const auto& places = step.events.calls.places;
+  for (std::size_t i = 0; i < places.size() && !on_known_ground; ++i) {
+    if (places[i].empty()) continue;
+    i < step.actions.size()
+        ? corpus_.rates.note(places[i].size(), Topic::calls, step.actions[i].verb)
+        : corpus_.rates.note(places[i].size(), Topic::calls);
+  }
+}
+
 void Observer::hear_thing(const Action& action, std::size_t place, bool moves_goods) {
   const Value id = argument_of(action, place, ArgumentKind::id);
   if (!moves_goods || id == memory.reserved_thing)
@@ -203,6 +244,10 @@ void Observer::hear_events(const Step& step, const GameInfo& info) {
       for (const auto& [name, value] : event.fields.members()) {
         const double number = std::clamp(value.real().value_or(0), -0x1p62, 0x1p62);
         reach_.note_progress(name, number);
+        Firsts::note(
+            "progress",
+            fmt::format("{} {}", name,
+                        roughly(static_cast<std::int64_t>(std::max(number, 0.0)), 24, 2) / 2));
         pass_milestone(combine(feature_of(progress_event), feature_of(name)),
                        combine(0, roughly(static_cast<std::int64_t>(number), 24, 2)));
         note(combine(feature_of(name), 0),
@@ -226,6 +271,7 @@ void Observer::hear_goods(const Step& step, const Stock& stock) {
   count_goods(stock);
   for (const auto& [holder, lot, before] : stock.changes()) {
     if (lot.count > before && !lot.id.empty()) memory.latest_thing = lot.goods.id;
+    reach_.note_holder(holder, /*is_touched=*/true);
     if (on_known_ground) continue;
     const Feature whose = sort_of(holder);
     const auto lots = stock.holders().find(holder);
@@ -327,6 +373,10 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   }
   for (const LedgerEntry& entry : step.events.ledger()) parts.insert(sort_of(entry.source));
   if (parts.empty()) parts.insert(situations_now_);
+  if (const auto& places = step.events.calls.places; cause != nullptr && !places.empty()) {
+    for (const std::string& place : places[static_cast<std::size_t>(cause - step.actions.data())])
+      parts.insert(feature_of(place));
+  }
   if (cause != nullptr) {
     details.insert(feature_of(info.verbs[cause->verb].args.empty() ||
                                       info.verbs[cause->verb].args[0].kind != ArgumentKind::name

@@ -61,6 +61,7 @@ class Observer {
   Owners owners;
   bool on_known_ground = false;  // Nothing is new there.
   bool notes_eras = true;        // A long run's way is worth a return only to what is new in all.
+  Tick last_new_code = 0;        // After so many ticks.
   std::vector<News> news;
   // The landmarks and rejections that the run has shown, new or not, each after so many ticks.
   std::vector<std::pair<Feature, Tick>> shown;
@@ -76,6 +77,8 @@ class Observer {
 
   bool hear_situations(const Situations& reached);
   void hear_actions(const Step& step, const GameInfo& info, bool moves_goods);
+  void hear_code(const Step& step);
+  void hear_calls(const Step& step);
   void hear_thing(const Action& action, std::size_t place, bool moves_goods);
   void hear_events(const Step& step, const GameInfo& info);
   void hear_goods(const Step& step, const Stock& stock);

@@ -3,6 +3,7 @@
 #include "harness/explore/stages/stages.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -133,7 +134,7 @@ void knock(const Context& context) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> done;
   for (bool accepted = true; accepted && done.size() < 4;) {
     std::vector<Guess> guesses;
-    for (std::uint32_t verb = 0; verb < executor.info().verbs.size(); ++verb) {
+    for (std::uint32_t verb = 0; verb < own_verbs(executor.info()); ++verb) {
       const Rate rate = corpus.rates.of(Topic::accepted, verb);
       if (rate.estimate() > (rate.hits < 128 ? 0.1 : 0.02) || generator.liking_for(verb) < 1)
         continue;

@@ -4,10 +4,10 @@ import { grouped } from "./lists.js";
 /** @import { Run } from "./run.js" */
 
 const MOST_ITEMS = 200;
-const TAGS = { action: "", event: "", loot: "", rejected: "rejected", missing: "only in the log", extra: "only in the replay" };
+const TAGS = { action: "", fault: "fault", event: "", loot: "", rejected: "rejected", missing: "only in the log", extra: "only in the replay" };
 
 /** @param {Row} row */
-export const isAction = (row) => row.kind === "action" || row.kind === "rejected";
+export const isAction = (row) => ["action", "rejected", "fault"].includes(row.kind);
 
 /** @param {Run} run @param {Row} row @param {Child} note */
 export function rowView(run, row, note = null) {

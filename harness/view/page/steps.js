@@ -63,6 +63,10 @@ export class Steps {
       pen.fillStyle = colours[rarity];
       pen.fillRect((tick / Math.max(this.run.data.last_tick, 1)) * (canvas.width - 3), 20 - 5 * rarity, 3, canvas.height);
     }
+    pen.fillStyle = palette.getPropertyValue("--note");
+    for (const { tick } of this.rows.filter((row) => row.kind === "fault")) {
+      pen.fillRect((tick / Math.max(this.run.data.last_tick, 1)) * (canvas.width - 7), 0, 7, canvas.height / 2);
+    }
   }
 
   draw() {

@@ -1,4 +1,4 @@
-#include "recorder/io/cleanup.hpp"
+#include "recorder/cleanup/cleanup.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include <utility>
 
 #include <chrono>
-#include "recorder/io/orphans.hpp"
+#include "recorder/cleanup/orphans.hpp"
 #include "sim/core/error.hpp"
 
 namespace cairn {

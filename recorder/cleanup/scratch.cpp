@@ -1,19 +1,21 @@
-#include "recorder/io/scratch.hpp"
+#include "recorder/cleanup/scratch.hpp"
 
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 #include <optional>
 
-#include "recorder/io/cleanup.hpp"
-#include "recorder/io/files.hpp"
+#include "recorder/cleanup/cleanup.hpp"
+#include "sim/core/error.hpp"
 
 namespace cairn {
 namespace {
 
 std::string make_folder_within(const std::string& parent) {
   std::string path = parent + "/cairn-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) fail_system(parent, "make a folder in");
+  if (mkdtemp(path.data()) == nullptr)
+    fail("{}: cannot make a folder there: {}", parent, std::strerror(errno));
   return path;
 }
 

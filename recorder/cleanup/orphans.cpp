@@ -1,4 +1,4 @@
-#include "recorder/io/orphans.hpp"
+#include "recorder/cleanup/orphans.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
