@@ -5,6 +5,7 @@ local cairn = {}
 local concat, floor, sort = table.concat, math.floor, table.sort
 local unpack = table.unpack or unpack
 local LIBRARY = debug.getinfo(1, "S").source
+if jit then jit.off(true, true) end -- Some releases, such as Debian 12's, end a compiled `pairs` too early.
 
 local function append(list, value)
   list[#list + 1] = value
@@ -484,7 +485,8 @@ Coverage.__index = Coverage
 
 local function new_coverage(game)
   local waiting, getinfo = {}, debug.getinfo
-  local self = setmetatable({ game = game, waiting = waiting, chunks = {}, sources = {}, met = {} }, Coverage)
+  local self = setmetatable({ game = game, waiting = waiting, chunks = {}, sources = {}, met = {}, current = {} },
+    Coverage)
   -- Asking for the file is what costs, so it is asked only at the number of a line that has not run.
   function self.hook(_, line)
     local by_chunk = waiting[line]
