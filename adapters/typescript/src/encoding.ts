@@ -130,7 +130,7 @@ export class Encoding {
     const saved = prototype === Object.prototype ? {} : this.encodeInner(value, level + 2);
     if (!PLAIN.has(prototype)) this.noteClass(value, prototype, saved, level);
     const named = keys.every((key) => typeof key === "string") ? keys : this.namedKeys(keys, value, saved, level);
-    for (const key of this.purpose === "hash" ? named.sort() : named) {
+    for (const key of this.purpose === "hash" ? sorted(named) : named) {
       if (leftOut?.includes(key)) continue;
       const member = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
       if (this.purpose === "save" && !member.enumerable) ((saved.$hidden ??= []) as string[]).push(key);
@@ -165,7 +165,7 @@ export class Encoding {
 
   /** What the runtime keeps inside the object, beside its members. */
   private encodeInner(value: object, level: number): Fields {
-    const all = (elements: Iterable<unknown>) => Array.from(elements, (element) => this.encode(element, level));
+    const all = (elements: Iterable<unknown>) => [...elements].map((element) => this.encode(element, level));
     if (Array.isArray(value)) return { $list: all(value) };
     if (types.isMap(value)) return { $map: Array.from(Map.prototype.entries.call(value), (pair) => this.encodePair(pair, level)) };
     if (types.isSet(value)) return { $set: all(Set.prototype.values.call(value)) };
@@ -177,6 +177,18 @@ export class Encoding {
     if (types.isBoxedPrimitive(value)) return this.kept(String(value.valueOf()));
     return tagOf(value) !== "Object" && Object.keys(value).length === 0 ? this.kept(tagOf(value)) : {};
   }
+}
+
+/** In place. For the few keys of most objects, `sort` costs several times as much. */
+export function sorted(keys: string[]): string[] {
+  if (keys.length > 16) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let place = next;
+    for (; place > 0 && (keys[place - 1] as string) > key; place--) keys[place] = keys[place - 1] as string;
+    keys[place] = key;
+  }
+  return keys;
 }
 
 function functionNameOf(code: object): string {

@@ -135,7 +135,8 @@ export function memberKeysOf(value: object): PropertyKey[] {
   if (typeof value === "function") return Object.keys(value);
   if (Array.isArray(value)) return keysBesideElements(value);
   if (types.isTypedArray(value)) return value.length > 1024 ? [] : keysBesideElements(value); // Listing its keys would cost far more than its bytes.
-  const keys = Reflect.ownKeys(value);
+  const [names, symbols] = [Object.getOwnPropertyNames(value), Object.getOwnPropertySymbols(value)];
+  const keys = symbols.length > 0 ? [...names, ...symbols] : names;
   return value instanceof Error ? keys.filter((key) => key !== "stack") : keys;
 }
 

@@ -9,6 +9,7 @@ export class Trail {
 
   /** Visits a member of `owner`. */
   into<T>(owner: object, key: string | number, member: unknown, visit: (member: unknown, trail: Trail) => T): T {
+    if (typeof member === "number" || typeof member === "string") return visit(member, this);
     this.keys.push(key);
     this.owners.push(owner);
     if (typeof member === "object" && this.owners.includes(member as object)) this.refuse(member, "which holds itself");

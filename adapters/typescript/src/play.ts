@@ -143,9 +143,9 @@ export class Play<S> implements Stage {
     if (this.paused > 0) return results;
     const undoDraws = Clock.simulated?.markChance();
     if (declared.holdings) this.told = yield* this.holdings();
-    const holders = [...new Set([...before.keys(), ...this.told.keys()])];
-    const changed = this.goodsOf(holders.filter((holder) => (before.get(holder) ?? "[]") !== (this.told.get(holder) ?? "[]")));
-    Object.assign(results, withoutEmpty({ holdings_changed: changed, finished: yield* this.finished() }));
+    const changed = changedHolders(before, this.told);
+    if (changed.length > 0) results.holdings_changed = this.goodsOf(changed);
+    if (yield* this.finished()) results.finished = true;
     if (declared.choices) results.choices = yield* this.choices();
     undoDraws?.();
     return results;
@@ -210,6 +210,13 @@ export class Play<S> implements Stage {
     }
     task.conclude();
   }
+}
+
+function changedHolders(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {
+  const changed: string[] = [];
+  before.forEach((held, holder) => held !== (after.get(holder) ?? "[]") && changed.push(holder));
+  after.forEach((held, holder) => held !== "[]" && !before.has(holder) && changed.push(holder));
+  return changed;
 }
 
 /** The latest first. The game may have closed any of them already, so an error is no fault. */

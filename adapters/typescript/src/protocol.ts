@@ -137,7 +137,7 @@ export class Session<S> {
 
   stepReply(results: Results): object {
     const hash = this.game.saves && !this.skipsHash && !results.stopped ? this.run.saves.hash() : undefined;
-    return { ...results, hash, draws: this.draws, ...coverage?.takeNews() };
+    return Object.assign(results, { hash, draws: this.draws }, coverage?.takeNews());
   }
 
   *hangUp(): Work<void> {

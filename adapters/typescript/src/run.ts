@@ -89,7 +89,8 @@ export class Run<S> {
     const play = new Play(this.game, this.folder);
     yield* play.begin(start);
     const { holdings } = yield* play.opening();
-    if (recorder) this.recording = new Recording(recorder, this.id, { ...(yield* this.game.declaration()), holdings }, start);
+    const ofServingAlone = { automatic_save: undefined, concurrent: undefined };
+    if (recorder) this.recording = new Recording(recorder, this.id, { ...(yield* this.game.declaration()), ...ofServingAlone, holdings }, start);
     this.started = play;
   }
 

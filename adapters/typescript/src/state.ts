@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import { decode } from "./decoding.js";
 import { Dice } from "./dice.js";
-import { Encoding, type Rules } from "./encoding.js";
+import { Encoding, sorted, type Rules } from "./encoding.js";
 import { Constants, Snapshot } from "./snapshot.js";
 import { TICKET_KEY } from "./tick.js";
-import { isObject, mapValues, type Fields } from "./wire.js";
+import { NEEDS_ESCAPES, isObject, mapValues, type Fields } from "./wire.js";
 
 export const HASH_SCHEME = "js-sha256-1";
 
@@ -69,10 +69,20 @@ export class States {
 }
 
 function canonical(saved: unknown, hidden?: ReadonlySet<string>): string {
-  if (Array.isArray(saved)) return `[${saved.map((element) => canonical(element, hidden)).join()}]`;
-  if (!isObject(saved)) return JSON.stringify(saved);
-  const keys = Object.keys(saved).filter((key) => !hidden?.has(key));
-  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${canonical(saved[key], hidden)}`)}}`;
+  if (typeof saved !== "object" || saved === null) return typeof saved === "string" ? quote(saved) : String(saved);
+  let text = "";
+  if (Array.isArray(saved)) {
+    for (const element of saved) text += `${text && ","}${canonical(element, hidden)}`;
+    return `[${text}]`;
+  }
+  for (const key of sorted(Object.keys(saved))) {
+    if (!hidden?.has(key)) text += `${text && ","}${quote(key)}:${canonical((saved as Fields)[key], hidden)}`;
+  }
+  return `{${text}}`;
+}
+
+function quote(text: string): string {
+  return NEEDS_ESCAPES.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 function digest(saved: unknown, hidden?: ReadonlySet<string>): string {

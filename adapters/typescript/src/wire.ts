@@ -64,9 +64,11 @@ function write(value: unknown, trail: Trail): string {
   }
 }
 
+export const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
+
 /** UTF-8 has no lone surrogates, so one is spelled out. */
 function quote(text: string): string {
-  if (!/[^ !#-[\]-~]/.test(text)) return `"${text}"`;
+  if (!NEEDS_ESCAPES.test(text)) return `"${text}"`;
   return JSON.stringify(text.replace(/\p{Surrogate}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`));
 }
 
