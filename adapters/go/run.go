@@ -101,6 +101,8 @@ func (r *Run[S]) step(actions []Action, asked interference) outcome {
 		r.recording.beforeTick(calls)
 		defer r.recording.crashIfUnanswered()
 	}
+	// A live server may have recovered from a panic in the last step.
+	r.tick.actions, r.tick.rejected = nil, nil
 	if asked.Release != nil {
 		r.life.Release(*asked.Release)
 	}
@@ -131,10 +133,10 @@ func (r *Run[S]) playAction(c *call, faults []turns.Fault) {
 		if r.tick.enter(); a.FailedWith(err) {
 			err = Reject("failed")
 		}
-		a.ended, a.rejected = true, a.rejected || err != nil
-		if r.tick.takeEntries(a); err != nil {
+		if r.tick.takeEntries(a); err != nil && !a.rejected {
 			r.tick.RejectQueued(a.ticket, err.Error())
 		}
+		a.ended, a.rejected = true, a.rejected || err != nil
 	})
 	r.life.Rest()
 	for r.clock != nil && r.life.AwaitsTime(&a.Task) && r.fireTimer() {

@@ -68,6 +68,9 @@ func newTick(life *turns.Life) *Tick {
 
 // Waits for the caller's turn, and gives its action, if it is one.
 func (t *Tick) enter() *action {
+	if t.life == nil {
+		return nil // A game's own tests may give a verb a zero Tick.
+	}
 	if task := t.life.Enter(); task != nil {
 		inPlay, _ := task.Owner.(*action)
 		return inPlay

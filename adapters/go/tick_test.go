@@ -4,8 +4,6 @@ import (
 	"math/big"
 	"strings"
 	"testing"
-
-	"cairn.example/adapter/internal/turns"
 )
 
 func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
@@ -17,7 +15,7 @@ func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
 	}
 	const want = `{"Edge":1,"gems":[{"carats":2}],"worth":3}`
 	given := rolls{1, []gem{{2}}, *big.NewInt(3), 4}
-	tick := newTick(turns.NewLife())
+	tick := new(Tick)
 	tick.Emit("forged", Fields{"rolls": given})
 	tick.Made(Stack("chest", 1).Holding(Thing("sword", 1, given)))
 	given.gems[0].carats = 0
@@ -27,7 +25,7 @@ func TestRollsAndEventFieldsArriveWhole(t *testing.T) {
 }
 
 func TestAValueWithoutAFormIsNamed(t *testing.T) {
-	got := failureOf(func() { newTick(turns.NewLife()).Made(Thing("wand", 1, Fields{"spells": []any{func() {}}})) })
+	got := failureOf(func() { new(Tick).Made(Thing("wand", 1, Fields{"spells": []any{func() {}}})) })
 	if want := `wand.rolls["spells"][0], of type func(), has no form in JSON`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -36,7 +34,7 @@ func TestAValueWithoutAFormIsNamed(t *testing.T) {
 func TestAValueThatHoldsItselfIsNamed(t *testing.T) {
 	rolls := Fields{}
 	rolls["again"] = rolls
-	got := failureOf(func() { newTick(turns.NewLife()).Made(Thing("wand", 1, rolls)) })
+	got := failureOf(func() { new(Tick).Made(Thing("wand", 1, rolls)) })
 	if !strings.HasPrefix(got, `wand.rolls["again"]["again"]`) || !strings.HasSuffix(got, "holds itself") {
 		t.Errorf("got %q", got)
 	}
@@ -69,5 +67,15 @@ func TestVariesMarksOneActionAndTheEndOfATickStaysApart(t *testing.T) {
 func TestGoodsCanBeCompared(t *testing.T) {
 	if counts := map[Goods]int{Stack("ore", 1): 2}; counts[Stack("ore", 1)] != 2 {
 		t.Error("equal goods are different keys")
+	}
+}
+
+func TestALiveRunGoesOnAfterAPanic(t *testing.T) {
+	game := Game[gem]{Start: func(Start) (*gem, error) { return &gem{}, nil }}
+	game.Verb("boom", func(*gem, *Tick, int) error { panic("boom") })
+	run, _ := game.NewRun(Start{}, nil)
+	failureOf(func() { run.Step([]Action{{Do: "boom"}}) })
+	if got := run.Step([]Action{{Do: "unknown"}}).Events; got[0]["index"] != 0 {
+		t.Errorf("got %v", got)
 	}
 }
