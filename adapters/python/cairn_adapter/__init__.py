@@ -1,6 +1,8 @@
 """Plugs a Python game into cairn."""
+from collections.abc import Callable
+from typing import TypeVar, cast
+
 from .dice import Dice, TracedRandom, traced
-from .fallible import fallible
 from .game import Game
 from .loop import Loop, serve_loop
 from .protocol import serve, serve_async
@@ -17,6 +19,18 @@ __all__ = [
     "integer", "name", "payload", "real", "serve", "serve_async", "serve_loop",
     "simulate", "traced",
 ]
+
+_T = TypeVar("_T")
+
+
+def fallible(store: _T, error: Callable[[], Exception] | Exception | None = None) -> _T:
+    """Each call of what this returns is a fault point. `store` may be a function.
+
+    So are the calls of the connections, cursors and transactions that it gives. A call that fails
+    raises `error`: an exception, or what makes one when it is called with no arguments.
+    """
+    from .wrappers import wrap_store
+    return cast(_T, wrap_store(store, error))
 
 
 def simulate(tick_seconds: float = 0.05) -> None:

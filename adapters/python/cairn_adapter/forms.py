@@ -17,7 +17,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import references
-from .fallible import Fallible
 from .objects import attributes, has_slots, is_a_record, is_the_games
 from .start import Start
 from .tick import TICKET_PLACE, Tick
@@ -87,7 +86,7 @@ def form_of(kind: type) -> tuple[Form, bool]:
     name, module = kind.__name__, kind.__module__.partition(".")[0]
     if kind in _FORMS:
         return _FORMS[kind], kind not in (str, bytes)
-    if issubclass(kind, Fallible):
+    if hasattr(kind, "_cairn_target"):
         return lambda *given: dict(STORE), False
     if issubclass(kind, Tick):
         return lambda *given: {"$type": "tick"}, False
@@ -110,7 +109,7 @@ def form_of(kind: type) -> tuple[Form, bool]:
         return _named_tuple, True
     if is_saved_by_attributes(kind):
         is_simple = not has_slots(kind) and kind.__dictoffset__ and module != "asyncio"
-        return _simple_record if is_simple else _record, True
+        return _simple_record(kind) if is_simple else _record, True
     return _derived if base_of(kind) else _reduced, True
 
 
@@ -160,8 +159,11 @@ def _mapping(walk: "Walk", value: Any, depth: int) -> Json:
     return node
 
 
-def _simple_record(walk: "Walk", value: Any, depth: int) -> Json:
-    return walk.members({"$class": walk.name(type(value))}, value, value.__dict__, depth)
+def _simple_record(kind: type) -> Form:
+    """Most objects are such, so this is `_record` with all done beforehand that can be."""
+    name = references.name_of(kind)
+    return lambda walk, value, depth: walk.members(
+        {"$class": name if walk.is_a_tree else walk.name(kind)}, value, value.__dict__, depth)
 
 
 def _record(walk: "Walk", value: Any, depth: int) -> Json:
@@ -217,8 +219,7 @@ def _derived(walk: "Walk", value: Any, depth: int) -> Json:
         copy = base(base.__iter__(value), value.maxlen)
     else:
         copy = base(base.items(value) if issubclass(base, dict) else base.__iter__(value))
-    node = {"$class": walk.name(type(value)), "$base": walk.copy(copy, depth + 1)}
-    return walk.members(node, value, attributes(value), depth)
+    return _record(walk, value, depth) | {"$base": walk.copy(copy, depth + 1)}
 
 
 def _reference(walk: "Walk", value: Any, depth: int) -> Json:

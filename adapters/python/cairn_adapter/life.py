@@ -12,6 +12,7 @@ from .wire import Json
 if TYPE_CHECKING:
     from .clock import Clock
     from .stage import Stage
+    from .wrappers import Fallible
 
 PATIENCE_SECONDS = 0.5
 """Where nothing proves that a turn waits for a held one, it is taken to after this long."""
@@ -120,6 +121,8 @@ class Life:
     current: "Life"
     """The one that cairn plays. A live server's runs meet no faults, and leave it alone."""
 
+    has_had_a_store = False
+
     new_clock: "Callable[[int], Clock] | None" = None
     """Set by `simulate`."""
 
@@ -173,11 +176,9 @@ class Life:
         self.report.step += 1
         if not results.get("ledger", True):
             del results["ledger"]
-        for turn in self.turns:
-            if turn.places:
-                unplayed: list[list[str]] = [[]] * (self._actions + 1 - len(self.turns))
-                results["calls"] = [list(each.places) for each in self.turns] + unplayed
-                break
+        if self.has_had_a_store and any(turn.places for turn in self.turns):
+            unplayed: list[list[str]] = [[]] * (self._actions + 1 - len(self.turns))
+            results["calls"] = [list(turn.places) for turn in self.turns] + unplayed
         if self.stage:
             results |= self.stage.counts()
         return results
@@ -208,6 +209,9 @@ class Life:
 
 
 Life.current = Life()
+
+stores: "weakref.WeakSet[Fallible]" = weakref.WeakSet()
+"""All that the game has wrapped and still has."""
 
 
 def current_turn() -> Turn | None:

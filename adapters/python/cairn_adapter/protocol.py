@@ -1,23 +1,18 @@
 """Answers cairn's requests, one by one."""
 import contextlib
-import functools
 import json
-import locale
 import os
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Generic
 
 from . import real_time
 from . import state as states
 from .channel import open_streams
-from .databases import let_threads_share_sqlite, roll_back
 from .dice import Dice, trace_draws
-from .fallible import Fallible, stores
 from .game import Game, S
-from .life import Life, LifeIsOver
+from .life import Life, LifeIsOver, stores
 from .run import Run
 from .start import Folder, Start
 from .waiting import first_cause
@@ -25,6 +20,8 @@ from .wire import Json, plain, to_line
 
 if TYPE_CHECKING:
     from .covering import Coverage
+
+_decode = json.JSONDecoder().decode
 
 
 def serve(game: Game[S]) -> None:
@@ -44,6 +41,7 @@ async def serve_async(game: Game[S]) -> None:
 
 
 def _environment() -> Json:
+    import locale
     now = real_time.time()
     return {"now": int(now), "utc_offset": time.localtime(now).tm_gmtoff,
             "locale": locale.setlocale(locale.LC_CTYPE), "string_hash": str(hash("cairn"))}
@@ -69,6 +67,7 @@ class Session(Generic[S]):
         self._folder = Folder()
         self._input, self._output = open_streams()
         if game.is_concurrent and not game.has_async_verbs:
+            from .databases import let_threads_share_sqlite
             let_threads_share_sqlite()
         self._coverage = _coverage_if_wanted()
         Life.current = Life()
@@ -83,7 +82,7 @@ class Session(Generic[S]):
     def requests(self) -> Iterator[Json]:
         while line := self._read_line():
             try:
-                request = dict(json.loads(line.decode()))
+                request = dict(_decode(line.decode()))
             except (ValueError, TypeError) as error:
                 self.send({"error": f"the request is no JSON object: {error}"})
                 continue
@@ -106,6 +105,7 @@ class Session(Generic[S]):
             pass  # The next read ends the session.
 
     def send_error(self, error: BaseException) -> None:
+        import traceback
         error = first_cause(error)
         stack = "".join(reversed(traceback.format_tb(error.__traceback__)))
         self.send({"error": f"{type(error).__name__}: {error}\n{stack}"})
@@ -145,7 +145,7 @@ class Session(Generic[S]):
             reply["ledger"] = run.opening_ledger
         if self._game.choices:
             reply["choices"] = await run.choices()
-        if Fallible.in_use:
+        if Life.has_had_a_store:
             reply["fallible"] = True
         return self._with_traces(reply, tells_lines=not is_a_load)
 
@@ -164,7 +164,7 @@ class Session(Generic[S]):
         await self.waiter.cancel_tasks()
         Life.current = Life()
         closers, life.closers = life.closers, []
-        closers += [functools.partial(roll_back, each._cairn_target) for each in stores]
+        closers += [each._cairn_roll_back for each in stores]
         for closer in closers:
             with contextlib.suppress(Exception):  # It may be closed already.
                 await self.waiter.ask(closer)
@@ -248,7 +248,7 @@ class Session(Generic[S]):
         return reply
 
     def _beyond_the_state(self) -> str | None:
-        if Fallible.in_use or self._game.restart or self._folder.path_in_use:
+        if Life.has_had_a_store or self._game.restart or self._folder.path_in_use:
             return "the game keeps a part of it in a store"
         if self.run.life.stage and self.run.life.stage.unended:
             return "an action has not ended"

@@ -37,6 +37,8 @@ class Unknown(ValueError):
 
 
 def name_of(thing: Any) -> str:
+    if isinstance(thing, type):
+        return f"{thing.__module__}:{thing.__qualname__}"
     if isinstance(thing, types.ModuleType):
         return f"{thing.__name__}:"
     owner = getattr(thing, "__self__", None)

@@ -9,7 +9,7 @@ from .life import Life, LifeIsOver, Runner, Turn
 from .recorder import Recorder
 from .recording import Recording
 from .start import Start
-from .tick import Holdings, present
+from .tick import Goods, Holdings, present
 from .verbs import Action
 from .waiting import Waiter
 from .wire import Json, plain, with_text_keys
@@ -19,11 +19,22 @@ if TYPE_CHECKING:
 
 
 def _changes(before: Json, after: Json) -> Json:
+    if before == after:
+        return {}
     changed = {holder: goods for holder, goods in after.items()
                if goods is not before.get(holder) and goods != before.get(holder, [])}
     if before.keys() != after.keys():
         changed |= {holder: [] for holder in before if before[holder] and holder not in after}
     return changed
+
+
+def _copies(listed: list[Goods], holder: str) -> tuple[list[Json], list[Json]]:
+    """With the empty stacks, and without."""
+    sent = present(listed, holder)
+    if len(sent) == len(listed):
+        return sent, sent
+    rest = iter(sent)
+    return [dict(each) if each.get("count") == 0 else next(rest) for each in listed], sent
 
 
 class Run(Generic[S]):
@@ -83,7 +94,7 @@ class Run(Generic[S]):
         if waiter.tasks:
             waiter.tasks.leave_running()
         self.opening_ledger: list[Json] = life.report.take().get("ledger", [])
-        self.held: Json | None = None
+        self._known_goods: dict[str, tuple[list[Json], list[Json]]] = {}
         self.held = await self.holdings()
         self._recording = recorder and Recording(recorder, game.declaration(), start, self.held)
         self.id = self._recording.id if self._recording else ""
@@ -160,15 +171,15 @@ class Run(Generic[S]):
         if self.game.holdings is None:
             return None
         given: Holdings = await self._waiter.ask(self.game.holdings, self.state)
-        before, held = self.held or {}, {}
+        known, held = self._known_goods, {}
         for holder, listed in with_text_keys(given, "holdings").items():
-            goods = []
-            for each in listed:
-                if each.get("count") != 0:
-                    goods.append(each)
             # Most are as they were, and a copy costs more than a comparison.
-            known = before.get(holder)
-            held[holder] = known if goods == known else present(goods, holder)
+            copies = known.get(holder)
+            if copies is None or listed != copies[0]:
+                copies = known[holder] = _copies(list(listed), holder)
+            held[holder] = copies[1]
+        if len(known) > len(held):
+            self._known_goods = {holder: known[holder] for holder in held}
         return held
 
     async def choices(self) -> Json:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from . import references
-from .fallible import Fallible, stores
+from .life import Life, stores
 from .start import Start
 from .walks import GraphWalk, NoTree, Options, TreeWalk
 from .wire import Json
@@ -31,7 +31,7 @@ def hash_scheme() -> str:
 
 
 def _stores() -> Collection[int]:
-    return {id(each._cairn_target) for each in stores} if Fallible.in_use else ()
+    return {id(each._cairn_target) for each in stores} if Life.has_had_a_store else ()
 
 
 def _without_folder(text: str, folder: str | None) -> str:

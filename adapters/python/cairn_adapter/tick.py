@@ -25,7 +25,8 @@ def goods(kind: str, count: int = 1, contents: Iterable[Goods] | None = None,
 
 
 def present(listed: Iterable[Goods], place: str) -> list[Json]:
-    copies: list[Json] = plain([dict(each) for each in listed if each.get("count") != 0], place)
+    copies: list[Json] = plain([each if type(each) is dict else dict(each) for each in listed
+                                if each.get("count") != 0], place)
     return copies
 
 
@@ -107,10 +108,10 @@ class Tick:
         """One entry of the ledger: a drop if it has a source, or else an exchange or a gift."""
         entry: Json = {"made": present(made, "made") if made else [],
                        "spent": present(spent, "spent") if spent else []}
-        for key, value in (("source", source), ("table", table), ("for", for_), ("renews", renews),
-                           ("varies", varies)):
-            if value:
-                entry[key] = plain(value, key)
+        if source or table or for_ or renews or varies:
+            origin = {"source": source, "table": table, "for": for_, "renews": renews,
+                      "varies": varies}
+            entry |= plain({key: value for key, value in origin.items() if value}, "entry")
         self._entries.append(entry)
         if not self._withholds:
             self.ledger.append(entry)

@@ -1,5 +1,6 @@
 """Verbs and their arguments."""
 import inspect
+import math
 import typing
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -24,7 +25,8 @@ class Argument:
             return True
         if isinstance(value, int) and not -2**63 <= value < 2**63:
             return False
-        return type(value) in _TYPES[self.kind] and type(plain(value)) is type(value)
+        return type(value) in _TYPES[self.kind] and (
+            type(value) is not float or math.isfinite(value))
 
     def read(self, value: Any) -> Any:
         if value is None:

@@ -4,8 +4,7 @@ import itertools
 import json
 import math
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import references
 from .forms import STORE, Form, form_of
@@ -18,10 +17,10 @@ _DEEPEST_NODE = 44
 
 _MOST_GROWTH = 32
 _SHORT = 32
+_NUMBERS_AND_NONE = {int, float, bool, type(None)}
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     transient: Collection[str] = ()
     hidden: Collection[str] = ()
     stores: Collection[int] = ()
@@ -34,14 +33,14 @@ class Walk:
 
     def __init__(self, root: object, options: Options) -> None:
         self.root, self.options = root, options
-        self._hidden = frozenset(options.hidden)
-        self._classes: dict[int, str] = {}
-        self._named: collections.Counter[str] = collections.Counter()
+        self._hidden = tuple(options.hidden)
 
     def node(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        if (kind is int and -2**63 <= value < 2**64 or kind is bool or value is None
-                or kind is float and math.isfinite(value)):
+        if kind is list and not value and self.is_a_tree:
+            return []
+        if kind in _NUMBERS_AND_NONE and (not value or kind is float and math.isfinite(value)
+                                          or kind is not float and -2**63 <= value < 2**64):
             return value
         form, has_identity = form_of(kind)  # type: ignore[arg-type]
         return self.shared(value, form, depth) if has_identity else form(self, value, depth)
@@ -59,17 +58,21 @@ class Walk:
         raise NotImplementedError
 
     def elements(self, values: Iterable[Any], depth: int) -> list[Any]:
-        node, depth = self.node, depth + 2
-        return [value if (kind := type(value)) is int and 0 <= value < 2**30
-                or kind is str and value.isascii() else node(value, depth) for value in values]
+        nodes = []
+        for value in values:
+            kind = type(value)
+            nodes.append(value if kind is int and 0 <= value < 2**30
+                         or kind is str and value.isascii() else self.node(value, depth + 2))
+        return nodes
 
     def members(self, node: Json, owner: Any, members: Mapping[str, Any], depth: int) -> Json:
-        left_out = self.left_out_of(owner) if owner is self.root else self._hidden
-        for key, value in members.items():
-            if key not in left_out:
-                kind = type(value)
-                node[key] = (value if kind is int and 0 <= value < 2**30
-                             or kind is str and value.isascii() else self.node(value, depth + 1))
+        node |= members
+        for key in self.left_out_of(owner) if owner is self.root else self._hidden:
+            node.pop(key, None)
+        for key, value in node.items():
+            kind = type(value)
+            if not (0 <= value < 2**30 if kind is int else kind is str and value.isascii()):
+                node[key] = self.node(value, depth + 1)
         return node
 
     def unsaved(self, what: str) -> Json:
@@ -77,19 +80,11 @@ class Walk:
         return {"$unsaved": what}
 
     def left_out_of(self, owner: Any) -> Collection[str]:
-        return self._hidden.union(self.options.transient) if owner is self.root else self._hidden
+        return (*self._hidden, *self.options.transient) if owner is self.root else self._hidden
 
     def name(self, thing: Any) -> str:
-        """Of a class or a function. Two of one name are told apart, except in a hash."""
-        name = self._classes.get(id(thing))
-        if name is None:
-            name = references.name_of(thing)
-            if not self.options.is_for_hash:
-                self._named[name] += 1
-                name += f"#{self._named[name]}" if self._named[name] > 1 else ""
-                references.remember(name, thing)
-            self._classes[id(thing)] = name
-        return name
+        """Of a class, a function or a module."""
+        return references.name_of(thing)
 
 
 class NoTree(Exception):
@@ -124,12 +119,11 @@ class TreeWalk(Walk):
             raise NoTree
         seen[key] = _IN_PROGRESS
         node = form(self, value, depth)
-        self._nodes += 1
         # A constant tuple is shared by chance, and must not tip the choice of a walk.
         if type(value) is tuple and _is_a_constant(value):
             del seen[key]
-            self._nodes = before
         else:
+            self._nodes += 1
             seen[key] = value, node, self._nodes - before + len(node) // _SHORT
         return node
 
@@ -158,6 +152,8 @@ class GraphWalk(Walk):
         self._sets: collections.deque[tuple[list[Any], list[Any], int]] = collections.deque()
         self._deep: list[Json] = []
         self._unmarked: set[int] = set()
+        self._names: dict[int, tuple[Any, str]] = {}
+        self._namesakes: collections.Counter[str] = collections.Counter()
 
     def graph(self, beside: Json) -> Any:
         """`beside` has further members for the root, whose keys start with `$`."""
@@ -207,6 +203,17 @@ class GraphWalk(Walk):
         if self.options.is_for_hash:
             members = {key: members[key] for key in sorted(members)}
         return super().members(node, owner, members, depth)
+
+    def name(self, thing: Any) -> str:
+        """Two of one name are told apart, except in a hash."""
+        if id(thing) not in self._names:
+            name = references.name_of(thing)
+            if not self.options.is_for_hash:
+                self._namesakes[name] += 1
+                name += f"#{self._namesakes[name]}" if self._namesakes[name] > 1 else ""
+                references.remember(name, thing)
+            self._names[id(thing)] = thing, name
+        return self._names[id(thing)][1]
 
     def unordered(self, values: Iterable[Any], depth: int) -> list[Any]:
         """Sets come last, when most of their objects have their places."""

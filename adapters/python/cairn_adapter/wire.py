@@ -5,7 +5,7 @@ import math
 import numbers
 import os
 import re
-import uuid
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -58,7 +58,8 @@ def _members(value: Mapping[Any, Any]) -> Json:
     members = {}
     for key, member in value.items():
         kind = type(member)
-        if type(key) is str and (kind is str or kind is int and 0 <= member < 2**30):  # For speed.
+        if type(key) is str and (kind is str or kind is int and 0 <= member < 2**30
+                                 or kind is bool):  # For speed.
             members[key] = member
             continue
         try:
@@ -85,7 +86,7 @@ def _natural_form(value: Any) -> Any:
         return str.__str__(value)
     if isinstance(value, numbers.Number):
         return _number(value)
-    if isinstance(value, uuid.UUID):
+    if "uuid" in sys.modules and isinstance(value, sys.modules["uuid"].UUID):
         return str(value)
     if isinstance(value, Mapping):
         return _members(value)

@@ -105,8 +105,10 @@ def test_it_agrees_with_coverage_py_on_the_bazaar(verbs: list[str], tmp_path: Pa
     with talking(adapter, CAIRN_COVERAGE="1") as ask:
         *told, source = map(ask, [*requests, SOURCE])
     tool = [sys.executable, "-m", "coverage"]
+    environment = ENVIRONMENT | {
+        "PYTHONPATH": os.pathsep.join([ENVIRONMENT["PYTHONPATH"], os.path.dirname(adapter)])}
     for words in (["run", f"--source={os.path.dirname(adapter)}", adapter], ["json", "-q"]):
-        subprocess.run(tool + words, cwd=tmp_path, env=ENVIRONMENT, check=True, text=True,
+        subprocess.run(tool + words, cwd=tmp_path, env=environment, check=True, text=True,
                        input="".join(json.dumps(each) + "\n" for each in requests),
                        stdout=subprocess.DEVNULL)
     theirs = json.loads((tmp_path / "coverage.json").read_text())["files"]

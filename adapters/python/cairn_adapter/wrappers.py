@@ -4,17 +4,14 @@ import inspect
 import os
 import sys
 import types
-import weakref
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from .calls import Call, MakeError
 from .databases import (close, connection_of, is_a_connection, is_in_a_transaction,
-                        is_no_fault_point)
-from .life import Life, current_turn
+                        is_no_fault_point, roll_back)
+from .life import Life, current_turn, stores
 from .places import games_place, place_of
-
-T = TypeVar("T")
 
 _POINTS = ("__call__", "__getitem__", "__setitem__", "__delitem__", "__contains__", "__enter__",
            "__exit__", "__aenter__", "__aexit__")
@@ -22,30 +19,19 @@ _PASSED_ON = ("__iter__", "__next__", "__aiter__", "__anext__", "__len__", "__bo
               "__fspath__")
 _SIGNS_OF_A_HANDLE = ("__enter__", "__aenter__", "commit", "execute")
 
-stores: "weakref.WeakSet[Fallible]" = weakref.WeakSet()
-"""All that the game has wrapped and still has."""
 
-
-def fallible(store: T, error: MakeError | Exception | None = None) -> T:
-    """Each call of what this returns is a fault point. `store` may be a function.
-
-    So are the calls of the connections, cursors and transactions that it gives. A call that fails
-    raises `error`: an exception, or what makes one when it is called with no arguments.
-    """
-    if isinstance(store, Fallible):
-        store = store._cairn_target
-    wrapper = _wrap(store, error, None)
+def wrap_store(store: object, error: MakeError | Exception | None) -> "Fallible":
+    wrapper = _wrap(_unwrapped(store), error, None)
     stores.add(wrapper)
     Life.current.close_at_end(wrapper._cairn_close)
-    Fallible.in_use = True
-    return cast(T, wrapper)
+    Life.has_had_a_store = True
+    return wrapper
 
 
 class Fallible:
     """Its own members have a prefix, so that they hide none of the store's."""
 
     __slots__ = ("_cairn_target", "_cairn_error", "_cairn_parent", "__weakref__")
-    in_use = False
     _cairn_target: Any
     _cairn_error: MakeError | Exception | None
     _cairn_parent: "Fallible | None"
@@ -83,6 +69,9 @@ class Fallible:
 
     def _cairn_close(self) -> object:
         return close(self._cairn_target)
+
+    def _cairn_roll_back(self) -> object:
+        return roll_back(self._cairn_target)
 
 
 class _Method:
