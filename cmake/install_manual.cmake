@@ -1,5 +1,5 @@
 # The manual with all that it links to, the manual page, and the shells' completions.
-set(not_sources "/(node_modules|__pycache__|bin|obj|dist|build|[^/]*\\.egg-info)$")
+set(not_sources "/(node_modules|__pycache__|bin|obj|dist|build|target|[^/]*\\.egg-info)$")
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs adapters TYPE DOC USE_SOURCE_PERMISSIONS REGEX ${not_sources} EXCLUDE)
 

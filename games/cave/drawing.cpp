@@ -40,8 +40,12 @@ void draw_pile(Drawing& drawing, const Pile& pile) {
   drawing.shapes.push_back(marker(kind, "pile", static_cast<int>(pile.id), pile.position, 15));
 }
 
-void draw_enemy(Drawing& drawing, const Enemy& enemy, const SourceDef& kind, int number) {
-  drawing.legend.emplace("enemy: " + kind.id, kind.rarity_boost > 1 ? "#e879f9" : "#ff6b66");
+constexpr std::array enemy_colours{"#ff6b66", "#ffa05c", "#e879f9",
+                                   "#c8d96f", "#f7a8d0", "#b79bff"};
+
+void draw_enemy(Drawing& drawing, const Enemy& enemy, const SourceDef& kind, std::size_t sort,
+                int number) {
+  drawing.legend.emplace("enemy: " + kind.id, enemy_colours.at(sort % enemy_colours.size()));
   drawing.shapes.push_back(
       marker("enemy: " + kind.id, "enemy", number, enemy.position, body_radius));
   draw_health(drawing, enemy.position, enemy.health, kind.health);
@@ -76,7 +80,7 @@ Drawing draw(const Run& run) {
   for (std::size_t i = 0; i < state.enemies.size(); ++i) {
     if (state.enemies[i].alive())
       draw_enemy(drawing, state.enemies[i], played.world().enemies[played.cave().enemies[i].kind],
-                 static_cast<int>(i + 1));
+                 static_cast<std::size_t>(played.cave().enemies[i].kind), static_cast<int>(i + 1));
   }
   for (const Player& player : state.players) {
     if (player.inside()) draw_player(drawing, player);

@@ -93,7 +93,6 @@ Exit fuzz(Flags& flags, const Kits& kits) {
   const bool is_clean = report.failures.empty() && campaign.shard.count == 1 && report.runs > 0;
   const Lines advice = is_clean ? advice_for(report, game, firsts, coverage) : Lines();
   if (is_clean && coverage) document.set("coverage", coverage->to_json(report.reach.kinds));
-  if (is_clean) document.set("advice", to_value(advice));
   const auto overview = [&](const SuggestedFlags& told) {
     Lines lines = reach_lines(report, game.info());
     if (is_clean && coverage)
@@ -117,7 +116,11 @@ Exit fuzz(Flags& flags, const Kits& kits) {
   const SuggestedFlags redacted{redact(suggested.game), suggested.campaign,
                                 redact(suggested.against)};
   junit_file.write([&] { return to_junit(report, required, redacted); });
-  markdown_file.write([&] { return to_markdown(report, overview(redacted), required, redacted); });
+  markdown_file.write([&] {
+    Lines lines = overview(redacted);
+    std::ranges::copy(advice, std::back_inserter(lines));
+    return to_markdown(report, lines, required, redacted);
+  });
   html_file.write([&] {
     Value data = campaign_data(report, firsts, game, games, redacted);
     data.set("advice", to_value(advice));

@@ -6,6 +6,7 @@
 #include "harness/replay/record.hpp"
 #include "recorder/live/server.hpp"
 #include "recorder/log/seed.hpp"
+#include "sim/core/game_info.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/text.hpp"
@@ -39,6 +40,7 @@ Exit serve(Flags& flags, const Kits& kits) {
   mention_warnings(game.kit(), game.pack(), choice.data);
   Header header =
       new_header(game, choice.seed.value_or(random_seed(game.info().seed_bits)), setup.setup());
+  header.info.verbs.resize(own_verbs(header.info));  // No client may strike the game with a fault.
   header.run = fmt::format("{:016x}", random_seed(64));
   server_options.token = token.token();
   server_options.ticks_per_second =

@@ -17,7 +17,9 @@ constexpr std::size_t most_shown_bytes = 600;
 struct Transcript {
   void hear(std::string_view line, bool is_reply) {
     (is_reply ? reply : request) = abridge(line, most_shown_bytes);
-    if (is_reply && request.starts_with(R"({"op":"step")")) step_replies.emplace_back(line);
+    if (is_reply && request.starts_with(R"({"op":"step")") &&
+        line.find(R"("events")") != std::string_view::npos)
+      step_replies.emplace_back(line);
     if (is_reply) return;
     reply.clear();
     clear_journal();

@@ -96,6 +96,14 @@ DeterminismOptions hasty_checks(const Batch& batch, const Kit& kit, const Campai
           .hasty_rounds = batch.explores && kit.is_child && !campaign.starts_slowly ? 2U : 1U};
 }
 
+// An error, as when the game has gone for good, does not take what was found with it.
+void keeping_findings(BatchResult& batch, const std::function<void()>& play) try {
+  play();
+} catch (const Error& error) {
+  if (batch.failed.empty()) throw;
+  batch.report.error = error.what();
+}
+
 class ExplorerBatch {
  public:
   ExplorerBatch(const BatchPlayer& player, const Batch& batch, explore::Corpus& corpus)
@@ -130,6 +138,12 @@ class ExplorerBatch {
   }
 
   BatchResult play() {
+    keeping_findings(result_, [&] { search(); });
+    return std::move(result_);
+  }
+
+ private:
+  void search() {
     for (JobResult job; order_.next_run < order_.end_run && !has_found_enough();) {
       // Only a further worker needs what the last has learned, and most batches have none.
       for (const Message& message : job.messages) corpus_.learn(message.as<SearchReport>().lessons);
@@ -143,7 +157,7 @@ class ExplorerBatch {
         last = {.start = report.start, .strategy = report.strategy};
         take(std::move(report));
       }
-      if (job.cut_short) return std::move(result_);
+      if (job.cut_short) return;
       if (!job.failure) continue;
       if (last.start.pack == 0) fail("the game could not make a world: {}", to_text(*job.failure));
       last.runs = order_.next_run < order_.end_run ? 1 : 0;
@@ -156,10 +170,8 @@ class ExplorerBatch {
     const bool is_due =
         !player_.campaign.starts_slowly || batch_.place % slow_batches_per_check == 0;
     if (!has_found_enough() && !replayed_.empty() && is_due) check_elsewhere();
-    return std::move(result_);
   }
 
- private:
   // A run that has had the determinism checks of one process.
   struct Replayed {
     LoadedGame game;
@@ -229,7 +241,7 @@ class ExplorerBatch {
   }
 
   // What fails after a load counts only if it fails from the start too, or shows the load at fault.
-  void confirm(const SearchReport& report, TestResult& result) {
+  void confirm(const SearchReport& report, TestResult& result) try {
     Goal goal = order_.goal;
     goal.deep = order_.determinism;
     const StartPoint& start = report.start;
@@ -245,6 +257,8 @@ class ExplorerBatch {
     add(report.strategy, start, result);
     result = *again;
     if (!again->failure) distrust_loads();
+  } catch (const Error&) {
+    if (!planned_.game.kit().has_one_process) throw;  // That one may be gone for good.
   }
 
   void distrust_loads() {
@@ -369,7 +383,7 @@ BatchResult BatchPlayer::play_planned(const Batch& batch) const {
   const Deadline clock(0);
   const std::vector<Cause> set_aside = campaign.goal().known;
   const std::uint64_t pack = hash_of(game.pack());
-  run_tests(static_cast<std::size_t>(batch.runs), test_at, workers, [&](TestResult one) {
+  const auto take = [&](TestResult one) {
     const std::int64_t place = result.report.runs++;
     const Start start = one.failure || !one.flows.empty() || !one.tables.empty()
                             ? test_at(static_cast<std::size_t>(place)).start
@@ -385,7 +399,9 @@ BatchResult BatchPlayer::play_planned(const Batch& batch) const {
                 Strategy::plans},
                std::move(one));
     return !has_found_enough(result, campaign);
-  });
+  };
+  keeping_findings(
+      result, [&] { run_tests(static_cast<std::size_t>(batch.runs), test_at, workers, take); });
   count_of(result.report.strategies, Strategy::plans) = {result.report.ticks, clock.elapsed_s()};
   return result;
 }

@@ -88,7 +88,8 @@ class Fuzzer {
           on_progress(report_, std::max(schedule_.share_done(batch),
                                         deadline_.elapsed_s() /
                                             campaign_.time_s.value_or(Deadline::forever_s)));
-          return !must_begin_again_ && !deadline_.passed() && !has_found_enough();
+          return !must_begin_again_ && report_.error.empty() && !deadline_.passed() &&
+                 !has_found_enough();
         },
         [&](std::size_t /*job*/) { return prepare(); });
   }

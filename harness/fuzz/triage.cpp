@@ -42,7 +42,7 @@ void Triage::take(FailedRun failed, const Batch& batch) {
   if (count(failed.result.whole_cause(), 1, explains)) return;
   Goal goal = campaign_.goal();
   goal.known = all_but(failed.result.whole_cause(), failed.result.past);
-  if (campaign_.tells_causes_apart())
+  if (campaign_.tells_causes_apart() && report_.error.empty())
     failed.narrow_down(planned_.game.kit(), goal, until(deadline_, campaign_.workers));
   const Cause cause = causes_.emplace_back(failed.result.whole_cause());
   if (count(cause, 1, is_the_gist_of)) return;

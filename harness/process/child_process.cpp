@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <list>
 #include <thread>
 
 #include "harness/process/watchdog.hpp"
@@ -28,6 +29,7 @@ constexpr std::chrono::microseconds nap{100};
 constexpr int look_ms = 20;
 constexpr double most_seconds_to_exit = 5;
 constexpr int most_idle_looks_at_an_exit = 5;
+constexpr std::size_t most_leavings = 512;
 constexpr std::size_t most_chatter_bytes = 2'000;
 
 std::vector<ChildProcess*> all_children;
@@ -81,6 +83,12 @@ ChildProcess::ChildProcess(const Launch& launch) : owner_(getpid()) {
   }
   cleanup_.emplace(SignalCleanup::kill_group(process_));
   all_children.push_back(this);
+  // libfaketime leaves these behind, and then fails in a later process with the same number.
+  static std::list<SignalCleanup> leavings;
+  for (const char* name : {"faketime_shm", "sem.faketime_sem"}) {
+    if (std::getenv("FAKETIME") != nullptr && leavings.size() < most_leavings)
+      leavings.push_back(SignalCleanup::remove_file(fmt::format("/dev/shm/{}_{}", name, process_)));
+  }
 }
 
 ChildProcess::~ChildProcess() {

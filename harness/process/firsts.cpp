@@ -42,7 +42,8 @@ void Firsts::note(std::string_view what, std::string_view name) {
   const std::string record =
       fmt::format("{} {} {} {}\n{}{}", static_cast<std::int64_t>(when.seconds * 1e6), when.run,
                   what.size(), name.size(), what, name);
-  write_all(own.file_, record, "a file in memory");
+  // A limit on the size of files must not hide a finding.
+  [[maybe_unused]] const ssize_t written = write(own.file_, record.data(), record.size());
 }
 
 void Firsts::catch_up() {

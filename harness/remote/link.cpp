@@ -27,24 +27,33 @@ std::string why_not_json(std::string_view line, const Problems& problems) {
                                   : "");
 }
 
+bool may_be_a_greeting(std::string_view line) {
+  return trim(line) == "{}" ||
+         std::ranges::any_of(
+             std::array{R"("protocol")", R"("game")", R"("verbs")", R"("error":)"},
+             [&](std::string_view key) { return line.find(key) != std::string_view::npos; });
+}
+
 }  // namespace
 
 const Value& Link::greet() {
   disown_if_inherited();
   if (child_) return greeting_;
   const Busy busy(Activity::starting);
-  child_ = std::make_unique<ChildProcess>(launch_);
-  child_->is_known_to_exit = lets_children_exit;
-  owner_ = getpid();
-  open_requests_ = 0;
-  has_run_ = false;
   Value hello = Object{{"op", "hello"}, {"protocol", protocol_version}};
   if (!game_.empty()) hello.set("game", game_);
-  try {
-    greeting_ = ask(hello);
-  } catch (const SimFailure&) {
-    if (!launch_.relay || !child_->has_died()) throw;
-    fail("the game has dropped the line, and has not connected again");
+  // A game that connects may yet crash on what an earlier worker has sent ahead, and come back.
+  for (bool is_first_try = true; !child_; is_first_try = false) {
+    child_ = std::make_unique<ChildProcess>(launch_);
+    child_->is_known_to_exit = lets_children_exit;
+    std::tie(owner_, open_requests_, has_run_) = std::tuple(getpid(), 0, false);
+    try {
+      greeting_ = ask(hello);
+    } catch (const SimFailure&) {
+      if (!launch_.relay || !child_->has_died()) throw;
+      child_.reset();
+      if (!is_first_try) fail("the game has dropped the line, and has not connected again");
+    }
   }
   if (launch_.address && !knows_the_token(greeting_))
     fail("the game does not have the token in CAIRN_TOKEN");
@@ -65,7 +74,8 @@ void Link::begin_run(bool fresh) {
 }
 
 void Link::send(std::string_view op, std::string_view line) {
-  if (listener_) listener_(line, /*is_reply=*/false);
+  // The save for a hash is a part of its step.
+  if (listener_ && op != "hash") listener_(line, /*is_reply=*/false);
   child_->send(line);
   if (last_op_ != op) last_op_ = op;
   ++open_requests_;
@@ -79,9 +89,7 @@ const JsonLines& Link::receive(Sort sort) {
         last_op_ == "hello" || last_op_ == "start" ? workers_.start_timeout_s : workers_.timeout_s;
   std::string_view line = child_->receive(timeout_s);
   // A logger may write JSON before the game can turn it elsewhere.
-  const auto has = [&](std::string_view key) { return line.find(key) != std::string_view::npos; };
-  while (last_op_ == "hello" && !has_run_ && !launch_.address && !has(R"("protocol")") &&
-         !has(R"("verbs")") && !has(R"("error":)")) {
+  while (last_op_ == "hello" && !has_run_ && !launch_.address && !may_be_a_greeting(line)) {
     child_->pass_over(line);
     line = child_->receive(timeout_s);
   }

@@ -113,6 +113,21 @@ interface CampaignFinding {
   packed: string;
 }
 
+interface CoveredFile {
+  path: string;
+  lines: Record<string, "accepted" | "rejected" | "never" | undefined>;
+  /** Empty if it is left out. */
+  text: string;
+}
+
+interface Coverage {
+  lines: number;
+  accepted: number;
+  rejected: number;
+  never_ran: { name: string; path: string; line: number; touches_goods: boolean }[];
+  files: CoveredFile[];
+}
+
 interface CampaignData {
   page: "campaign";
   origin: string;
@@ -127,7 +142,9 @@ interface CampaignData {
   findings: CampaignFinding[];
   known: Line[];
   rates: Rate[];
-  checks: { name: string; status: string; reason: string; remedy: string }[];
+  checks: { name: string; status: string; reason: string; remedy: string; judged: number }[];
+  advice: Line[];
+  coverage?: Coverage;
 }
 
 interface FlowReport {

@@ -1,4 +1,4 @@
-"""The five libraries, and the programs that ci/adapters builds with them."""
+"""The five libraries that share these tests, and the programs that ci/adapters builds with them."""
 import json
 import os
 import subprocess
@@ -19,6 +19,7 @@ class Language:
     name: str
     bazaar: list[str]
     vault: list[str]
+    bank: list[str]
     bazaar_adapter: str
     vault_source: str
 
@@ -44,13 +45,15 @@ def _built(program: str) -> list[str]:
 
 LANGUAGES = [
     Language("python", _python("examples/bazaar/adapter.py"), _python("tests/vault.py"),
-             "adapter.py", "tests/vault.py"),
-    Language("go", _built("go/bazaar"), _built("go/vault"), "adapter.go", "tests/vault/main.go"),
+             _python("examples/bank/bank.py"), "adapter.py", "tests/vault.py"),
+    Language("go", _built("go/bazaar"), _built("go/vault"), _built("go/bank"), "adapter.go",
+             "tests/vault/main.go"),
     Language("typescript", _node("examples/bazaar/adapter.js"), _node("tests/vault.js"),
-             "adapter.ts", "tests/vault.ts"),
-    Language("c", _built("c/bazaar"), _built("c/vault"), "adapter.c", "tests/vault.c"),
-    Language("csharp", _built("csharp/Bazaar"), _built("csharp/Vault"), "Adapter.cs",
-             "tests/vault/Vault.cs"),
+             _node("examples/bank/bank.js"), "adapter.ts", "tests/vault.ts"),
+    Language("c", _built("c/bazaar"), _built("c/vault"), _built("c/bank"), "adapter.c",
+             "tests/vault.c"),
+    Language("csharp", _built("csharp/Bazaar"), _built("csharp/Vault"), _built("csharp/Bank"),
+             "Adapter.cs", "tests/vault/Vault.cs"),
 ]
 ASYNC_LANGUAGES = [each for each in LANGUAGES if each.name in ("python", "typescript", "csharp")]
 PLAYERS = [1, 2, 2**32 - 1]

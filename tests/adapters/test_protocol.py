@@ -56,9 +56,9 @@ def entries(reply: Json) -> list[tuple[list[Json], list[Json]]]:
 def test_hello_declares_what_the_game_offers(language: Language) -> None:
     hello, _, _, again = ask(language, HELLO, START, ROLL, HELLO)
     assert hello == again
-    assert sorted(hello["can"]) == [
-        "check", "draw", "environment", "held", "holdings", "ledger", "observe", "save",
-        "skip_hash", "trace", "world"]
+    assert sorted(hello["can"]) == sorted([
+        "check", "draw", "environment", "faults", "held", "holdings", "ledger", "observe", "save",
+        "skip_hash", "trace", "world", *["keep"] * (language.name in ("go", "typescript"))])
     assert hello["players"] == PLAYERS
     assert {verb["name"]: verb.get("args", []) for verb in hello["verbs"]} == {
         "roll": [], "cheat": [], "boom": [], "stash": [], "trade": [],
@@ -154,7 +154,9 @@ def test_async_verbs_give_the_replies_of_plain_ones(async_language: Language) ->
     mixed = step(act("roll"), act("hoard", count=-1), act("trade"), act("roll"),
                  act("hoard", count=2), act("stash"))
     requests = [HELLO, START, mixed, {**ROLL, "trace": True}, step(), mixed]
-    assert ask(async_language, *requests, mode="async") == ask(async_language, *requests)
+    replies = ask(async_language, *requests, mode="async")
+    assert replies[0].pop("concurrent") is True
+    assert replies == ask(async_language, *requests)
 
 
 def test_the_fault_of_an_async_verb_is_told_with_its_place(async_language: Language) -> None:

@@ -18,7 +18,7 @@ std::string fuzz_warehouse(int seconds, std::string_view flags) {
 
 Measure runs_of(const test::Shell& shell, std::string command) {
   return [&shell, command = std::move(command)] {
-    return static_cast<double>(shell.must(command).json()["runs"].integer());
+    return static_cast<double>(shell.run(command).json()["runs"].integer());
   };
 }
 
@@ -37,6 +37,13 @@ void explorer_rows() {
                                         runs_of(shell, fuzz_warehouse(10, "--goods 500")));
   print_row("runs a second with 5,000 goods held, when a step changes one holder", "",
             fmt::format("{:.2f} times that with 500", with_more), "0.5", with_more >= 0.5);
+
+  const double with_a_large_state =
+      median_ratio(3, runs_of(shell, fuzz_warehouse(10, "--state-kb 1000")),
+                   runs_of(shell, fuzz_warehouse(10, "--state-kb 100")));
+  print_row("runs a second with a state of 1 MB", "",
+            fmt::format("{:.2f} times that with 100 kB", with_a_large_state), "0.125",
+            with_a_large_state >= 0.125);
 
   const std::string campaign = fuzz_warehouse(10, "");
   const double share = std::min(

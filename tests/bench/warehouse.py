@@ -10,6 +10,7 @@ import cairn_adapter as cairn  # noqa: E402
 flags = argparse.ArgumentParser(description=__doc__)
 flags.add_argument("--goods", type=int, default=50)
 flags.add_argument("--seconds-to-start", type=float, default=0)
+flags.add_argument("--state-kb", type=int, default=0, help="of map, beside the goods")
 options = flags.parse_args()
 
 
@@ -18,6 +19,8 @@ class Warehouse:
         self.chests = {f"chest {chest}": [cairn.goods("crate", id=10 * chest + place)
                                           for place in range(10)]
                        for chest in range(options.goods // 10)}
+        self.tiles = [{"x": tile % 100, "y": tile // 100, "floor": "stone", "light": 7}
+                      for tile in range(options.state_kb * 24)]
 
     def burn(self, tick, player, chest):
         tick.need(self.chests.get(f"chest {chest}"), "empty")

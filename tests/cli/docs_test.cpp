@@ -10,16 +10,21 @@ std::string blocks(const std::string& language, const std::string& page) {
                      source_path(page));
 }
 
+// A line that ends in "# exits with N" must do so.
+std::string commands_in(const std::string& page) {
+  return blocks("sh", page) +
+         R"( | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/')";
+}
+
+const std::string run_steps =
+    fmt::format("PYTHONPATH={} bash -eux -o pipefail steps.sh", source_path("adapters/python"));
+
 class Docs : public CommandTest, public testing::WithParamInterface<std::string> {};
 
-// A line that ends in "# exits with N" must do so.
 TEST_P(Docs, TheCommandsOfAWalkthroughWork) {
-  must(
-      blocks("sh", "docs/" + GetParam() + ".md") +
-      R"( | sed -E 's/(.*)# exits with ([0-9])/code=0; \1 || code=$?; test $code = \2/' > steps.sh)");
+  must(commands_in("docs/" + GetParam() + ".md") + " > steps.sh");
   EXPECT_THAT(read("steps.sh"), HasSubstr("cairn "));
-  exits(0, fmt::format("PYTHONPATH={} bash -eux -o pipefail steps.sh",
-                       source_path("adapters/python")));
+  exits(0, run_steps);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Docs,
@@ -35,6 +40,12 @@ TEST_F(Examples, TheReadmesGameGivesTheReportThatItShows) {
   EXPECT_THAT(shown, HasSubstr("goods_conserved"));
   EXPECT_THAT(exits(1, fmt::format("PYTHONPATH={} {}", source_path("adapters/python"), command)),
               HasSubstr(shown));
+}
+
+TEST_F(Examples, TheTellersTwoWritesAreFoundMendedAndKeptAsATest) {
+  must(blocks("python", "docs/faults.md") + " > teller.py");
+  must(commands_in("docs/faults.md") + " > steps.sh");
+  EXPECT_THAT(exits(0, run_steps), HasSubstr(must(blocks("console", "docs/faults.md")).out));
 }
 
 TEST_F(Examples, TheStepsOfTheWorkflowPassUntilALootRuleChanges) {

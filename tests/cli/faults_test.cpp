@@ -64,7 +64,7 @@ TEST_F(Faults, AFailedActionIsCreditedWithWhatTookEffect) {
 {"tick":1,"player":0,"do":"@fail","call":1}
 {"tick":2,"player":0,"do":"@restart"})"),
               HasSubstr("all_or_nothing (2 judged)"));
-  EXPECT_THAT(exits(0, "faulty events run.cairn"), HasSubstr("reason=failed"));
+  EXPECT_THAT(exits(0, "faulty events run.cairn --text"), HasSubstr("reason=failed"));
 }
 
 TEST_F(Faults, AFaultWithNothingToStrikeIsRejected) {

@@ -29,8 +29,11 @@ TEST_F(Exec, AChildThatDiesHangsOrTalksNonsenseGetsAReportAndIsNotLeftRunning) {
   EXPECT_THAT(exits(1, replay + "FAULT=crash faulty child'"),
               AllOf(HasSubstr("crashed at tick 20"), HasSubstr("the roof comes down")));
   EXPECT_THAT(exits(1, replay + "FAULT=hang faulty child'"), HasSubstr("hung at tick 20"));
+  EXPECT_THAT(
+      exits(1, replay + "faulty child | sed -u 8s/:/oops/'"),
+      AllOf(HasSubstr("crashed at tick 5"), HasSubstr("answered nonsense"), HasSubstr("oops")));
   EXPECT_THAT(exits(1, replay + "faulty child | sed -u 8s/.*/oops/'"),
-              AllOf(HasSubstr("crashed at tick 5"), HasSubstr("\"oops\"")));
+              AllOf(HasSubstr("hung"), HasSubstr("stderr    oops")));
   EXPECT_THAT(exits(2, replay + "no-such-program'"), HasSubstr("not found"));
   EXPECT_EQ(run("for pid in $(cat pids); do kill -0 $pid 2>/dev/null && echo $pid; done").out, "");
 }

@@ -59,8 +59,9 @@ TEST_F(SmallCore, OnlyASaveOfTheGamesOwnIsItsFault) {
 }
 
 TEST_F(SmallCore, AChildIsLetExitNormally) {
+  write("dig.jsonl", R"({"tick":0,"player":1,"do":"dig"})");
   must(fmt::format(
-      "cairn record --seed 1 --script /dev/null -o a.cairn --exec '{} && echo >> exits'",
+      "cairn record --seed 1 --script dig.jsonl -o a.cairn --exec '{} && echo >> exits'",
       game("")));
   EXPECT_EQ(read("exits"), "\n\n");  // After hello, and after the run.
 }

@@ -142,11 +142,13 @@ void Generator::fill(Guess& guess, std::size_t place) {
     return;
   }
   const bool has_few = count_of_few(argument) > 0;
+  const std::size_t constants = is_id ? 0 : corpus_.constants.at(argument.is_text() ? 1 : 0).size();
+  constexpr std::array all_sources{declared, low,     focus,      own_goods,   any_goods, heard,
+                                   nearby,   earlier, dictionary, named_field, state,     constant};
+  const auto sources = std::span(all_sources).first(all_sources.size() - (constants == 0 ? 1 : 0));
   const auto promise = [&](Source source) {
     if ((!is_id && (source == focus || source == heard)) || (source == low && argument.is_text()))
       return 0.0;
-    const std::size_t constants = corpus_.constants.at(argument.is_text() ? 1 : 0).size();
-    if (source == constant && (constants == 0 || is_id)) return 0.0;
     const double weight = source == declared && has_few  ? weight_of_few_values
                           : source == focus              ? loyalty
                           : source == low && has_few     ? thrift
@@ -163,11 +165,7 @@ void Generator::fill(Guess& guess, std::size_t place) {
   };
   for (int tries = 0; tries < 8; ++tries) {
     const Source source =
-        random_.below(32) < edge_share
-            ? edge
-            : weighted_pick(std::array{declared, low, focus, own_goods, any_goods, heard, nearby,
-                                       earlier, dictionary, named_field, state, constant},
-                            random_, promise);
+        random_.below(32) < edge_share ? edge : weighted_pick(sources, random_, promise);
     guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source)), 0};
     const std::optional<Value> value = draw(source, guess, place, argument);
     guess.blind[place] = source == declared && !has_few && !is_id;

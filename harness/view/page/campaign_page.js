@@ -5,6 +5,7 @@ import { oddsView } from "./odds.js";
 import { StepPlot } from "./plot.js";
 import { linesView } from "./rows.js";
 import { ruleOf } from "./rules.js";
+import { coverageViews, showSourceOnDemand } from "./source.js";
 import { counted } from "./words.js";
 
 /** @param {number} seconds */
@@ -25,17 +26,17 @@ function findingView(data, { property, detail, run, failing_runs: runs, lines, p
 }
 
 /** @param {CampaignData} data */
-function reachView({ milestones, never, seconds }) {
+function reachView({ milestones, never, seconds, coverage }) {
   const rows = [...grouped(milestones, ({ what }) => what)].map(([what, own]) => {
-    const missed = never.filter((each) => each.what === what).length;
+    const missed = what === "lines of code" && coverage ? Math.max(coverage.lines - own.length, 0) : never.filter((each) => each.what === what).length;
     const plot = new StepPlot(0, seconds, own.length + missed);
     const line = plot.line([[0, 0], ...own.map((each, place) => /** @type {[number, number]} */ ([each.seconds, place + 1]))], "held");
     const last = own[own.length - 1];
     return tableRow({}, what, `${own.length}${missed > 0 ? ` of ${own.length + missed}` : ""}`, plot.view(`${what} reached over time`, line), `${duration(last.seconds)}, by run ${last.runs}`);
   });
-  const each = milestones.map(({ seconds: when, runs, what, name }) => tableRow({}, duration(when), String(runs), what, name));
+  const each = milestones.filter(({ what }) => what !== "lines of code").map(({ seconds: when, runs, what, name }) => tableRow({}, duration(when), String(runs), what, name));
   return section("reached", "Reached over time",
-    html("p", { class: "faint" }, "A line that still climbs at its end means that a longer search would reach more."),
+    html("p", { class: "faint" }, "A line that still climbs at its end means that a longer search may reach more."),
     table(["what", "reached", `from the start to ${duration(seconds)}`, "last new"], rows),
     html("details", {}, html("summary", {}, "When each was first reached"), table(["after", "runs", "what", "name"], each)));
 }
@@ -49,11 +50,12 @@ function neverView({ never }) {
 }
 
 /** @param {CampaignData} data */
-function checksView({ checks }) {
-  const others = checks.filter(({ status }) => status !== "passed");
-  const rows = others.map(({ name, status, reason, remedy }) => tableRow({}, name, html("span", { class: status === "failed" && "bad" }, status), reason, remedy));
-  const passed = checks.filter(({ status }) => status === "passed").map(({ name }) => name);
-  return section("checks", "Checks", rows.length > 0 && table(["check", "result", "why", "remedy"], rows), html("p", {}, faint("Passed: "), passed.join(", ") || "none"));
+function checksView({ checks, conservation_name: conservation }) {
+  const order = ["failed", "passed", "skipped"];
+  const rows = [...checks].sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status)).map(({ name, status, reason, remedy, judged }) =>
+    tableRow({}, name, ruleOf(name, conservation), html("span", { class: status === "failed" && "bad" }, status),
+      status === "failed" ? "see the findings above" : status === "passed" ? `${judged.toLocaleString("en")} judged ${reason}` : [reason, remedy && faint(` (${remedy})`)]));
+  return section("checks", "Checks", table(["check", "holds when", "result", "why"], rows));
 }
 
 /** @param {CampaignData} data */
@@ -64,7 +66,10 @@ export function showCampaign(data) {
     html("p", {}, `cairn played the game at random in search of bugs: ${played}${data.interrupted ? ", until a signal cut it short" : ""}.`),
     data.findings.map((finding, place) => findingView(data, finding, place)),
     data.known.length > 0 && section("known", "Set aside", linesView(data.known)),
+    data.advice.length > 0 && section("advice", "What to do next", linesView(data.advice)),
     reachView(data), neverView(data),
+    data.coverage && section("coverage", "The game's code", coverageViews(data.coverage)),
     data.rates.length > 0 && section("rates", "Odds", oddsView(data.rates)),
     checksView(data));
+  if (data.coverage) showSourceOnDemand(byId("coverage"), data.coverage);
 }

@@ -81,6 +81,8 @@ export function findingView(run) {
     html("p", { class: "headline" }, summary),
     linesView([rule, ...lines.filter((line) => !isShownBelow(line) && !isAdvice(line))]),
     verdict === "diverged" && html("p", { class: "notice" }, "This page plays the replay: what today's game makes of the log's actions. From the difference on, that is not what was recorded."),
+    run.isTorn && html("p", { class: "notice" }, `The log breaks off after tick ${run.data.last_tick}. To salvage what is there: `,
+      html("code", {}, "cairn export LOG | cairn import - -o salvaged.cairn")),
     sides.map((each) => sidesView(run, each)),
     loop && loopView(run, loop),
     tick !== null && verdict !== "diverged" && stepsView(run, tick, suspects),

@@ -4,10 +4,10 @@ import { byId } from "./dom.js";
 /** @import { Steps } from "./steps.js" */
 /** @import { StoryPanel } from "./story.js" */
 
-/** Whether the element that has the focus needs this key for itself. @param {KeyboardEvent} event */
-function isTaken({ target, key }) {
+/** Whether the element that has the focus needs this key for itself. @param {KeyboardEvent} event @param {boolean} wasClicked */
+function isTaken({ target, key }, wasClicked) {
   if (!(target instanceof Element) || key === "Escape") return false;
-  return target.matches("select, [type=search], [type=number]") || (key === " " && target.matches("button, summary, [type=checkbox]"));
+  return target.matches("select, [type=search], [type=number]") || (key === " " && !wasClicked && target.matches("button, summary, [type=checkbox]"));
 }
 
 /** @param {Player} player @param {Steps} steps @param {StoryPanel} story */
@@ -26,10 +26,15 @@ export function listenToKeys(player, steps, story) {
     "+": () => player.changeSpeed(1),
     "-": () => player.changeSpeed(-1),
     "/": () => byId("filter").focus(),
-    Escape: () => story.close(),
+    Escape: () => (document.activeElement instanceof HTMLInputElement ? byId("steps").focus() : story.close()),
   };
+  // Space presses a button only for one who has come to it by keyboard.
+  let wasClicked = false;
+  addEventListener("pointerdown", () => (wasClicked = true));
+  addEventListener("keyup", (event) => event.key === " " && !isTaken(event, wasClicked) && event.preventDefault());
   addEventListener("keydown", (event) => {
-    if (isTaken(event) || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(deeds, event.key)) return;
+    wasClicked &&= event.key !== "Tab";
+    if (isTaken(event, wasClicked) || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(deeds, event.key)) return;
     event.preventDefault();
     deeds[event.key](event.shiftKey ? 100 : 1);
   });

@@ -9,6 +9,7 @@ export class Run {
   /** @param {RunData} data */
   constructor(data) {
     this.data = data;
+    this.isTorn = data.verdict === "torn" || data.verdict === "damaged";
     this.stories = new Map(data.stories?.map((story) => [story.key, story]));
     this.goods = data.goods && new Goods(data.goods, data.has_ledger);
     /** The game's own random ids, as JSON, and the numbers that they go by. */

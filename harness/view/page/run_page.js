@@ -56,9 +56,11 @@ function makePanels(run) {
 function showFinding(run) {
   reveal("finding");
   redraw(byId("finding"), ...findingView(run));
-  const { first_tick: tick, last_tick: last } = run.data;
+  const { first_tick: first, last_tick: last } = run.data;
+  const tick = first ?? (run.isTorn ? last : null);
   if (tick === null) return;
   const marker = byId("marker");
+  if (first === null) marker.title = marker.ariaLabel = "The log breaks off here";
   marker.hidden = false;
   marker.dataset.tick = String(tick);
   marker.style.left = `calc(8px + (100% - 16px) * ${Math.min(tick / Math.max(last, 1), 1)})`;
@@ -69,6 +71,7 @@ export function showRun(data) {
   const run = new Run(data);
   byId("run").hidden = false;
   if (data.verdict !== "match") showFinding(run);
+  reveal("steps");
   const [steps, story] = [new Steps(run), new StoryPanel(run)];
   const panels = [...makePanels(run), story, steps];
   const player = new Player(run, (tick) => panels.forEach((panel) => panel.show(tick)));

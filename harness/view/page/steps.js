@@ -35,19 +35,25 @@ export class Steps {
     return row.items.reduce((best, { key }) => Math.max(best, this.run.rarity(key)), 0);
   }
 
-  /** @param {Row} row */
-  wordsOf(row) {
-    const items = row.items.map(({ key, text }) => `${text}; ${this.run.stories.get(key)?.kind ?? ""}`);
-    return [row.text, ...items, row.kind === "rejected" ? `rejected ${row.reason}` : "", row.whole].join("; ");
+  /** One text for each of its items, with what that item's story says of this tick. @param {Row} row */
+  textsOf(row) {
+    const own = [row.text, row.kind === "rejected" ? `rejected ${row.reason}` : "", row.whole].join("; ");
+    return [own, ...row.items.map(({ key, text }) => {
+      const story = this.run.stories.get(key);
+      return [own, text, story?.kind, ...allAt(story?.chapters ?? [], row.tick).map((chapter) => chapter.text)].join("; ");
+    })];
   }
 
   filter() {
     const [query, choice] = [field("filter").value.trim(), field("choice").value];
-    const matches = matcher(query);
     /** @type {Record<string, (row: Row) => boolean>} */
     const choices = { all: () => true, actions: isAction, rejected: (row) => row.kind === "rejected", loot: isLoot };
     const isChosen = choices[choice] ?? ((row) => this.rarityOf(row) >= RARITIES.indexOf(choice));
-    this.rows = this.run.data.rows.filter((row) => isChosen(row) && (!query || matches(this.wordsOf(row))));
+    const chosen = this.run.data.rows.filter(isChosen);
+    const matching = (/** @type {(text: string) => boolean} */ matches) => chosen.filter((row) => this.textsOf(row).some(matches));
+    this.rows = query ? matching(matcher(query)) : chosen;
+    if (this.rows.length === 0) this.rows = matching(matcher(query, true));
+    byId("no-steps").hidden = this.rows.length > 0 || !query;
     this.drawMarks();
     this.show(this.tick);
   }

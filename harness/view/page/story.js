@@ -6,11 +6,12 @@ import { RARITIES } from "./run.js";
 /** @import { Run } from "./run.js" */
 
 const REACH = 50;
+const WAY_REACH = 4;
 
 /** Those near the tick. @template {{tick: number}} T @param {T[]} list @param {number} tick */
-function near(list, tick) {
-  const first = Math.max(Math.min(countUpTo(list, tick) - REACH, list.length - 2 * REACH), 0);
-  return list.slice(first, first + 2 * REACH);
+function near(list, tick, reach = REACH) {
+  const first = Math.max(Math.min(countUpTo(list, tick) - reach, list.length - 2 * reach), 0);
+  return list.slice(first, first + 2 * reach);
 }
 
 /** Who has it after each tick in which that changes. @param {Move[]} moves */
@@ -66,10 +67,12 @@ export class StoryPanel {
     const name = run.nameOf(lot ?? { holder: "", kind, id: story?.has_id ? key : "", name: "", rolls });
     const ownId = lot?.id || story?.has_id ? run.data.own_ids?.[Number(key) - 1] : undefined;
     const facts = [kind, story?.rarity, rolls, typeof ownId === "string" && `the game's own id in this replay: ${ownId}`];
-    const way = near(hands, now).map(({ tick, text, isDoubled }) =>
-      html("li", { class: isDoubled && "bad" }, text, isDoubled && " at once", " ", tick < 0 ? faint("at the start") : run.tickButton(tick, "way")));
+    const current = countUpTo(hands, now) - 1;
+    const way = near(hands, now, WAY_REACH).map((hand) =>
+      html("li", { class: `tick${hand === hands[current] ? " now" : ""}${hand.isDoubled ? " bad" : ""}` },
+        hand.tick < 0 ? faint("at the start") : run.tickButton(hand.tick, "way"), html("div", {}, hand.text, hand.isDoubled && " at once")));
     const all = story?.chapters ?? [];
-    const chapters = near(all, now).map(({ tick, text, draws }) =>
+    const chapters = near(all, now, story?.has_id ? REACH : WAY_REACH).map(({ tick, text, draws }) =>
       html("li", { class: tick === now ? "tick now" : "tick" }, run.tickButton(tick, text), html("div", {}, text,
         draws.length > 0 && html("details", {}, html("summary", { class: "faint" }, "the draws behind it"), html("pre", {}, draws.join("\n"))))));
     redraw(this.panel,

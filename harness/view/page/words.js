@@ -13,13 +13,14 @@ const LETTER = "\\p{L}\\p{N}";
 /**
  * A text matches if it has each word of the query, whole. A number belongs to the word before it:
  * "player 4" finds "player=4", and neither "player 40" nor "player 1 ×4".
- * @param {string} query @returns {(text: string) => boolean}
+ * @param {string} query @param {boolean} isLoose A word may then be the beginning of one.
+ * @returns {(text: string) => boolean}
  */
-export function matcher(query) {
-  const terms = query.match(/[^\s\d#]\S*\s+-?\d+(?!\S)|\S+/g) ?? [];
+export function matcher(query, isLoose = false) {
+  const terms = (isLoose ? query.replace(/(?<=\p{L})(?=\d)/gu, " ") : query).match(/[^\s\d#]\S*\s+-?\d+(?!\S)|\S+/g) ?? [];
   const patterns = terms.map((term) => {
     const literal = term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+|=/g, "[ =:#]+");
-    return new RegExp(`(?<![${LETTER}])${literal}(?![${LETTER}])`, "iu");
+    return new RegExp(`(?<![${LETTER}])${literal}${isLoose && !/\d$/.test(term) ? "" : `(?![${LETTER}])`}`, "iu");
   });
   return (text) => patterns.every((pattern) => pattern.test(text));
 }

@@ -8,10 +8,33 @@ export const HOSTILE = "</script><img src=x onerror=alert(1)>/* data */<!--\u202
 const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 const source = (relative) => quoted(fileURLToPath(new URL(relative, import.meta.url)));
 const stall = (fault, taint) => `--exec ${quoted(`node ${source("stall.mjs")} ${fault} ${quoted(taint)}`)}`;
+const python = (game) => `--exec ${quoted(`PYTHONPATH=${source("../../../adapters/python")} python3 ${game}`)}`;
 const finding = (command) => sh(`${command}; test $? = 1`);
 
 const SCRIPT = [[1, 4, "buy"], [2, 4, "give", 40], [3, 4, "fly"], [4, 40, "sell"], [5, 4, "dive"], [1500, 4, "buy"]];
 const LOOP = [0, 1, 2, 3].map((tick) => [tick, 1, tick % 2 ? "sell" : "buy"]);
+
+const WELL = `import cairn_adapter as cairn
+
+
+class Well:
+    def __init__(self, start):
+        self.gold = 5
+
+    def wish(self, tick, player):
+        if self.gold == 0:
+            tick.reject("poor")
+        self.gold -= 1
+        tick.spent(cairn.goods("gold"))
+
+    def dredge(self):
+        self.gold += 1  # </script><img src=x onerror=alert(1)>
+
+
+game = cairn.Game("well", Well, ledger=True, holdings=lambda well: {"player 1": [cairn.goods("gold", well.gold)]})
+game.verb(Well.wish)
+cairn.serve(game)
+`;
 
 function record(name, deeds, game) {
   const lines = deeds.map(([tick, player, verb, to]) => JSON.stringify({ tick, player, do: verb, to }));
@@ -40,8 +63,20 @@ export function makePages() {
   finding("cairn view changed.cairn -o cave-diverged.html");
   sh("cairn fuzz --seed 1 --runs 20 --html cave-campaign.html");
   sh("cairn record --game mine --seed 6 -o mine.cairn && cairn view mine.cairn -o mine.html");
-  const bazaar = `PYTHONPATH=${source("../../../adapters/python")} python3 ${source("../../../adapters/python/examples/bazaar/adapter.py")}`;
-  finding(`cairn fuzz --seed 1 --runs 5000 --first --html bazaar.html --exec ${quoted(`${bazaar} --bug dupe`)}`);
+  const bazaar = source("../../../adapters/python/examples/bazaar/adapter.py");
+  finding(`cairn fuzz --seed 1 --runs 5000 --first --html bazaar.html ${python(`${bazaar} --bug dupe`)}`);
+  sh("head -c -2000 cave.cairn > torn.cairn; cairn view torn.cairn -o torn.html; test $? = 3");
+  sh("cp -r " + source("../../../data/cave") + " pack && sed -i 's/Iron/Tin/' pack/items.json");
+  finding("cairn view cave.cairn --data pack -o cave-tin.html");
+  const bank = source("../../../adapters/python/examples/bank/bank.py");
+  finding(`cairn fuzz --seed 1 --runs 2000 --first --html race.html ${python(`${bank} --bug race`)}`);
+  fs.writeFileSync(`${folder}/well.py`, WELL);
+  sh(`cairn fuzz --seed 1 --time 6 --runs 100000000 --html well.html ${python("well.py")}; test $? != 1`);
+  sh(`cairn fuzz --seed 1 --runs 20 --no-source --html well-closed.html ${python("well.py")}`);
+  finding(`cairn fuzz --seed 1 --runs 100 --html crashes.html ${stall("crash", "")}`);
+  finding(`cairn fuzz --seed 1 --runs 100 --timeout 1 --shrink-time 0 --html hang.html ${stall("hang", "")}`);
+  sh(`cairn fuzz --seed 1 --time 600 --html interrupted.html --exec ${quoted(`touch began; node ${source("stall.mjs")} none`)} &
+      until test -e began; do sleep 0.1; done; sleep 3; kill $!; wait $!; test $? = 2`);
   makeStallPages("", "");
   makeStallPages("hostile-", HOSTILE);
   return fs.readdirSync(folder).filter((name) => name.endsWith(".html"));

@@ -38,6 +38,7 @@ const verbs = {
     const last = state.rings.at(-1);
     if (last?.player !== player || !(to >= 1 && to <= 40) || to === player) return false;
     if (fault === "crash") throw new Error(named("the stall falls over"));
+    while (fault === "hang");
     if (fault === "dupe") state.rings.push({ ...last });
     last.player = to;
     return true;

@@ -88,6 +88,92 @@ for (const [name, launch] of Object.entries(launchers)) {
       assert.match(await text(page, "#steps .now"), /attack.*kill/s);
     });
 
+    on("cave.html", "the filter keeps to one item, and takes beginnings and a story's words, or says how to search", async (page) => {
+      const rows = async (query) => {
+        await fill(page, "#filter", query);
+        return page.$$eval("#steps .row", (all) => all.map((row) => [...row.querySelectorAll(".item")].map((item) => item.textContent)));
+      };
+      const several = await page.evaluate(() => [...document.querySelectorAll("#steps .row")].map((row) => [...row.querySelectorAll(".item")].map((item) => item.textContent)));
+      const [one, other] = several.map((items) => [...new Set(items.map((item) => item.match(/\p{Lu}\p{L}+/u)[0]))]).find((words) => words.length > 1);
+      assert.ok((await rows(`${one} ${other}`)).every((items) => items.some((item) => item.includes(one) && item.includes(other))));
+      for (const query of [one.slice(0, -1), "player3", "dropped by"]) assert.ok((await rows(query)).length > 0, query);
+      assert.ok(await page.$eval("#no-steps", (help) => help.hidden));
+      await rows("zzz");
+      assert.ok(await page.$eval("#no-steps", (help) => !help.hidden));
+    });
+
+    on("cave.html", "space plays after a click, and Escape leaves the filter", async (page) => {
+      await page.click("#forward");
+      await page.keyboard.press(" ");
+      assert.equal(await text(page, "#play"), "Pause");
+      await page.keyboard.press(" ");
+      await page.keyboard.press("/");
+      await page.keyboard.press("Escape");
+      assert.equal(await page.evaluate(() => document.activeElement.id), "steps");
+    });
+
+    on("cave.html", "on a phone the steps are near, have a button, and stay where they are", async (page) => {
+      await page.setViewport({ width: 390, height: 800 });
+      const top = () => page.$eval("#steps-section", (section) => section.getBoundingClientRect().top + scrollY);
+      const before = await top();
+      await fill(page, "#tick", "900");
+      assert.ok(before < 800 && (await top()) === before);
+      assert.ok((await texts(page, "#sections button")).includes("Steps"));
+    });
+
+    on("cave.html", "each kind of enemy has a colour of its own", async (page) => {
+      const colours = await page.$$eval("#legend li", (all) => all.filter((each) => each.textContent.includes("enemy")).map((each) => each.querySelector(".swatch").getAttribute("style")));
+      assert.ok(colours.length > 2 && new Set(colours).size === colours.length);
+    });
+
+    on("mine.html#tick=50", "the story of gold is short, and marks the present", async (page) => {
+      await page.$eval("#holders .item", (item) => item.click());
+      assert.ok((await texts(page, "#story .way li")).length <= 8);
+      assert.equal((await texts(page, "#story .way .now")).length, 1);
+    });
+
+    on("torn.html", "it marks the tear, and says how to salvage", async (page) => {
+      assert.match(await text(page, "#finding"), /breaks off after tick \d+.*cairn export/s);
+      assert.ok(await page.$eval("#marker", (marker) => !marker.hidden));
+    });
+
+    on("cave-tin.html", "it plays another pack", async (page) => {
+      await fill(page, "#filter", "Tin");
+      assert.ok((await texts(page, "#steps .row")).length > 0);
+    });
+
+    on("race.html#finding=1", "a held action is among the steps, and on the timeline", async (page) => {
+      assert.match(await text(page, "#steps .fault"), /held (before|after) bank.py:\d+.*goes on/s);
+      assert.ok(await page.$eval("#marks", (canvas) => canvas.getContext("2d").getImageData(1, 1, 1, 1).data[3] > 0));
+    });
+
+    on("well.html", "starting goods are of the first run, checks are explained, and the source is marked", async (page) => {
+      const rows = await page.$$eval("#reached details tr", (all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+      const [after, runs] = rows.find((row) => row[3] === "gold");
+      const whole = (await text(page, "#campaign > p")).match(/in ([\d.]+) s/)[1];
+      assert.ok(runs === "1" && parseFloat(after) < Number(whole));
+      assert.match(await text(page, "#advice"), /the last was/);
+      assert.doesNotMatch(await text(page, "#checks"), /of the game's own, which it calls/);
+      assert.match(await text(page, "#coverage table"), /Well.dredge.*touches goods/s);
+      await page.$eval("#coverage summary", (summary) => summary.click());
+      await page.waitForSelector(".source");
+      assert.match(await text(page, ".source .accepted"), /self.gold -= 1/);
+      assert.match(await text(page, ".source .rejected"), /^10rejected.*poor"\)$/);
+      assert.match(await text(page, ".source .never"), /<img src=x/);
+      assert.equal(await page.$("img"), null);
+    });
+
+    on("well-closed.html", "the source can be left out", async (page) => {
+      await page.$eval("#coverage summary", (summary) => summary.click());
+      await page.waitForSelector(".source .never");
+      assert.equal((await text(page, ".source code")).trim(), "");
+    });
+
+    on("crashes.html", "a crash is a finding", async (page) => assert.match(await text(page, ".finding"), /crash.*the stall falls over/s));
+    on("hang.html", "so is a hang", async (page) => assert.match(await text(page, ".finding"), /hang.*no answer in 1 s/s));
+    on("interrupted.html", "it says that it was cut short", async (page) =>
+      assert.match(await text(page, "header, #campaign > p"), /not all was checked.*a signal cut it short/s));
+
     on("mine.html#tick=50", "it draws the hero", async (page) => {
       const { hero } = JSON.parse(sh("cairn inspect mine.cairn --at 50 --json")).state;
       assert.match(await text(page, "#picture"), new RegExp(` ${hero.gold} gold`));
