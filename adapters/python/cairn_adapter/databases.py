@@ -140,6 +140,7 @@ def call_in_turn(turn: Turn, connection: Any, name: str, call: "functools.partia
             if runner.last_try or not (can_retry and runner.can_block()):
                 if name == "__exit__":
                     connection.rollback()
+                runner.last_try = False  # A game that tries again must let the others go on.
                 as_a_fault(error)
                 raise
         runner.block(Pause.WAITING)

@@ -28,8 +28,9 @@ class _Selector(selectors.DefaultSelector):
 
     def _tell_watcher(self, timeout: float | None) -> list[tuple[selectors.SelectorKey, int]]:
         watcher, seconds = self.watchers.pop()
-        ready = super().select(seconds if timeout is None else min(seconds, timeout))
-        if ready:
+        timer_is_first = timeout is not None and timeout <= seconds
+        ready = super().select(timeout if timer_is_first else seconds)
+        if ready or timer_is_first:
             self.watchers.append((watcher, 0))
         elif not watcher.done():
             watcher.set_result(timeout is not None or self._has_files())

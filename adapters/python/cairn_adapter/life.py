@@ -26,6 +26,9 @@ Faults = Mapping[tuple[int, bool], str]
 class LifeIsOver(BaseException):
     """Unwinds what was held or stopped, past any `except Exception`."""
 
+    def __str__(self) -> str:
+        return "the game was stopped, and needs a start"
+
 
 class Pause(enum.Enum):
     """Why a turn gives way."""

@@ -59,7 +59,7 @@ class Session(Generic[S]):
         self._game, self._can_load = game, can_load
         self._run: Run[S] | None = None
         self._draws: list[Json] | None = None
-        self._skips_hash = False
+        self._skips_hash = self._has_replied = False
         self._restarts = 0
         self.waiter = game.waiter()
         self._thread_errors: list[BaseException] = []
@@ -87,6 +87,7 @@ class Session(Generic[S]):
                 self.send({"error": f"the request is no JSON object: {error}"})
                 continue
             self._draws = [] if request.get("trace") else None
+            self._has_replied = False
             self._skips_hash = bool(request.get("skip_hash"))
             trace_draws(self._draws)
             yield request
@@ -105,6 +106,8 @@ class Session(Generic[S]):
             pass  # The next read ends the session.
 
     def send_error(self, error: BaseException) -> None:
+        if self._has_replied:  # A stop is told from within the action, which unwinds afterwards.
+            return
         import traceback
         error = first_cause(error)
         stack = "".join(reversed(traceback.format_tb(error.__traceback__)))
@@ -113,17 +116,13 @@ class Session(Generic[S]):
     def answer(self, request: Json) -> None:
         try:
             self.send(self.waiter.run(self._reply_to(request)))
-        except LifeIsOver:
-            pass
-        except Exception as error:
+        except (Exception, LifeIsOver) as error:
             self.send_error(error)
 
     async def answer_async(self, request: Json) -> None:
         try:
             self.send(await self.waiter.run_async(self._reply_to(request)))
-        except LifeIsOver:
-            pass
-        except Exception as error:
+        except (Exception, LifeIsOver) as error:
             self.send_error(error)
 
     async def start(self, request: Json) -> None:
@@ -173,6 +172,7 @@ class Session(Generic[S]):
 
     def _send_stop(self, results: Json) -> None:
         self.send(self._with_traces(results))
+        self._has_replied = True
         with contextlib.suppress(ConnectionError):
             self._input.peek(1)
 
@@ -180,8 +180,8 @@ class Session(Generic[S]):
         if self._thread_errors:
             raise self._thread_errors.pop(0)
         if self._game.save and not (self._skips_hash or "paused" in results):
-            saved = states.for_hash(self.run.state, self._game.transient, self._game.opaque)
-            results["hash"] = states.digest(saved, self._folder.path_in_use)
+            results["hash"] = states.hash_of(self.run.state, self._game.transient,
+                                             self._game.opaque, self._folder.path_in_use)
         return self._with_traces(results)
 
     def _with_traces(self, reply: Json, tells_lines: bool = True) -> Json:

@@ -1,16 +1,20 @@
 """Saves, loads and hashes a state: any graph of objects."""
 import collections
 import functools
+import gc
 import hashlib
 import json
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, ParamSpec, TypeVar
 
 from . import references
 from .life import Life, stores
 from .start import Start
 from .walks import GraphWalk, NoTree, Options, TreeWalk
 from .wire import Json
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _SORTING = json.JSONEncoder(sort_keys=True, check_circular=False)
 _MOST_STEPS = 12
@@ -30,6 +34,21 @@ def hash_scheme() -> str:
     return "python-blake2b-2" if uses_defaultdict() else "python-blake2b-1"
 
 
+def _uncollected(work: Callable[P, T]) -> Callable[P, T]:
+    """A walk makes many objects and no garbage, so collections would only make it superlinear."""
+    @functools.wraps(work)
+    def without_collections(*given: P.args, **named: P.kwargs) -> T:
+        was_on = gc.isenabled()
+        gc.disable()
+        try:
+            return work(*given, **named)
+        finally:
+            if was_on:
+                gc.enable()
+
+    return without_collections
+
+
 def _stores() -> Collection[int]:
     return {id(each._cairn_target) for each in stores} if Life.has_had_a_store else ()
 
@@ -47,17 +66,30 @@ def for_hash(state: object, transient: Collection[str] = (), hidden: Collection[
         return GraphWalk(state, options).graph({})
 
 
+@_uncollected
+def hash_of(state: object, transient: Collection[str] = (), hidden: Collection[str] = (),
+            folder: str | None = None) -> str:
+    try:
+        return digest(for_hash(state, transient, hidden), folder)
+    except Exception:  # No step fails for it. `save` names the error.
+        return digest(None)
+
+
 def digest(saved: Any, folder: str | None = None) -> str:
     text = _without_folder(_SORTING.encode(saved), folder)
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
+@_uncollected
 def save(state: object, transient: Collection[str] = (), simulation: object = None,
          folder: str | None = None) -> Json:
     """The reply: `state`, and `unsaved` if a part is missing."""
     beside = {"$simulation": simulation} if simulation else {}
     walk = GraphWalk(state, Options(transient, stores=_stores()))
-    saved = walk.graph(beside)
+    try:
+        saved = walk.graph(beside)
+    except Exception as error:
+        return {"state": None, "unsaved": f"state: reading it raised {error!r}"}
     reply = {"state": json.loads(_without_folder(json.dumps(saved), folder)) if folder else saved}
     if walk.lacks_a_part:
         reply["unsaved"] = _first_unsaved(saved)
@@ -86,6 +118,7 @@ def _steps(node: Any) -> list[tuple[str, Any]]:
     return [("" if key in own else f".{key}", part) for key, part in node.items()]
 
 
+@_uncollected
 def load(saved: Any, started: object = None, transient: Collection[str] = (),
          start: Start = Start(0)) -> tuple[Any, Any]:
     """The state, and what was saved of the simulation."""

@@ -160,10 +160,12 @@ class ThreadRunner:
     def _trace_the_games_frames(self) -> None:
         frame = self._frame() if self._rivals else None
         while frame:
-            frame.f_trace = frame.f_trace or self._on_call(frame, "call", None)
+            frame.f_trace = frame.f_trace or self._on_call(frame, "", None)
             frame = frame.f_back
 
     def _on_call(self, frame: types.FrameType, event: str, value: object) -> Any:
+        if self._blocked and event == "call":  # Python 3.12 may miss the frame's own next step.
+            return self._on_waking(frame, event, value)
         is_traced = self._rivals and not is_the_librarys(frame.f_code.co_filename)
         return self._on_line if is_traced else None
 

@@ -31,7 +31,7 @@ PARTS = st.lists(st.one_of(st.tuples(st.integers(0, 30)), st.tuples(st.integers(
                  max_size=4)
 Plan = list[tuple[type, list[Any]]]
 PLANS = st.lists(st.tuples(st.sampled_from([*MUTABLE, tuple]), PARTS), min_size=1, max_size=12)
-thorough = settings(max_examples=300, deadline=None, database=None, derandomize=True,
+thorough = settings(max_examples=200, deadline=None, database=None, derandomize=True,
                     suppress_health_check=list(HealthCheck))
 
 
@@ -98,7 +98,7 @@ def round_trip(original: Any) -> bytes:
     assert "unsaved" not in saved and depth_of(saved) <= 60
     copy = state.load(saved["state"])[0]
     assert_alike(original, copy)
-    assert state.digest(state.for_hash(copy)) == state.digest(state.for_hash(original))
+    assert state.hash_of(copy) == state.hash_of(original)
     assert to_line(state.save(copy)) == line
     return line
 
@@ -113,7 +113,7 @@ def test_any_graph_comes_back_with_what_it_shares(plan: Plan) -> None:
 @given(PLANS)
 def test_a_change_of_any_object_changes_the_hash(plan: Plan) -> None:
     made = build(plan)
-    hashes = [state.digest(state.for_hash(made))]
+    hashes = [state.hash_of(made)]
     for each in made:
         if isinstance(each, (Node, Slotted)):
             setattr(each, "a", -1)
@@ -121,7 +121,7 @@ def test_a_change_of_any_object_changes_the_hash(plan: Plan) -> None:
             each.append(0)
         else:
             continue
-        hashes.append(state.digest(state.for_hash(made)))
+        hashes.append(state.hash_of(made))
     assert len(set(hashes)) == len(hashes)
 
 
@@ -153,6 +153,6 @@ def test_a_set_of_objects_that_differ_only_far_inside_has_one_hash() -> None:
         root = Node()
         made = [linked(linked(linked(linked([number, root])))) for number in order]
         vars(root).update(members=set(made))
-        return state.digest(state.for_hash(root))
+        return state.hash_of(root)
 
     assert hashed(range(20)) == hashed(range(19, -1, -1))

@@ -33,6 +33,7 @@ from programs import SAVE, START, act, replies, step, talking
 import cairn_adapter as cairn
 from cairn_adapter import state
 from cairn_adapter.dice import trace_draws
+from cairn_adapter.state import hash_of
 from cairn_adapter.wire import Json, to_line
 
 
@@ -97,10 +98,6 @@ def lucky(luck: int) -> LuckyRandom:
     generator = LuckyRandom(1)
     generator.luck = luck
     return generator
-
-
-def hash_of(value: object) -> str:
-    return state.digest(state.for_hash(value))
 
 
 def through_json(value: Any) -> Any:
@@ -206,6 +203,14 @@ def test_what_cannot_be_saved_is_named_with_its_path(make: Callable[[], Any], wh
     assert saved["unsaved"] == f"state.bags[7][1].line: {what} cannot be saved"
     assert saved["state"]["gold"] == 5 and hash_of([value, 1]) != hash_of([value, 2])
     getattr(value, "close", int)()
+
+
+def test_an_object_that_cannot_be_read_fails_neither_a_save_nor_a_hash() -> None:
+    class Lazy:
+        def __getattribute__(self, name: str) -> Any:
+            raise OSError("not connected")
+
+    assert "not connected" in state.save([Lazy()])["unsaved"] and hash_of([Lazy()])
 
 
 @pytest.mark.parametrize("node", [
