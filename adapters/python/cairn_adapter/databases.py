@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .life import Pause, Turn, as_a_fault
+from .life import Pause, Turn, as_a_fault, stores
+from .references import games_modules
 
 _READS_OF_A_RESULT = ("fetchone", "fetchmany", "fetchall")
 _LOCKED = ("database is locked", "database table is locked")
@@ -113,10 +114,16 @@ def _for_any_thread(connect: Any) -> Any:
 
 def let_threads_share_sqlite() -> None:
     """A held verb has a thread of its own, but only one of them runs at a time."""
-    with contextlib.suppress(ImportError):
+    try:
         import sqlite3
-        if not hasattr(sqlite3.connect, "__wrapped__"):
-            setattr(sqlite3, "connect", _for_any_thread(sqlite3.connect))
+    except ImportError:
+        return
+    usual, shared = sqlite3.connect, _for_any_thread(sqlite3.connect)
+    for module in (sqlite3, *games_modules()):
+        vars(module).update({key: shared for key, each in vars(module).items() if each is usual})
+    for wrapper in stores:
+        if wrapper._cairn_target is usual:
+            object.__setattr__(wrapper, "_cairn_target", shared)
 
 
 def call_in_turn(turn: Turn, connection: Any, name: str, call: "functools.partial[Any]") -> Any:

@@ -113,7 +113,9 @@ class TaskRunner:
             is_sure = (is_stuck or is_known) and (life.clock or not self.last_try)
             if is_sure or waited > PATIENCE_SECONDS:
                 return self._reason(sleeps and "acquire" not in waits_in)
-            waited, seconds = waited + seconds, _LOOK_SECONDS
+            # A worker that is runnable may only lack a core.
+            waited += seconds / 20 if any(map(threads.is_runnable, threads.others())) else seconds
+            seconds = _LOOK_SECONDS
 
     def _reason(self, sleeps: bool) -> Pause:
         if self._main.done() and (sleeps or self.last_try):

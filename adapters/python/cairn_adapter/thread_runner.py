@@ -132,7 +132,7 @@ class ThreadRunner:
             return False
         if still_seconds > _PATIENCE_IN_WITH_SECONDS and (
                 frame.f_code.co_code[frame.f_lasti] in _ENTERING):
-            return True
+            return not threads.is_runnable(self._thread)
         return self._is_stuck() and self._pauses.empty()
 
     def _is_stuck(self) -> bool:

@@ -7,6 +7,8 @@ from cairn_adapter.wire import Json
 GAME = """
 import cairn_adapter.life; cairn_adapter.life.PATIENCE_SECONDS = 1000
 import contextlib, sqlite3, threading, cairn_adapter as cairn
+from sqlite3 import connect
+CONNECT = cairn.fallible(sqlite3.connect)
 class Store:
     def __init__(self, path): self.connection = sqlite3.connect(path, timeout=1000)
     def execute(self, sql): return self.connection.execute(sql).fetchall()
@@ -14,10 +16,9 @@ class Store:
 class State:
     def __init__(self, start):
         self.path, self.lock = start.folder / "db", threading.Lock()
-        self.db = cairn.fallible(sqlite3.connect(self.path))
+        self.db = cairn.fallible(connect(self.path))
         self.db.executescript(f'''PRAGMA journal_mode = {JOURNAL}; PRAGMA synchronous = OFF;
             CREATE TABLE IF NOT EXISTS rows (player)''')
-        self.connect = cairn.fallible(sqlite3.connect)
     def shared(self, tick, player):
         with self.lock, self.db:
             cursor = self.db.cursor()
@@ -25,12 +26,12 @@ class State:
             cursor.execute("INSERT INTO rows VALUES (?)", [player])
             cursor.executemany("INSERT INTO rows VALUES (?)", iter([[player]]))
     def own(self, tick, player):
-        db = self.connect(self.path, timeout=1000, isolation_level=None)
+        db = CONNECT(self.path, timeout=1000, isolation_level=None)
         db.execute("BEGIN IMMEDIATE")
         db.executemany("INSERT INTO rows VALUES (?)", iter([[player], [player]]))
         db.commit()
     def deferred(self, tick, player):
-        with contextlib.closing(self.connect(self.path, timeout=1000)) as db, db:
+        with contextlib.closing(CONNECT(self.path, timeout=1000)) as db, db:
             db.execute("BEGIN")
             list(db.execute("SELECT * FROM rows"))
             db.execute("INSERT INTO rows VALUES (?), (?)", [player, player])
@@ -92,3 +93,10 @@ def test_a_wait_for_a_held_transaction_ends_alike_every_time(journal: str, verb:
     assert {"paused" in reply for reply, _ in results} == {False, verb != "shared"}
     for _, rows in results:
         assert sorted(rows) == [1, 1, 2, 2] or verb == "deferred" and rows in ([1, 1], [2, 2])
+
+
+@pytest.mark.parametrize("verb", CALLS)
+def test_a_restart_rolls_back_a_held_transaction(verb: str) -> None:
+    held = step(act(verb), faults=[fault("hold", CALLS[verb])])
+    (reply, rows), = sweep("DELETE", [[held, RESTART, step(act(verb, 2))]])
+    assert (reply["paused"], rows) == (1, [2, 2])
