@@ -70,6 +70,9 @@ export class Clock {
   driven = false;
   private ofModules?: Time;
   private readonly owners = new WeakMap<Timer, Task | undefined>();
+  /** A time that only `hurry` moves, so that a timer which is set again and again does not stay ahead of all others. */
+  private hurriedTo = 0;
+  private readonly hurriedDues = new WeakMap<Timer, number>();
 
   constructor(readonly tickMicroseconds: number) {}
 
@@ -83,6 +86,7 @@ export class Clock {
   set(callback: Timer["callback"], delayMs: unknown, given: unknown[], repeats: boolean): Timer {
     const timer = new Timer(++this.time.lastId, callback, delayMs, given, repeats);
     this.owners.set(timer, Task.current);
+    this.hurriedDues.set(timer, this.hurriedTo + timer.delayMicroseconds);
     this.insert(timer);
     return timer;
   }
@@ -113,10 +117,12 @@ export class Clock {
 
   /** Outside a step the clock stands still, and a sleep ends at once. Only timers after this one count. */
   hurry(afterId: number): boolean {
-    const next = this.time.timers.find(({ timer }) => timer.id > afterId && !timer.repeats);
+    const dueOf = (timer: Timer) => this.hurriedDues.get(timer) ?? 0;
+    const [next] = this.time.timers.map(({ timer }) => timer).filter(({ id, repeats }) => id > afterId && !repeats).sort((a, b) => dueOf(a) - dueOf(b));
     if (!next) return false;
-    this.cancel(next.timer.id);
-    fire(next.timer);
+    this.hurriedTo = Math.max(this.hurriedTo, dueOf(next));
+    this.cancel(next.id);
+    fire(next);
     return true;
   }
 

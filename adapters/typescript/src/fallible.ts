@@ -43,12 +43,19 @@ export function fallible<Store extends object>(store: Store, options: FallibleOp
 
 function callFirstOf(store: object, names: string[], ...given: unknown[]): unknown {
   const methods = store as Record<string, Method | undefined>;
-  return methods[names.find((name) => typeof methods[name] === "function") ?? ""]?.(...given);
+  // A `close` that wants an argument, as that of node:fs, closes something else.
+  const name = names.find((name) => typeof methods[name] === "function" && (name !== "close" || methods[name].length === 0));
+  return methods[name ?? ""]?.(...given);
 }
 
 function isStore(value: unknown): value is object {
   if (typeof value !== "object" || value === null || types.isRegExp(value)) return false;
   return MARKS_OF_A_STORE.some((name) => typeof (value as Record<string, unknown>)[name] === "function");
+}
+
+function isReadOnly(owner: object, key: string | symbol): boolean {
+  const { writable, configurable } = Reflect.getOwnPropertyDescriptor(owner, key) ?? {};
+  return writable === false && !configurable;
 }
 
 function unwrapped<T>(value: T): T {
@@ -72,8 +79,8 @@ class Edge {
   wrap<Store extends object>(store: Store): Store {
     if (this.wrappers.has(store)) return this.wrappers.get(store) as Store;
     const apply = (method: Store, self: unknown, given: unknown[]) => this.call(method as Method, unwrapped(self), given, apply);
-    const get = (_: Store, key: string | symbol) => this.memberOf(store, key);
-    // A proxy may not lie about a frozen target, so it gets a stand-in.
+    // A proxy may not lie about a read-only member of its target. So that member is left bare, and a frozen store gets a stand-in.
+    const get = (target: Store, key: string | symbol) => (isReadOnly(target, key) ? Reflect.get(store, key) : this.memberOf(store, key));
     const isSealed = typeof store !== "function" && !Object.isExtensible(store);
     const set = (_: Store, key: string | symbol, value: unknown) => Reflect.set(store, key, value);
     const wrapper = new Proxy(isSealed ? (Object.create(store) as Store) : store, { apply, get, set });
@@ -85,7 +92,6 @@ class Edge {
 
   private memberOf(store: object, key: string | symbol): unknown {
     const member: unknown = Reflect.get(store, key);
-    if (Reflect.getOwnPropertyDescriptor(store, key)?.writable === false && typeof store === "function") return member;
     if (isStore(member)) return this.wrap(member);
     if (typeof member !== "function" || key === "constructor" || (typeof store === "function" && key in Function.prototype)) return member;
     if (typeof key === "symbol" || NO_FAULT_POINTS.has(key)) return (...given: unknown[]) => this.callPlainly(store, key, given);
@@ -119,7 +125,8 @@ class Edge {
 
   private make(method: Method, self: unknown, given: unknown[], task: Task | undefined, life: Life): unknown {
     const result = Reflect.apply(method, self, given.map((each) => this.argumentFor(each, task)));
-    if (!types.isPromise(result)) return typeof result === "function" ? this.wrap(result) : this.lent(result, life);
+    if (typeof result === "function" || (result === self && this.wrappers.has(result as object))) return this.wrap(result as object);
+    if (!types.isPromise(result)) return this.lent(result, life);
     life.asyncMethods.add(method);
     const encloses = given.some((each) => typeof each === "function");
     const flight: Flight = { task, store: Object(self) as object, encloses, isBlocked: this.options.isBlocked };

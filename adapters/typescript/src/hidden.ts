@@ -91,6 +91,12 @@ function scopesOf(code: object): Scope[] {
   return scopes.filter(({ description }) => !/^(Global|Script)/.test(description));
 }
 
+/** The scope of CommonJS is a closure without a name, and is not listed if it is empty. */
+function scopesWithinModule(code: object): Scope[] {
+  const scopes = scopesOf(code);
+  return /^(Module|Closure)$/.test(scopes.at(-1)?.description ?? "") ? scopes.slice(0, -1) : scopes;
+}
+
 function variablesOf(code: object, scopes: readonly Scope[]): Map<string, unknown> {
   const variables = new Map<string, unknown>();
   const source = sourceOf(code);
@@ -113,7 +119,7 @@ export function closureOf(code: object): Hidden {
     const source = sourceOf(code);
     if (/^class\b/.test(source)) return NOTHING;
     if (/^function [^(]*\(\) \{ \[native code\] \}$/.test(source)) return insideOfNative(code);
-    const cells = Array.from(variablesOf(code, scopesOf(code).slice(0, -1)), ([name, value]) => fixed(name, value));
+    const cells = Array.from(variablesOf(code, scopesWithinModule(code)), ([name, value]) => fixed(name, value));
     const changing = cells.filter(({ name }) => mayAssign(source, name));
     if (changing.length === 0) return { cells };
     const accessors = changing.map(({ name }) => `{ get: () => ${name}, set: (_, cairn$value) => { ${name} = cairn$value; } }`);

@@ -30,7 +30,7 @@ export async function untilIdle(stir: Stir, isDone: () => boolean, mayBlock: boo
 }
 
 /** An event loop with nothing left to do is the proof. It gives false if the loop is alive a moment later. */
-function loopRunsDry(): Promise<boolean> {
+export function loopRunsDry(): Promise<boolean> {
   return new Promise((tell) => {
     const dry = () => {
       real.clearTimeout(timer);

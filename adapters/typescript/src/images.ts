@@ -191,9 +191,9 @@ function sameList(one: readonly unknown[], other: readonly unknown[]): boolean {
   return true;
 }
 
+/** An object that has only been frozen since, as Immer does to what it shares, is as good as it was. */
 function sameMember(one: PropertyDescriptor, other?: PropertyDescriptor): boolean {
-  return Object.is(one.value, other?.value) && one.get === other?.get && one.set === other?.set && one.writable === other?.writable
-    && one.enumerable === other?.enumerable;
+  return Object.is(one.value, other?.value) && one.get === other?.get && one.set === other?.set && one.enumerable === other?.enumerable;
 }
 
 export function sameImage(one: Image, other: Image): boolean {
@@ -201,7 +201,7 @@ export function sameImage(one: Image, other: Image): boolean {
     && one.members.every((member, index) => sameMember(member, other.members[index])) && sameList(one.hidden, other.hidden);
 }
 
-/** Makes the object what it was. It throws if the object has been frozen since. */
+/** Makes the object what it was. It throws if the object has been changed and then frozen. */
 export function putBack(was: Image, now: Image): void {
   const { object } = was;
   if (was.prototype !== now.prototype) Object.setPrototypeOf(object, was.prototype);

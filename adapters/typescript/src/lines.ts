@@ -1,5 +1,9 @@
 /** Blocking lines to and from cairn, so that a game can wait for input anywhere. */
-import { readSync, writeSync } from "node:fs";
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+
+const { readSync, writeSync } = fs;
+const WRITES = ["write", "writeSync", "writev", "writevSync", "writeFile", "writeFileSync", "appendFile", "appendFileSync"] as const;
 
 export interface Lines {
   /** Undefined once cairn has hung up. */
@@ -42,7 +46,17 @@ export function standardLines(): Lines {
   const block = Buffer.alloc(1 << 16);
   const lines = linesOf(() => block.subarray(0, blocking(() => readSync(0, block))));
   sendPrintsToStandardError();
+  sendWritesToStandardError();
   return { read: () => lines.next().value, write: (line) => writeAll(1, Buffer.from(`${line}\n`)) };
+}
+
+/** Loggers such as pino write JSON straight to the descriptor, which cairn would take for replies. Node has no `dup2`. */
+function sendWritesToStandardError(): void {
+  for (const name of WRITES) {
+    const apply = (write: typeof fs.write, self: unknown, [file, ...more]: unknown[]) => Reflect.apply(write, self, [file === 1 ? 2 : file, ...more]) as unknown;
+    Object.assign(fs, { [name]: new Proxy(fs[name] as typeof fs.write, { apply }) });
+  }
+  syncBuiltinESMExports();
 }
 
 /** A print is written before it returns: a stream would leave a long one to the event loop, which may never turn. */

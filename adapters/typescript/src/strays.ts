@@ -2,7 +2,7 @@
 import { createHook, executionAsyncId } from "node:async_hooks";
 import { inspect } from "node:util";
 import { Clock } from "./clock.js";
-import { untilIdle, type Stir } from "./idle.js";
+import { loopRunsDry, untilIdle, type Stir } from "./idle.js";
 import { Ended } from "./life.js";
 import { sleep, turn } from "./real.js";
 import { Task } from "./task.js";
@@ -10,6 +10,7 @@ import { watchCalls, type Watcher, type Work } from "./work.js";
 
 /** Counted in the timers' own delays and not by a clock, so that a busy machine waits for the same things. */
 const PATIENCE_MS = 1000;
+const POLLS_BEFORE_DOUBT = 200;
 const MOST_SLEEPS_OUTSIDE_A_STEP = 10_000;
 const CALLS_BACK_ONCE = /^(Timeout|Immediate|FSREQ.*|FILEHANDLECLOSEREQ|GET.*REQWRAP|.*CONNECTWRAP)$/;
 /** The synchronous functions of crypto and zlib make these too. */
@@ -119,7 +120,11 @@ export class Strays implements Watcher, Stir {
       const due = [...this.pending.keys()].filter((id) => this.delayMs(id) <= leftMs);
       if (due.length === 0) break;
       leftMs -= due.reduce((longest, id) => Math.max(longest, this.delayMs(id)), 0);
-      while (!this.failure && due.some((id) => this.delayMs(id) < Infinity)) await sleep(1);
+      for (let polls = 0; !this.failure && due.some((id) => this.delayMs(id) < Infinity); polls++) {
+        // Node makes a request before it checks the arguments, and one that it then refuses never calls back.
+        if (polls < POLLS_BEFORE_DOUBT) await sleep(1);
+        else if (await loopRunsDry()) this.pending.clear();
+      }
     }
     this.followed.clear();
     this.pending.clear();

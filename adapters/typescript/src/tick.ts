@@ -87,7 +87,7 @@ export class Report {
   }
 
   private rejectOnce(action: number | string, fields: Fields): void {
-    if (!this.hasRejected(action)) this.events.push({ ...snapshot(fields, "reject"), event: "reject" });
+    if (!this.hasRejected(action)) this.events.push({ event: "reject", ...fields });
     (this.rejected ??= new Set()).add(action);
   }
 }

@@ -61,6 +61,11 @@ test("work that never ends does not hold a step up", () => {
   assert.deepEqual(kinds(ask(file, START, step("go", "mark"))[1]), ["mark"]);
 });
 
+test("a request that Node has refused is not waited for", () => {
+  const file = served(`() => { try { fs.close(undefined); } catch {} }`);
+  assert.deepEqual(kinds(ask(file, START, step("go", "mark"))[1]), ["mark"]);
+});
+
 test("an error in the background is a crash of the tick in which it comes", () => {
   const file = served(`() => void setInterval(() => { if (globalThis.armed) throw new Error("lost"); }, 1)`,
     `serve(game.verb("arm", () => (globalThis.armed = true, sleep(50))));`);
@@ -77,11 +82,16 @@ test("a verb that can never end, or is a generator, is an error", () => {
 });
 
 test("serve never returns to a synchronous game, and awaited to no game", () => {
-  const after = `fs.writeSync(1, '{"after":1}\\n');`;
+  const after = `writeAmongReplies(1, '{"after":1}\\n');`;
   const plain = `() => { console.log("a"); console.error("b"); crypto.randomBytes(1); }`;
   for (const file of [served(plain, `import crypto from "node:crypto"; serve(game); ${after}`), served("() => sleep(1)", `await serve(game); ${after}`)]) {
     assert.deepEqual(ask(file, START, step("go", "mark")).map(kinds), [undefined, ["mark"]]);
   }
+});
+
+test("JSON that the game writes to its output is no reply", () => {
+  const file = served(`() => { for (const write of [fs.writeSync, fs.writeFileSync, fs.write]) write(1, '{"level":30}\\n', write === fs.write ? () => {} : undefined); }`);
+  assert.deepEqual(ask(file, START, step("go", "mark")).map(kinds), [undefined, ["mark"]]);
 });
 
 test("a loop waits through nextActionAsync, and nextAction says that it cannot", () => {

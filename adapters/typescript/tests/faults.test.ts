@@ -105,7 +105,7 @@ test("a store can prove that its call waits for a lock", () => {
 
 test("a stop is answered before anything unwinds, and the old life reaches no store", () => {
   const file = stored(`mark: (_, tick) => tick.emit("mark"),
-    now({ db }, tick) { tick.made(goods("gem")); try { db.putNow("a"); } finally { fs.writeSync(1, '{"unwound":1}\\n'); db.putNow("b"); } },
+    now({ db }, tick) { tick.made(goods("gem")); try { db.putNow("a"); } finally { writeAmongReplies(1, '{"unwound":1}\\n'); db.putNow("b"); } },
     stubborn: ({ db }) => locked(async () => { for (;;) try { return await db.put("a"); } catch {} })`, `close: () => log.push("the game closes")`);
   const [stopped, unwound, , seen, , , again] = play(file,
     faulted(step("mark", "now", "mark"), fault(1, 1, "stop", true)), RESTART, LOOK, faulted(step("stubborn"), fault(0, 1, "stop")), RESTART, LOOK);
@@ -125,6 +125,17 @@ test("connections and transactions are wrapped too, and dropped when the life en
   const [played, , , seen] = play(file, faulted(step("lend", "within"), fault(1, 2, "fail")), faulted(step("lend"), fault(0, 3, "stop")), RESTART, LOOK);
   assert.deepEqual([kinds(played), (played?.calls as string[][]).map(({ length }) => length)], [["reject"], [3, 2, 0]]);
   assert.deepEqual(seen?.view, ["a", "b", "released undefined", "a", "released true", "closed"]);
+});
+
+test("a module, a frozen object, a Map and a function can be wrapped", () => {
+  const file = stored(`async all(_, tick) {
+    const fixed = Object.defineProperty({}, "owner", { value: new Store() });
+    const [map, frozen] = [fallible(new Map()), fallible(Object.freeze({ get: () => 1 }))];
+    map.set("a", frozen.get()).set("b", fallible(Math.max)(1, 2));
+    tick.emit([...map].join() + map.size + fallible(fs).existsSync(".") + (fallible(fixed).owner instanceof Store));
+  }`);
+  const [played] = play(file, step("all"));
+  assert.deepEqual([kinds(played), (played?.calls as string[][])[0]?.length], [["a,1,b,22truetrue"], 5]);
 });
 
 test("a simulated timer's calls belong to the end of its tick", () => {

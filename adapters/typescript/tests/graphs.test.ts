@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { EventEmitter } from "node:events";
+import { createRequire } from "node:module";
 import { Socket } from "node:net";
 import test from "node:test";
 import { Game } from "cairn-adapter";
@@ -120,6 +121,8 @@ function counterOf<T>(make: (next: () => number) => T): T {
   return make(() => ++count);
 }
 
+const { counter } = createRequire(import.meta.url)(fileOf("exports.counter = (count) => () => ++count;", "cjs")) as { counter(count: number): () => number };
+
 const HASHED = {
   "a cycle": changing(((ring: { self?: unknown; turns: number }) => (ring.self = ring))({ turns: 0 }), (ring) => ++ring.turns),
   "a subclass of Map": changing(new Purse(), (purse) => purse.set(purse.size, 1).size),
@@ -137,6 +140,7 @@ const HASHED = {
 };
 const UNHASHED = {
   "a closure": changing(counterOf((next) => next), (next) => next()),
+  "a closure of CommonJS": changing(counter(0), (next) => next()),
   "a bound function": changing(Array.prototype.push.bind([]), (push) => push(0)),
   "a WeakMap": changing(new WeakMap<object, number>(), (map) => map.set(Math, (map.get(Math) ?? 0) + 1).get(Math)),
   "a closure within a closure": changing(counterOf((next) => ({ roll: () => next() })), ({ roll }) => roll()),
@@ -154,6 +158,14 @@ for (const [name, [value, change]] of Object.entries({ ...HASHED, ...UNHASHED })
     assert.deepEqual([snapshot.unsaved, states.hash(state), change(), change()], [undefined, hash, ...played]);
   });
 }
+
+test("an object that has only been frozen since is no hindrance", () => {
+  const state = { now: { bag: [1] } };
+  const snapshot = states.keep(state), { now } = state;
+  state.now = { bag: [...Object.freeze(Object.freeze(now).bag), 2] };
+  snapshot.restore();
+  assert.equal(state.now, now);
+});
 
 test("a function is not run in order to reach its variables", async () => {
   const ran: unknown[] = [];

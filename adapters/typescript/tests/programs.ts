@@ -12,7 +12,7 @@ export const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
 
 const HEAD = `import { Game, Recorder, Run, fallible, goods, integer, serve, serveLoop, simulate } from "${LIBRARY}";
 import * as fs from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises"; const { writeSync: writeAmongReplies } = fs;
 `;
 
 export const folder = mkdtempSync(join(tmpdir(), "cairn-"));

@@ -87,7 +87,8 @@ test("a module's timers serve in every run, and its sleeps and a start's take no
   const file = fileOf(`
     simulate({ tickSeconds: 1 });
     let world;
-    await sleep(1e9);
+    (function loop() { setTimeout(loop, 16); })();
+    await sleep(1000);
     setInterval(() => world.beats++, 500);
     await serve(new Game({ name: "g", start: () => sleep(1e9, (world = { beats: 0 })), observe: () => [world.beats, performance.now()] }));`);
   const run = [START, step(), { op: "observe" }];
