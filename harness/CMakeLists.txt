@@ -36,6 +36,10 @@ cairn_folder(cli NEEDS conform economy find live logs odds parity shards starter
 
 target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 cairn_embed(cairn_view page_files harness/view/page/*)
+file(GLOB coverage_module CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/adapters/c/cairn_coverage*.c)
+target_sources(cairn_coverage PRIVATE coverage/linked_host.c ${coverage_module})
+set_source_files_properties(coverage/linked_host.c ${coverage_module} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_source_files_properties(${coverage_module} PROPERTIES COMPILE_DEFINITIONS getenv=cairn_linked_setting)
 cairn_embed_starters(cairn_starter)
 # These bring in large libraries that their neighbours need not see.
 set_source_files_properties(cli/flags.cpp fuzz/generators.cpp odds/exact.cpp odds/statistics.cpp

@@ -86,6 +86,9 @@ struct Kit {
   std::function<Value(const std::vector<std::string>& paths)> source{};
   List constants{};
   std::string coverage_needs{};
+  // Of a linked game: `ran` and `ran_rejected` since the last call, as a reply would have them.
+  std::function<Value(bool all_were_rejected)> new_lines{};
+  std::int64_t state_bytes = 0;  // Of a child's first save, if that is known.
 };
 
 using Kits = std::vector<Kit>;

@@ -1,6 +1,7 @@
 #include "harness/checks/run_checks.hpp"
 #include "harness/checks/traits.hpp"
 #include "harness/goods/economy_text.hpp"
+#include "harness/process/firsts.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
 #include "sim/core/text.hpp"
@@ -50,6 +51,12 @@ void RunChecks::hear_flow(Session& session, Flow flow, bool is_admitted) {
 }
 
 void RunChecks::check(const Step& step) {
+  if (game_.kit().new_lines) {
+    const Value told = game_.kit().new_lines(!step.actions.empty() &&
+                                             step.events.rejected().size() == step.actions.size());
+    each_line_that_ran(told, Firsts::note);
+    session_.driver().edit_events().new_code = hashes_of_the_lines_in(told);
+  }
   for (const Event& event : step.events.list()) {
     if (event.loot) {
       ++tally.loot_events[event.kind];

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "harness/cli/terminal.hpp"
+#include "harness/coverage/linked.hpp"
 #include "harness/run/where.hpp"
 #include "recorder/io/files.hpp"
 #include "recorder/log/seed.hpp"
@@ -32,6 +33,11 @@ GamesOptions::GamesOptions(Flags& flags, const Kits& kits, bool parallel,
              "The same for starting its process or a run (default: ten times that)",
              start_timeout_s_, 0.01);
   if (parallel) declare_jobs(flags, workers_);
+}
+
+void GamesOptions::cover(std::string further) {
+  launch_.cover = std::move(further);
+  if (!launch_.is_given()) std::ranges::for_each(kits_, offer_linked_coverage);
 }
 
 Games& GamesOptions::games() {

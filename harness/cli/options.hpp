@@ -19,11 +19,11 @@ class GamesOptions {
   GamesOptions(Flags& flags, const Kits& kits, bool parallel = false,
                const std::string& listen_flag = "--listen");
 
-  void cover(std::string further) { launch_.cover = std::move(further); }
+  void cover(std::string further);
   Games& games();  // Once the flags are parsed.
 
  private:
-  const Kits& kits_;
+  Kits kits_;
   Launch launch_;
   WorkerOptions workers_;
   std::optional<double> start_timeout_s_;

@@ -24,6 +24,13 @@ std::int64_t extra_steps_to_save(const Rates& rates) {
       (std::max(bytes, bytes_of_a_small_state) - bytes_of_a_small_state) / saved_bytes_in_a_step);
 }
 
+Tick most_ticks_to_hash(const Kit& kit) {
+  constexpr Tick most_bytes = 64 * bytes_of_a_small_state;
+  return kit.state_bytes > Tick{bytes_of_a_small_state}
+             ? std::max<Tick>(most_bytes / kit.state_bytes, 2)
+             : Session::no_limit;
+}
+
 Script until(Script script, Tick ticks) {
   script.actions.erase(std::ranges::lower_bound(script.actions, ticks, {}, &TimedAction::tick),
                        script.actions.end());

@@ -124,6 +124,9 @@ class Executor final : public Ground {
 // What a save or a hash of a large state costs, in steps, beyond those of any other.
 std::int64_t extra_steps_to_save(const Rates& rates);
 
+// How many ticks of a run are worth the determinism checks, which hash the state at each.
+Tick most_ticks_to_hash(const Kit& kit);
+
 // The first ticks of a script.
 Script until(Script script, Tick ticks);
 // It ends with the last of those actions.

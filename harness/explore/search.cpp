@@ -259,7 +259,7 @@ class Search {
     Goal goal = order_.goal;
     goal.deep = order_.determinism;
     TestRun again(game, start, goal);
-    again.follow(run.script, 0, run.script.ticks);
+    again.follow(run.script, 0, std::min(run.script.ticks, most_ticks_to_hash(game.kit())));
     TestResult result = again.finish();
     count_of(report_.counts, Strategy::determinism) = {result.steps, clock_.elapsed_s()};
     take({std::move(result)});

@@ -60,7 +60,7 @@ std::string best_step(const FuzzReport& report, const LoadedGame& game, bool is_
                        way_in(kit));
   if (const auto untouched = report.reach.untouched_holders(); !untouched.empty())
     return fmt::format("{} was never touched: {}", untouched.front(), way_in(kit));
-  if (!coverage && !kit.coverage_needs.empty())
+  if (!coverage && !kit.coverage_needs.empty() && kit.planner == nullptr)
     return "to see what never ran, " + kit.coverage_needs;
   if (const CheckResult* restore = find_by(report.checks, &CheckResult::name, "same_after_restore");
       restore != nullptr && restore->remedy.starts_with("offer"))

@@ -1,5 +1,6 @@
 #include "harness/fuzz/batches.hpp"
 
+#include "harness/explore/executor.hpp"
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/process/firsts.hpp"
 #include "harness/shrink/gist.hpp"
@@ -375,7 +376,8 @@ BatchResult BatchPlayer::play_planned(const Batch& batch) const {
     if (place == 0 && campaign.strategies.has(Strategy::determinism))
       goal.deep = hasty_checks(batch, game.kit(), campaign);
     if (place == 0 && campaign.explores && planned.planner.get() != game.kit().planner)
-      goal.most_ticks = std::min(goal.most_ticks, least_checked_ticks * (1 + batch.place));
+      goal.most_ticks = std::min({goal.most_ticks, least_checked_ticks * (1 + batch.place),
+                                  explore::most_ticks_to_hash(game.kit())});
     return planned.test(batch.first_run + static_cast<std::int64_t>(place), game, world.setup,
                         goal);
   };

@@ -70,6 +70,14 @@ void Firsts::catch_up() {
   }
 }
 
+std::vector<std::uint64_t> hashes_of_the_lines_in(const Value& reply) {
+  std::vector<std::uint64_t> hashes;
+  each_line_that_ran(reply, [&](std::string_view key, const std::string& name) {
+    hashes.push_back(hash_bytes(name.substr(name.rfind('/') + 1)) + key.size());
+  });
+  return hashes;
+}
+
 void each_line_that_ran(const Value& reply,
                         const std::function<void(std::string_view, const std::string&)>& take) {
   for (const std::string_view key : {ran_key, ran_rejected_key}) {

@@ -49,4 +49,7 @@ void each_line_that_ran(
     const Value& reply,
     const std::function<void(std::string_view key, const std::string& name)>& take);
 
+// Without their folders, so that a campaign is the same in any.
+std::vector<std::uint64_t> hashes_of_the_lines_in(const Value& reply);
+
 }  // namespace cairn

@@ -16,6 +16,7 @@ struct Remote {
   Link link;
   Greeting greeting;
   Value source{};  // Its first reply to that.
+  std::int64_t state_bytes = 0;
 };
 
 class RemoteGame final : public DistantGame {
@@ -100,8 +101,16 @@ World ask_for_world(Link& link, Seed random) {
   return world;
 }
 
+struct FirstImpression {
+  bool is_fallible = false;
+  std::int64_t state_bytes = 0;
+  Value source{};
+  bool exits = false;
+  CAIRN_FIELDS(is_fallible, state_bytes, source, exits)
+};
+
 // A library sees the game wrap its store only when a run starts.
-bool turns_out_fallible(Link& link, const Greeting& greeting) try {
+void try_a_start(Link& link, const Greeting& greeting, FirstImpression& seen) try {
   const ScratchFolder folder;
   const Busy busy(Activity::starting);
   Value start = Object{{"op", "start"},
@@ -110,17 +119,13 @@ bool turns_out_fallible(Link& link, const Greeting& greeting) try {
                        {"rules", greeting.info.rules},
                        {"pack", to_value(greeting.pack)}};
   if (link.shares_our_files()) start.set("folder", folder.path());
-  return link.ask(start)["fallible"].flag();
+  seen.is_fallible = greeting.edge.restart;
+  seen.is_fallible = link.ask(start)["fallible"].flag();
+  if (greeting.is_able_to("save"))
+    seen.state_bytes = std::ssize(to_json(link.ask(Object{{"op", "save"}})));
 } catch (const Error&) {
-  return greeting.edge.restart;  // It may need a pack or a setup that it has not been given.
+  return;  // It may need a pack or a setup that it has not been given.
 }
-
-struct FirstImpression {
-  bool is_fallible = false;
-  Value source{};
-  bool exits = false;
-  CAIRN_FIELDS(is_fallible, source, exits)
-};
 
 std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string& game,
                                         const WorkerOptions& workers,
@@ -129,11 +134,15 @@ std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string&
     Link link(launch, game, workers);
     send(link.greet());
     const Greeting greeting = read_greeting(link.greet());
-    send(FirstImpression{greeting.is_able_to("faults") && turns_out_fallible(link, greeting),
-                         launch.cover && greeting.is_able_to("coverage")
-                             ? link.ask(Object{{"op", "source"}})
-                             : Value(),
-                         link.let_exit()});
+    FirstImpression seen;
+    if (greeting.is_able_to("faults") || greeting.is_able_to("hash_by_save"))
+      try_a_start(link, greeting, seen);
+    if (launch.cover && greeting.is_able_to("coverage")) {
+      const Busy busy(Activity::starting);
+      seen.source = link.ask(Object{{"op", "source"}});
+    }
+    seen.exits = link.let_exit();
+    send(seen);
   });
   end.throw_error();
   if (end.messages.empty()) fail("it did not answer hello, so {}", to_text(end.failure.value()));
@@ -148,7 +157,7 @@ std::shared_ptr<Remote> greet_in_worker(const Launch& launch, const std::string&
   greeting.edge.fallible = greeting.edge.fallible || seen.is_fallible;
   std::shared_ptr<Remote> remote(
       new Remote{{launch, greeting.info.game, workers, listener}, greeting});
-  remote->source = seen.source;
+  std::tie(remote->source, remote->state_bytes) = std::tie(seen.source, seen.state_bytes);
   remote->link.lets_children_exit = seen.exits;
   return remote;
 } catch (const Error& error) {
@@ -176,6 +185,7 @@ Kit remote_kit(const Launch& launch, const std::string& game, const WorkerOption
   if (greeting.is_able_to("draw"))
     kit.draw = [](const Run& run) { return dynamic_cast<const RemoteRun&>(run).draw(); };
   kit.checks_survive_load = !greeting.checks_need_whole_run;
+  kit.state_bytes = remote->state_bytes;
   kit.coverage_needs = greeting.coverage_needs;
   kit.constants = remote->source["constants"].list();
   if (launch.cover && greeting.is_able_to("coverage"))

@@ -111,10 +111,7 @@ void RemoteRun::step(std::span<const Action> actions, Events& events) {
       [&] { return read_step_reply(replies.last(), actions, greeting_.info, ids_, events); });
   read_goods_reply(replies, greeting_.bookkeeping, ids_, last_, events, listing_);
   events.calls = read_calls(replies.last());
-  each_line_that_ran(replies.last(), [&](std::string_view key, const std::string& name) {
-    // Without its folder, so that a campaign is the same in any.
-    events.new_code.push_back(hash_bytes(name.substr(name.rfind('/') + 1)) + key.size());
-  });
+  events.new_code = hashes_of_the_lines_in(replies.last());
   if (const Value* choices = replies.last().find("choices")) choices_ = *choices;
   if (!hashes_saves_) return;
   const Busy saving(Activity::playing);

@@ -48,6 +48,27 @@ TEST_F(Examples, TheTellersTwoWritesAreFoundMendedAndKeptAsATest) {
   EXPECT_THAT(exits(0, run_steps), HasSubstr(must(blocks("console", "docs/faults.md")).out));
 }
 
+TEST_F(Examples, ALinkedGameThatIsBuiltForItHasCoverage) {
+  const auto count_of = [&](std::string_view text) {
+    return must(fmt::format("grep -x DA:$(grep -n '{}' {} | cut -d: -f1),. well.info | cut -d, -f2",
+                            text, source_path("docs/examples/cpp/well.cpp")))
+        .out;
+  };
+  const Value coverage =
+      must("covered-well fuzz --seed 1 --runs 30 --coverage well.info --json").json()["coverage"];
+  EXPECT_GT(coverage["accepted"].integer(), 10);
+  EXPECT_EQ(must("grep -c 'SF:.*/include/cairn/' well.info || true").out, "0\n");
+  EXPECT_EQ(count_of("state_.coins -= coins"), "1\n");
+  EXPECT_EQ(count_of("events.reject"), "1\n");
+  write("none.jsonl", R"({"tick":0,"player":1,"do":"wish","coins":0})");
+  must(
+      "covered-well record --seed 1 --script none.jsonl -o a.cairn && covered-well replay a.cairn "
+      "--coverage well.info");
+  EXPECT_EQ(count_of("state_.coins -= coins"), "0\n");
+  EXPECT_THAT(exits(2, "faulty fuzz --runs 1 --coverage none.info"),
+              HasSubstr("-fsanitize-coverage=trace-pc"));
+}
+
 TEST_F(Examples, TheStepsOfTheWorkflowPassUntilALootRuleChanges) {
   must(fmt::format(R"sh(
       awk '!/^          / {{ on = /run: \|/; next }} on' {} | sed 's/--time "$FUZZ_SECONDS"/--runs 60 --seed 1/' > steps.sh

@@ -57,8 +57,8 @@ TEST_F(Explorer, CrossesAnOpenMapFightsFillsABagAndFindsAPriceThatPays) {
 
 TEST_F(Explorer, MakesRoomGathersOnTwoFloorsForgesAKeyAndRacesForWhatItOpens) {
   for (const int seed : {1, 2, 3}) {
-    const std::string fuzz =
-        fmt::format("cairn fuzz --seed {} --runs 250 --first --shrink-time 0 --json ", seed);
+    const std::string fuzz = fmt::format(
+        "cairn fuzz --seed {} --runs 250 --first --shrink-time 0 --no-coverage --json ", seed);
     const Value found = run(fuzz + faulty_child("manor", "race")).json()["failures"];
     ASSERT_EQ(found.list().size(), 1) << seed;
     EXPECT_EQ(found.list()[0]["property"], "source_drops_once");
