@@ -3,8 +3,9 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
 from languages import ROOT, cairn
-from programs import GSON, PYTHON_BAZAAR, QUICK_START, bazaar, fuzz
+from programs import GSON, PYTHON_BAZAAR, QUICK_START, bank, bazaar, fuzz
 from test_readmes import must, new_user, scripts, shell
 
 JUNIT = ":".join(f"/usr/share/java/{name}.jar" for name in (
@@ -55,3 +56,16 @@ def test_cairn_listens_for_the_game(tmp_path: Path) -> None:
     cairn(0, "record", "--listen", "127.0.0.1:0", "--exec", bazaar(), "--seed", "1", "--bots", "4",
           "-o", tmp_path / "a.cairn")
     cairn(0, "replay", tmp_path, "--exec", bazaar(), "--require", "state")
+
+
+def test_the_bank_is_sound_under_every_fault(tmp_path: Path) -> None:
+    cairn(0, "conform", "--exec", bank())
+    cairn(0, *fuzz(bank(), tmp_path, 300), "--require",
+          "all_or_nothing,nothing_gained_by_restart,nothing_lost_by_restart")
+
+
+@pytest.mark.parametrize(("flags", "fault"), [
+    ("--bug race", "sound_counts: failed"), ("--bug retry", "all_or_nothing: failed"),
+    ("--fresh --bug buffered", "nothing_lost_by_restart: failed")])
+def test_each_bug_of_the_bank_is_found(flags: str, fault: str, tmp_path: Path) -> None:
+    assert fault in cairn(1, *fuzz(bank(*flags.split()), tmp_path, 5000))

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from languages import PATIENCE_SECONDS, cairn, from_lines, run, to_lines
-from programs import PYTHON_BAZAAR, bazaar, fuzz, words
+from programs import PYTHON_BAZAAR, bank, bazaar, fuzz, words
 
 
 def test_the_bazaar_conforms() -> None:
@@ -26,7 +26,11 @@ def test_logs_replay_in_python_and_back(tmp_path: Path) -> None:
 
 
 def test_the_fuzzer_finds_the_dupe(tmp_path: Path) -> None:
-    assert "goods_conserved" in cairn(1, *fuzz(bazaar("--bug", "dupe"), tmp_path, 5000))
+    assert "goods_conserved:" in cairn(1, *fuzz(bazaar("--bug", "dupe"), tmp_path, 5000))
+
+
+def test_the_fuzzer_finds_the_banks_split_write(tmp_path: Path) -> None:
+    assert "all_or_nothing:" in cairn(1, *fuzz(bank("--bug", "split"), tmp_path, 5000))
 
 
 def test_the_socket_speaks_the_same_lines_and_tells_the_token() -> None:

@@ -14,7 +14,7 @@ final class Play {
         void play(Tick tick) throws Exception;
     }
 
-    /** READY is for one that was woken, and has come to a call while another has the turn. */
+    /** READY is for one that was woken or released, and waits only for the turn. */
     enum Phase { RUNNING, READY, HELD, STOPPED, ENDED }
 
     /** Unwinds an action whose life has ended. */
@@ -89,7 +89,7 @@ final class Play {
             }, "cairn action");
             thread.setDaemon(true);
             thread.start();
-        } else if (phase == Phase.READY || phase == Phase.HELD) {
+        } else if (phase == Phase.READY) {
             phase = Phase.RUNNING;
             turn.release();
         }

@@ -48,7 +48,7 @@ final class Scheduler {
 
     void release(int oldest, Results results) throws Exception {
         if (oldest >= 0 && oldest < held.size()) {
-            drive(held.remove(oldest), results);
+            drive(letGo(oldest), results);
         }
     }
 
@@ -106,6 +106,12 @@ final class Scheduler {
         }
     }
 
+    private Play letGo(int oldest) {
+        Play play = held.remove(oldest);
+        play.phase = Phase.READY;
+        return play;
+    }
+
     private void drive(Play first, Results results) throws Exception {
         thread = Thread.currentThread();
         Play next = first;
@@ -113,7 +119,7 @@ final class Scheduler {
             wanting.remove(next);
             wanting.add(0, next);
             turn = next;
-            if (!runs(next)) {
+            if (!runsIntoAWait(next)) {
                 wanting.remove(next);
                 setAside(next, results);
             }
@@ -127,8 +133,8 @@ final class Scheduler {
         }
     }
 
-    /** Gives it the turn until it ends or pauses, or, with true, until it must wait for another. */
-    private boolean runs(Play play) {
+    /** Lets it run until it ends, pauses or must wait for another. */
+    private boolean runsIntoAWait(Play play) {
         do {
             play.proceed();
             if (mustWait(play)) {
@@ -162,7 +168,7 @@ final class Scheduler {
                 }
             }
             if (!held.isEmpty()) {
-                return held.remove(0);
+                return letGo(0);
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
