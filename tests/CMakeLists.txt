@@ -28,14 +28,20 @@ if(CAIRN_TESTS)
   include(GoogleTest)
 
   # cairn's command line for a game with faults that can be switched on.
-  add_executable(faulty faulty/faulty.cpp faulty/market.cpp faulty/tower.cpp)
+  add_executable(faulty faulty/faulty.cpp faulty/market.cpp faulty/mint.cpp faulty/tower.cpp)
   target_link_libraries(faulty PRIVATE cairn_harness)
+
+  # The example's game, built for coverage.
+  add_executable(covered-well ../docs/examples/cpp/main.cpp ../docs/examples/cpp/well.cpp)
+  target_include_directories(covered-well PRIVATE ${PROJECT_BINARY_DIR}/include)
+  target_compile_options(covered-well PRIVATE -O0 -gdwarf-5 -fsanitize-coverage=trace-pc)
+  target_link_libraries(covered-well PRIVATE cairn_harness)
 
   file(GLOB test_sources CONFIGURE_DEPENDS sim/*.cpp recorder/*.cpp harness/*.cpp cli/*.cpp system/*.cpp)
   add_executable(cairn-tests ${test_sources})
   cairn_compile_by_folder(cairn-tests)
   target_compile_options(cairn-tests PRIVATE -O0)  # The tests' own code is not where the time goes.
   target_link_libraries(cairn-tests PRIVATE cairn_test_support GTest::gmock_main)
-  add_dependencies(cairn-tests cairn cairn-sim faulty)
+  add_dependencies(cairn-tests cairn cairn-sim covered-well faulty)
   gtest_discover_tests(cairn-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endif()

@@ -49,7 +49,13 @@ void RunChecks::settle(const Step& step) {
     Books(*memory.books).check(all, ticks.stock, on_trial);
     if (on_trial.violation) return;  // What an action has taken, it may yet give.
   }
+  const bool has_held_so_far = !findings().violation;
   check_books(all, ticks.stock);
+  if (auto& violation = findings().violation;
+      violation && has_held_so_far && session_.is_upset() && session_.faults()->upset.holds)
+    violation->notes.set(
+        "note",
+        "an action was held meanwhile; if this needs that, take a lock before its first read");
   memory.unsettled.reset();
 }
 

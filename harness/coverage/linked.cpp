@@ -12,15 +12,27 @@ namespace cairn {
 namespace {
 
 // The templates of cairn's own headers are compiled with the game.
-Value without_our_headers(Value source) {
+bool is_our_header(std::string_view path) {
+  return path.find("/sim/core/") != std::string::npos ||
+         path.find("/harness/kit") != std::string::npos;
+}
+
+Value linked_source() {
+  Value source = parse_json(cairn_linked_source(), "the game's source");
   List files = source["files"].list();
-  std::erase_if(files, [](const Value& file) {
-    const std::string& path = file["path"].text();
-    return path.find("/sim/core/") != std::string::npos ||
-           path.find("/harness/kit") != std::string::npos;
-  });
+  std::erase_if(files, [](const Value& file) { return is_our_header(file["path"].text()); });
   source.set("files", std::move(files));
   return source;
+}
+
+Value linked_lines(bool all_were_rejected) {
+  const std::string_view json = cairn_linked_lines(all_were_rejected);
+  if (json == "{}") return {};
+  Value told = parse_json(json, "the lines that ran");
+  for (Member& by_path : *told.get<Object>())
+    std::erase_if(*by_path.value.get<Object>(),
+                  [](const Member& file) { return is_our_header(file.key); });
+  return told;
 }
 
 }  // namespace
@@ -31,15 +43,12 @@ void offer_linked_coverage(Kit& kit) {
         "compile the game's own files with -O0 -gdwarf-5 -fsanitize-coverage=trace-pc";
     return;
   }
-  const Value source = without_our_headers(parse_json(cairn_linked_source(), "the game's source"));
+  const Value source = linked_source();
   kit.constants = source["constants"].list();
   kit.source = [source](const std::vector<std::string>& /*paths*/) -> const Value& {
     return source;
   };
-  kit.new_lines = [](bool all_were_rejected) {
-    const std::string_view told = cairn_linked_lines(all_were_rejected);
-    return told == "{}" ? Value() : parse_json(told, "the lines that ran");
-  };
+  kit.new_lines = linked_lines;
 }
 
 }  // namespace cairn

@@ -209,15 +209,24 @@ void FaultBooks::clear_up_doubts(const PlayWhole& play_whole) {
 }
 
 void FaultBooks::check_gains(const Stock& stock, const Totals& change, Findings& findings) {
-  const bool has_a_double = !stock.doubled_id().empty();
-  if (!has_a_double && choose_entries(entries_, change, Fit::at_least)) return;
-  symptom = has_a_double ? "an id is held twice" : "goods appear";
+  if (const std::string& id = stock.doubled_id(); !id.empty()) {
+    std::vector<std::string> holders;
+    for (const auto& [holder, lots] : stock.holders()) {
+      if (find_by(lots, &Lot::id, id) != nullptr) holders.push_back(holder);
+    }
+    symptom = "an id is held twice";
+    return findings.broke(
+        "nothing_gained_by_restart", fmt::format("after the restart, #{} is held twice", id),
+        Object{
+            {"held", join(holders, " and ")},
+            {"to mend", "store the one who loses it and the one who gets it in one transaction"}});
+  }
+  if (choose_entries(entries_, change, Fit::at_least)) return;
+  symptom = "goods appear";
   findings.broke("nothing_gained_by_restart",
-                 has_a_double
-                     ? fmt::format("after the restart, #{} is held twice", stock.doubled_id())
-                     : fmt::format("after the restart there is {} than at the start, which no "
-                                   "choice of entries, kept or undone whole, explains",
-                                   change_in_words(change)),
+                 fmt::format("after the restart there is {} than at the start, which no choice of "
+                             "entries, kept or undone whole, explains",
+                             change_in_words(change)),
                  Object{{"held", holders_in_words(stock)},
                         {"if meant", "have the game enter what it makes as it starts again"}});
 }

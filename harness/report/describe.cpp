@@ -44,6 +44,33 @@ std::string describe_fault(FaultVerb verb, const Action& action) {
                      : fmt::format("held action {} goes on", number + 1);
 }
 
+// A fault is told with what it is about.
+std::vector<std::string> describe_each(std::span<const TimedAction> actions, const GameInfo& info) {
+  std::vector<std::string> texts;
+  std::vector<std::string> held;
+  const TimedAction* struck = nullptr;
+  for (const TimedAction& timed : actions) {
+    std::string& text = texts.emplace_back(describe(timed.action, info.verbs));
+    const std::optional<FaultVerb> fault = fault_verb_of(timed.action, info.verbs);
+    const auto which = static_cast<std::size_t>(timed.action.numbers[0]);
+    if (!fault) {
+      struck = &timed;
+    } else if (fault == FaultVerb::restart) {
+      held.clear();
+    } else if (fault == FaultVerb::release) {
+      if (which >= held.size()) continue;
+      text = fmt::format("{} goes on", held[which]);
+      held.erase(held.begin() + timed.action.numbers[0]);
+    } else if (struck == nullptr || struck->tick != timed.tick) {
+      text.insert(0, "at the end of the tick, ");
+    } else if (fault == FaultVerb::hold) {
+      held.push_back(fmt::format("player {}'s {}", struck->action.player,
+                                 info.verbs[struck->action.verb].name));
+    }
+  }
+  return texts;
+}
+
 std::string subtraction_walk(const Draw& draw) {
   std::string walk;
   std::int64_t rest = draw.drawn;
@@ -82,10 +109,9 @@ std::string describe(const Action& action, const std::vector<Verb>& verbs) {
 }
 
 std::vector<std::string> describe(const Script& script, const GameInfo& info) {
-  std::vector<std::string> lines;
-  lines.reserve(script.actions.size());
-  for (const TimedAction& timed : script.actions)
-    lines.push_back(fmt::format("tick {}: {}", timed.tick, describe(timed.action, info.verbs)));
+  std::vector<std::string> lines = describe_each(script.actions, info);
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    lines[i].insert(0, fmt::format("tick {}: ", script.actions[i].tick));
   return lines;
 }
 
@@ -123,8 +149,10 @@ void add_lines(Lines& lines, std::span<const TimedAction> actions, const GameInf
   if (actions.size() > most_actions_shown)
     lines.push_back(
         {"first", counted(std::ssize(actions) - std::int64_t{most_actions_shown}, "action")});
-  for (const TimedAction& timed : actions.last(std::min(actions.size(), most_actions_shown)))
-    lines.push_back({fmt::format("tick {}", timed.tick), describe(timed.action, info.verbs)});
+  actions = actions.last(std::min(actions.size(), most_actions_shown));
+  std::vector<std::string> texts = describe_each(actions, info);
+  for (std::size_t i = 0; i < actions.size(); ++i)
+    lines.push_back({fmt::format("tick {}", actions[i].tick), std::move(texts[i])});
 }
 
 void add_lines(Lines& lines, const Violation& violation, const std::string& opening) {

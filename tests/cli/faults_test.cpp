@@ -49,7 +49,8 @@ TEST_F(Faults, EachBugIsFoundShrunkAndBecomesATest) {
 TEST_F(Faults, AReportReadsAsAStory) {
   EXPECT_THAT(
       exits(1, fuzz("no_lock")),
-      testing::ContainsRegex("held (before|after) mint.cpp:[0-9]+\n.*the held action goes on\n"));
+      testing::ContainsRegex(
+          "held (before|after) mint.cpp:[0-9]+\n.*player [12]'s [a-z]+ goes on\n.*was held"));
   const std::string cut = replayed(1, "two_writes", R"({"tick":0,"player":1,"do":"pay"}
 {"tick":0,"player":0,"do":"@hold","call":2}
 {"tick":0,"player":0,"do":"@restart"})");

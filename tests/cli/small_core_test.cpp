@@ -92,9 +92,9 @@ TEST_F(SmallCore, AGameThatDropsTheLineHasCrashed) {
   EXPECT_EQ(dropped.code, 1);
   EXPECT_THAT(dropped.out,
               AllOf(HasSubstr("the game dropped the line"), HasSubstr("player 1 trip")));
-  const Outcome back =
-      listening("cairn fuzz --seed 1 --runs 300 --first --json",
-                fmt::format(R"sh(while test -n "$({} 2>&1)"; do :; done)sh", game("trips")));
+  const Outcome back = listening(
+      "cairn fuzz --seed 1 --runs 300 --first --json",
+      fmt::format(R"sh(while test "$({} 2>&1)" = "it has tripped"; do :; done)sh", game("trips")));
   EXPECT_EQ(back.json()["failures"].list().at(0)["actions"], 1);
   EXPECT_THAT(exits(2, "cairn fuzz --listen 127.0.0.1:0 --start-timeout 0.1"),
               HasSubstr("no game connected"));

@@ -1,6 +1,5 @@
 // The mutator that strikes a target with faults. Real bugs of this kind are small, so it tries each
-// fault point with one fault, then what that leads to with a second, and then other actions beside
-// it.
+// fault point with one fault, what that leads to with a second, and other actions beside it.
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/stages/chaos.hpp"
 #include "sim/core/find.hpp"
@@ -11,6 +10,7 @@ namespace {
 constexpr std::size_t most_calls_struck = 12;
 constexpr Tick longest_wait_for_a_save = 64;
 constexpr std::size_t most_known_neighbours = 16;
+constexpr std::size_t most_contenders = 3;
 
 struct CallPoint {
   std::int64_t call = 1;
@@ -47,18 +47,49 @@ bool wait_for_calls(const Context& context) {
 
 }  // namespace
 
+// A turn may end before all is tried, so the parts come in any order.
 void Mutation::strike() {
-  const Edge edge = executor_.game().rules().edge();
   executor_.go_to(way_);
   restart(executor_);
   carry_on(cause());
-  sweep(way_);
+  std::vector parts{&Mutation::strike_alone, &Mutation::strike_the_next_save, &Mutation::contend};
+  shuffle(parts, random_);
+  for (const auto part : parts) (this->*part)();
+  strike_beside_others();
+}
+
+void Mutation::strike_alone() { sweep(way_); }
+
+void Mutation::strike_the_next_save() {
   executor_.go_to(way_);
-  if (wait_for_calls(context_)) {
-    const Script saved = executor_.script();
-    restart(executor_);
-    sweep(saved);
+  if (!wait_for_calls(context_)) return;
+  const Script saved = executor_.script();
+  restart(executor_);
+  sweep(saved);
+}
+
+// The likeliest rivals: the target itself, by anyone, and what its player has done on the way.
+void Mutation::contend() {
+  if (!executor_.game().rules().edge().concurrent) return;
+  std::vector<Action> rivals{cause()};
+  const auto add = [&](const Action& rival) {
+    if (!contains(rivals, rival) && rival.verb < own_verbs(info_)) rivals.push_back(rival);
+  };
+  const auto& cast = executor_.cast().players;
+  for (const std::uint32_t player : std::span(cast).first(std::min(cast.size(), most_contenders))) {
+    Action same = cause();
+    same.player = player;
+    add(same);
   }
+  for (const TimedAction& timed : last_deeds(way_, 4)) add(timed.action);
+  for (const Action& rival : rivals) {
+    if (!executor_.has_ended() && !generator_.shies_from(rival)) overlap(way_, rival);
+  }
+}
+
+void Mutation::strike_beside_others() {
+  const Edge edge = executor_.game().rules().edge();
+  if (executor_.has_ended()) return;
   const Script way = in_company();
   if (const std::uint32_t other = generator_.other_than(players_.front());
       !contains(players_, other))
@@ -68,7 +99,6 @@ void Mutation::strike() {
   for (const std::uint32_t player : players_)
     std::ranges::move(neighbours(player), std::back_inserter(rivals));
   shuffle(rivals, random_);
-  rivals.insert(rivals.begin(), cause());
   for (const Action& rival : rivals) {
     if (executor_.has_ended() || generator_.shies_from(rival)) continue;
     if (edge.concurrent) overlap(way, rival);

@@ -42,6 +42,10 @@ class Mutation {
 
   // With a failed call, a held action or a restart, in faults.cpp.
   void strike();
+  void strike_alone();
+  void strike_the_next_save();
+  void contend();
+  void strike_beside_others();
   void sweep(const Script& way);
   void overlap(const Script& way, const Action& rival);
   void carry_on(const Action& struck);
