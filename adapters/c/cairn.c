@@ -2047,7 +2047,7 @@ static void put_save(Text* text, const CairnRun* run) {
   put_key(text, "state");
   run->game->fields ? save_fields(text, run->game->fields, run->state, NULL) : put(text, "null");
   if (!has_store(run->game)) return;
-  put_value(text, cairn_text("unsaved", "state: part of it is in the game's store"));
+  put_value(text, cairn_text("unsaved", "the game's store: it lies outside the process"));
 }
 
 static void load(Text* text, CairnRun* run) {
@@ -2119,8 +2119,8 @@ static bool has_coverage(void) { return cairn_modules.coverage && cairn_modules.
 
 static void put_hello(Text* text, const CairnGame* game) {
   static const char coverage_needs[] =
-      "build with cairn_coverage*.c and -O0 -gdwarf-5 -fsanitize-coverage=trace-pc, to which clang "
-      "adds ,no-prune -fno-sanitize-link-runtime (Linux on x86-64 or arm64)";
+      "build with -O0 -gdwarf-5 -fsanitize-coverage=trace-pc (clang: trace-pc,no-prune "
+      "-fno-sanitize-link-runtime), and link cairn*.c, compiled without those flags";
   const Abilities can = {!session.own_loop, cairn_modules.faults != NULL, has_coverage()};
   put_format(text, "\"protocol\":1,\"rules\":%d", current_rules(game));
   put_declaration(text, game, can);

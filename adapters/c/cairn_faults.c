@@ -102,9 +102,7 @@ static void tell_calls(CairnReply* reply) {
 
 #ifdef _WIN32
 static char* make_folder(void) {
-  char prefix[32];
-  snprintf(prefix, sizeof prefix, "cairn-%d-", getpid());
-  char* folder = _tempnam(getenv("TEMP"), prefix);
+  char* folder = _tempnam(getenv("TEMP"), "cairn");
   if (folder && mkdir(folder) == 0) return folder;
   free(folder);
   return NULL;

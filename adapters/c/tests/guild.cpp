@@ -32,11 +32,11 @@ class Guild {
  public:
   Purse purse{};
 
-  void pay(int coins) {
+  void pay(int64_t coins) {
     if (coins > purse.coins) {
       throw std::range_error("too poor");
     }
-    purse.coins -= coins;
+    purse.coins -= static_cast<int>(coins);
   }
 
   bool admit(const std::string& word) {
@@ -70,7 +70,7 @@ const char* work(void* state, CairnTick* tick, const CairnAction*) {
 }
 
 const char* pay(void* state, CairnTick* tick, const CairnAction* action) {
-  const int coins = static_cast<int>(at_least<int64_t>(action->args[0].integer, 1));
+  const int64_t coins = at_least<int64_t>(action->args[0].integer, 1);
   try {
     static_cast<Guild*>(state)->pay(coins);
   } catch (const std::range_error&) {

@@ -2,7 +2,7 @@
 import os
 import socket
 import subprocess
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from programs import HELLO, SAVE, START, Json, act, ask, run, step
@@ -31,8 +31,9 @@ def test_windows_fails_stops_and_restarts_in_a_folder_of_its_own() -> None:
                             faults=[fault("fail", 1, 2)]),
                 step(WRITE, faults=[fault("stop", 0, 1)]), RESTART, step(WRITE)]
     assert ask("depot.exe", *requests) == ask("depot", *requests)
-    assert "cairn-" in run("depot.exe", *requests).stderr
-    assert not list(Path(os.environ["WINEPREFIX"]).glob("drive_c/**/cairn-*"))
+    folder = PureWindowsPath(run("depot.exe", *requests).stderr.split()[2])
+    here = Path(os.environ["WINEPREFIX"], "drive_c", *folder.parts[1:])
+    assert here.parent.exists() and not here.exists()
 
 
 def lines_of(source: Json) -> set[tuple[str, int]]:

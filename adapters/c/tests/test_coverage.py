@@ -93,7 +93,7 @@ def test_the_source_has_the_games_own_files_and_functions(compiler: str) -> None
     functions = {each["name"].replace("(anonymous namespace)::", ""): each
                  for each in file["functions"]}
     pay, admit = functions["Guild::pay"], functions["Guild::admit"]
-    assert file["path"] == GUILD and text_of((GUILD, pay["line"])) == "void pay(int coins) {"
+    assert file["path"] == GUILD and text_of((GUILD, pay["line"])) == "void pay(int64_t coins) {"
     assert admit["line"] < line_of("guild.cpp", "master") < admit["last"]
     assert all(each["first"] in file["lines"] for each in functions.values())
     assert len([name for name in functions if "at_least" in name]) == 1
