@@ -13,7 +13,8 @@ constexpr std::array shares{
     /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,   /*values*/ 5.0, /*repeat*/ 6.0,
     /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 75.0,
     /*trim*/ 9.0,   /*exchanges*/ 3.0};
-constexpr double most_lead = 1.5;  // Of a mutator, over its share.
+constexpr double head_start_of_faults = 20;  // In steps per share.
+constexpr double most_lead = 1.5;            // Of a mutator, over its share.
 constexpr std::int64_t least_allowance = 512;
 constexpr std::int64_t most_allowance = 20'000;
 constexpr std::int64_t turns_in_all_so_far = 3;
@@ -37,6 +38,10 @@ bool Scheduler::is_within_its_share(Strategy strategy) const {
 
 Strategy Scheduler::next() const {
   Strategy best = Strategy::random;
+  // A game with a store is slow, and would else meet its first fault after a turn of all the
+  // others.
+  if (steps_per_share(best) > 0 && steps_per_share(Strategy::faults) < head_start_of_faults)
+    return Strategy::faults;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (steps_per_share(static_cast<Strategy>(i)) < steps_per_share(best))
       best = static_cast<Strategy>(i);

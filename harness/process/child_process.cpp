@@ -70,7 +70,7 @@ ChildProcess::ChildProcess(const Launch& launch) : owner_(getpid()) {
   if (launch.cover) setenv("CAIRN_COVER", launch.cover->c_str(), 1);
   if (launch.address) {
     // Children take turns at a port that the user has named.
-    while ((listener_ = listen_on(*launch.address)) < 0) poll(nullptr, 0, look_ms);
+    while ((listener_ = listen_on(*launch.address)).get() < 0) poll(nullptr, 0, look_ms);
     setenv("CAIRN_ADDRESS", to_text(address_of(listener_)).c_str(), 1);
     const kj::AutoCloseFd nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
     process_ = spawn_shell(launch.command, nothing, STDERR_FILENO);
@@ -128,7 +128,7 @@ std::string_view ChildProcess::next_line(const std::optional<Deadline>& deadline
     if (deadline && deadline->elapsed_s() > deadline->seconds())
       throw SimFailure(fmt::format("the child hung: no answer in {} s", deadline->seconds()));
     const std::size_t searched = received_.size();
-    listener_ < 0 ? exchange() : await_its_call();
+    listener_.get() < 0 ? exchange() : await_its_call();
     end = received_.find('\n', searched);
   }
   const std::size_t begin = std::exchange(taken_, end + 1);
@@ -138,7 +138,7 @@ std::string_view ChildProcess::next_line(const std::optional<Deadline>& deadline
 void ChildProcess::await_its_call() {
   if (!can_read(listener_, look_ms)) return see_whether_it_has_ended();
   output_ = accept_line(listener_);
-  if (output_ >= 0) listener_ = nullptr;
+  if (output_.get() >= 0) listener_ = nullptr;
 }
 
 void ChildProcess::exchange() {

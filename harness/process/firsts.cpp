@@ -19,7 +19,8 @@ Firsts* current_firsts = nullptr;
 }  // namespace
 
 Firsts::Firsts() : file_(memfd_create("firsts", MFD_CLOEXEC)) {
-  if (file_ < 0 || fcntl(file_, F_SETFL, O_APPEND) != 0) fail_system("a file in memory", "create");
+  if (file_.get() < 0 || fcntl(file_, F_SETFL, O_APPEND) != 0)
+    fail_system("a file in memory", "create");
   current_firsts = this;
 }
 

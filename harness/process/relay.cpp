@@ -53,7 +53,7 @@ struct Peer {
 std::optional<Peer> admit_a_game(int listener, int wait_ms, double timeout_s) {
   if (!can_read(listener, wait_ms)) return std::nullopt;
   Peer game{accept_line(listener)};
-  if (game.line < 0) return std::nullopt;
+  if (game.line.get() < 0) return std::nullopt;
   if (own_token().empty()) return game;
   game.unsent = "{\"op\":\"hello\",\"protocol\":1}\n";
   write_some(game.line, game.unsent);
@@ -101,7 +101,7 @@ class Switchboard {
  private:
   void await_the_game() {
     game_ = admit_a_game(games_door_, relay_look_ms, timeout_s_);
-    while (!game_ && patience_.passed() && accept_line(workers_door_) >= 0) continue;
+    while (!game_ && patience_.passed() && accept_line(workers_door_).get() >= 0) continue;
   }
 
   void admit_a_worker() {
@@ -139,7 +139,7 @@ class Switchboard {
 Relay::Relay(const Address& address, const WorkerOptions& workers,
              const std::function<void(const Address&)>& tell) {
   const kj::AutoCloseFd games_door = listen_on(address);
-  if (games_door < 0) fail_system(to_text(address), "listen");
+  if (games_door.get() < 0) fail_system(to_text(address), "listen");
   tell(address_of(games_door));
   std::optional<Peer> game;
   for (const Deadline patience(workers.start_timeout_s); !game;) {
