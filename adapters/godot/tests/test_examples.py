@@ -34,10 +34,10 @@ def test_logs_replay_in_python_and_back(tmp_path: Path) -> None:
 def test_the_fuzzer_finds_the_dupe_and_nothing_else(tmp_path: Path) -> None:
     cairn(0, *fuzz(bazaar(), tmp_path, 20), "--require", "same_after_restore")
     cairn(0, *fuzz(bazaar(), tmp_path, 4), "--against", PYTHON_BAZAAR)
-    assert "goods_conserved" in cairn(1, *fuzz(bazaar("--bug", "dupe"), tmp_path, 5000))
+    assert "goods_conserved:" in cairn(1, *fuzz(bazaar("--bug", "dupe"), tmp_path, 5000))
 
 
-@pytest.mark.parametrize(("bug", "problem"), [("rarity", "rarity"), ("round", "#11529215046068")])
+@pytest.mark.parametrize(("bug", "problem"), [("rarity", "rarity"), ("round", "sword")])
 def test_parity_blames_only_the_faulty_client(bug: str, problem: str, tmp_path: Path) -> None:
     anvil, views = str(BUILT / "godot/anvil"), [tmp_path / "sound.jsonl", tmp_path / "other.jsonl"]
     with (open(tmp_path / "output", "w") as output,
