@@ -5,6 +5,7 @@ public sealed class GameLoop<TState> where TState : class
 {
     private readonly Session<TState> session;
     private List<GameAction> actions = [];
+    private Tick? tick;
     private int taken;
     private bool opened, returned;
     private Request? nextStart;
@@ -12,7 +13,7 @@ public sealed class GameLoop<TState> where TState : class
     private GameLoop(Session<TState> session) => this.session = session;
 
     /// <summary>That of the last action.</summary>
-    public Tick Tick => session.Run.Tick;
+    public Tick Tick => tick ??= new(session.Run.Life);
 
     /// <summary>Call this where the game would wait for a key or a message. It throws when the run is over.</summary>
     public GameAction NextAction()
@@ -24,17 +25,18 @@ public sealed class GameLoop<TState> where TState : class
                 Reply();
                 (actions, taken) = (AwaitStep().ReadActions(), 0);
             }
-            Tick.BeginAction();
+            tick = new(session.Run.Life, actions[taken], taken);
             if (session.Game.Read(actions[taken++]) is { } action) return action;
             Reject(Verb.Malformed);
         }
     }
 
     /// <summary>Refuses the last action.</summary>
-    public void Reject(string reason) => Tick.NoteRejection(taken - 1, reason);
+    public void Reject(string reason) => Tick.NoteRejection(reason);
 
-    internal static void Serve(Session<TState> session, Rule play)
+    internal static void Serve(Game<TState> game, Rule play)
     {
+        using var session = new Session<TState>(game, Link.Open(), ownsLoop: true);
         for (var request = session.Receive(); request is not null;)
         {
             var loop = new GameLoop<TState>(session);
@@ -64,8 +66,9 @@ public sealed class GameLoop<TState> where TState : class
 
     private void Reply()
     {
-        if (!opened) session.Run.Tick = new();
-        var reply = opened ? session.StepReply(session.Run.CloseTick(Waiting.BlocksForStrayWorkToo).GetAwaiter().GetResult()) : session.Opening();
+        // What the loop tells before its first action belongs to no tick.
+        if (!opened) session.Run.Life.Report.Close();
+        var reply = opened ? session.StepReply(session.Run.Step([], Waiting.BlocksForStrayWorkToo)) : session.StartReply();
         if (opened && returned) reply["finished"] = true;
         session.Send(reply);
         opened = true;

@@ -1,12 +1,10 @@
 using System.Globalization;
-using System.Text.Json;
-using System.Text.Json.Nodes;
 
 namespace Cairn;
 
 internal sealed record Request(
     string? Op, bool Trace, bool SkipHash, string? Seed, JsonObject? Setup, Dictionary<string, string>? Pack, JsonArray? Actions,
-    JsonNode? State, string? Random, long Player, int Players = 1, int Rules = 1)
+    JsonNode? State, string? Random, long Player, string? Folder, int Restarts, long Tick, Fault[]? Faults, int? Release, int Players = 1, int Rules = 1)
 {
     public List<GameAction> ReadActions() => [.. (Actions ?? []).Select(GameAction.FromJson)];
 
@@ -17,33 +15,25 @@ internal sealed record Request(
     private static ulong ParseNumber(string? text) => ulong.Parse(text ?? "0", CultureInfo.InvariantCulture);
 }
 
-/// <summary>Answers cairn's requests on standard input and output.</summary>
-internal sealed class Session<TState> where TState : class
+/// <summary>Answers cairn's requests.</summary>
+internal sealed class Session<TState>(Game<TState> game, Link link, bool ownsLoop) : IDisposable where TState : class
 {
-    private readonly IEnumerator<string> lines = ReadLines().GetEnumerator();
-    private readonly Stream output = Console.OpenStandardOutput();
-    private readonly bool canLoad;
+    private readonly Constants constants = ownsLoop ? new() : game.FindConstants();
+    private Folder folder = new(null);
     private Run<TState>? run;
     private bool skipsHash;
 
-    public Session(Game<TState> game, bool canLoad)
-    {
-        (Game, this.canLoad) = (game, canLoad);
-        Console.SetOut(Console.Error);
-        Console.SetIn(TextReader.Null);
-    }
-
-    public Game<TState> Game { get; }
+    public Game<TState> Game => game;
 
     public Run<TState> Run => run ?? throw new InvalidOperationException("no run has started");
 
     public Request? Receive()
     {
-        while (lines.MoveNext())
+        while (link.ReadLine() is { } line)
         {
             try
             {
-                var request = JsonSerializer.Deserialize<Request>(lines.Current, Wire.Options) ?? throw new JsonException("the request is null");
+                var request = Platform.Read<Request>(line) ?? throw new JsonException("the request is null");
                 Draws.Traces = request.Trace ? [] : null;
                 skipsHash = request.SkipHash;
                 return request;
@@ -56,7 +46,7 @@ internal sealed class Session<TState> where TState : class
         return null;
     }
 
-    public void Send(object reply) => output.Write(Wire.ToBytes(Wire.ToText(reply) + "\n"));
+    public void Send(object reply) => link.WriteLine(reply as string ?? Wire.ToText(reply));
 
     public void SendError(string error) => Send(new { error });
 
@@ -74,47 +64,89 @@ internal sealed class Session<TState> where TState : class
 
     public void Start(Request request)
     {
-        run = null;
-        run = new Run<TState>(Game, request.ReadStart());
+        EndLife();
+        if (request.Restarts == 0 || request.Folder is not null)
+        {
+            folder.Remove();
+            folder = new(request.Folder);
+        }
+        Life.Served = new(game.TickLength, folder, isServed: true, request.Restarts, request.Tick);
+        run = new Run<TState>(game, request.ReadStart(), Life.Served, null);
     }
 
-    public JsonObject Opening() => Run.Opening().With(new { Draws = Draws.Traces });
+    public JsonObject StartReply() => Opening().With(new { Ledger = Run.Life.Restarts > 0 ? Run.FirstEntries : null, Fallible = Run.Life.MeetsFaults ? true : (bool?)null });
 
-    public JsonObject StepReply(JsonObject results) =>
-        results.With(new { Hash = Game.Save && !skipsHash ? States.Hash(Run.State, Game.Opaque ?? []) : null, Draws = Draws.Traces });
-
-    private static IEnumerable<string> ReadLines()
+    public JsonObject StepReply(JsonObject results)
     {
-        using var input = new StreamReader(Console.OpenStandardInput());
-        while (input.ReadLine() is { } line) yield return line;
+        if (Run.Life.Scheduler.IsPaused) return results.With(new { Draws = Draws.Traces });
+        if (game.Save && !skipsHash) results["hash"] = StateHash.Of(Run.State, game.Opaque ?? [], Run.Life);
+        return Completed(results);
     }
 
+    public void Dispose()
+    {
+        try
+        {
+            EndLife();
+        }
+        finally
+        {
+            folder.Remove();
+            link.Dispose();
+        }
+    }
+
+    private JsonObject Opening() => Completed(Run.Opening());
+
+    private JsonObject Completed(JsonObject reply)
+    {
+        if (game.Choices is { } choices) reply["choices"] = Wire.ToNode(choices(Run.State).ByVerb, "choices");
+        if (Draws.Traces is { } draws) reply["draws"] = Wire.ToNode(draws);
+        return reply;
+    }
+
+    private void EndLife()
+    {
+        (var ended, run) = (run, null);
+        Life.Served?.End();
+        Life.Served = null;
+        if (ended is not null) game.Close?.Invoke(ended.State);
+    }
+
+    private string Save()
+    {
+        var (state, unsaved) = Run.Life.Scheduler.IsPaused ? ("null", "state: an action is held") : Saver.Save(Run.State, constants, Run.Life);
+        unsaved ??= Run.Life.Unsaved ?? (game.Restart ? "state: part of it outlasts a restart" : null);
+        return $"{{\"state\":{state}{(unsaved is null ? "" : $",\"unsaved\":{Wire.Quote(unsaved)}")}}}";
+    }
+
+    /// <summary>A string is JSON already.</summary>
     private object ReplyTo(Request request)
     {
         switch (request.Op)
         {
             case "hello":
-                return Game.Declaration(canLoad).With(new { Protocol = 1 });
+                return game.Declaration(ownsLoop).With(new { Protocol = 1, link.Token });
             case "environment":
                 var now = DateTimeOffset.Now;
                 return new { Now = now.ToUnixTimeSeconds(), UtcOffset = (int)now.Offset.TotalSeconds, Locale = CultureInfo.CurrentCulture.Name };
             case "start":
                 Start(request);
-                return Opening();
+                return StartReply();
             case "step":
-                return StepReply(Run.Step(request.ReadActions(), Waiting.BlocksForStrayWorkToo));
-            case "save" when Game.Save:
-                return new JsonObject { ["state"] = States.Save(Run.State) };
-            case "load" when Game.Save && canLoad:
-                Run.State = States.Load(request.State, Run.State);
+                return StepReply(Run.Step(request.ReadActions(), Waiting.BlocksForStrayWorkToo, request.Faults, request.Release));
+            case "save" when game.Save:
+                return Save();
+            case "load" when game.Save && !ownsLoop:
+                Run.State = Loader.Load(request.State, Run.State, constants, Run.Life);
                 return Opening();
-            case "draw" when Game.Draw is { } draw:
+            case "draw" when game.Draw is { } draw:
                 return new { Drawing = draw(Run.State) };
-            case "observe" when Game.Observe is { } observe:
+            case "observe" when game.Observe is { } observe:
                 return new { View = observe(Run.State, unchecked((int)request.Player)) };
-            case "suggest" when Game.Suggest is { } suggest:
+            case "suggest" when game.Suggest is { } suggest:
                 return new { Ticks = suggest(Run.State, request.ReadDice(), request.Players).Select(tick => tick.Select(action => action.ToJson())) };
-            case "world" when Game.World is { } world:
+            case "world" when game.World is { } world:
                 return world(request.ReadDice());
             default:
                 return new { Error = $"this game does not answer the op \"{request.Op}\"" };

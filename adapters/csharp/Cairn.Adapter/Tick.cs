@@ -1,5 +1,4 @@
 using System.Diagnostics.CodeAnalysis;
-using System.Text.Json.Nodes;
 
 namespace Cairn;
 
@@ -19,13 +18,60 @@ public sealed class Holdings : Dictionary<string, IEnumerable<Goods>>;
 /// <summary>Thrown by a verb to refuse its action. The message is the reason.</summary>
 public sealed class RejectedException(string reason) : Exception(reason);
 
-/// <summary>Takes what the rules tell cairn while they play a tick, from any thread, and copies it at once.</summary>
+/// <summary>Stands for an action that has been queued. It may be kept in the state.</summary>
+public sealed class Ticket
+{
+    private readonly long player;
+    private readonly string verb;
+    private bool rejected;
+
+    // A loaded ticket has none, and is of an earlier tick.
+    [NonSerialized]
+    private readonly (long Step, int Index)? origin;
+
+    internal Ticket(GameAction action, long step, int index) => (player, verb, origin) = (action.PlayerNumber, action.Do, (step, index));
+
+    /// <summary>The event's fields, or null if the action has been rejected before.</summary>
+    internal object? Reject(long step, string reason)
+    {
+        if (rejected) return null;
+        rejected = true;
+        return origin?.Step == step ? new { origin.Value.Index, reason } : new { Later = true, player, Do = verb, reason };
+    }
+}
+
+/// <summary>Takes what one rule tells cairn, from any thread, and copies it at once.</summary>
 public sealed class Tick
 {
-    private readonly JsonObject results = new() { ["events"] = new JsonArray() };
-    private readonly HashSet<string> held = [];
-    private JsonObject? exchange;
-    private bool inAction, over;
+    private readonly Ticket? ticket;
+
+    [NonSerialized]
+    private readonly Life life;
+
+    [NonSerialized]
+    private readonly long? step;
+
+    [NonSerialized]
+    private Entry? exchange;
+
+    internal Tick(Life life, GameAction? action = null, int index = 0)
+    {
+        (this.life, step) = (life, life.Report.Step);
+        ticket = action is null ? null : new(action, life.Report.Step, index);
+    }
+
+    /// <summary>Null unless the rule is scheduled.</summary>
+    [field: NonSerialized]
+    internal Act? Act { get; set; }
+
+    private Report Report
+    {
+        get
+        {
+            Act?.AwaitTurnOnItsThread();
+            return life.IsScheduled || step == life.Report.Step ? life.Report : throw new InvalidOperationException("this tick is over: await the work that uses it");
+        }
+    }
 
     [DoesNotReturn]
     [SuppressMessage("Performance", "CA1822", Justification = "A verb reaches all of cairn through its tick.")]
@@ -36,13 +82,22 @@ public sealed class Tick
         if (!condition) Reject(reason);
     }
 
-    public void Emit(string kind, object? fields = null) => Add("events", Wire.ToObject(fields, kind).With(new { Event = kind }));
+    /// <summary>For a verb that only queues its command.</summary>
+    public Ticket Ticket() => ticket ?? throw new InvalidOperationException("only a verb has a ticket");
+
+    /// <summary>Rejects the ticket's action, in its own tick or a later one. This rule goes on.</summary>
+    public void RejectQueued(Ticket queued, string reason)
+    {
+        if (queued.Reject(Report.Step, reason) is { } fields) Emit("reject", fields);
+    }
+
+    public void Emit(string kind, object? fields = null) => Report.Add("events", Wire.ToObject(fields, kind).With(new { Event = kind }));
 
     /// <summary>One entry of the ledger: a drop if it has a source, or else an exchange or a gift.</summary>
     public void Enter(
         IEnumerable<Goods>? made = null, IEnumerable<Goods>? spent = null, string? source = null,
         string? table = null, string? recipient = null, bool? renews = null, bool? varies = null) =>
-        Add("ledger", Wire.ToNode(new { Made = Goods.Present(made), Spent = Goods.Present(spent), source, table, For = recipient, renews, varies }));
+        Report.Enter(this, Wire.ToObject(new { Made = Goods.Present(made), Spent = Goods.Present(spent), source, table, For = recipient, renews, varies }));
 
     /// <summary>All calls of Made and Spent in one action make one entry.</summary>
     public void Made(params Goods[] goods) => Exchange("made", goods);
@@ -52,49 +107,26 @@ public sealed class Tick
 
     public void Always(bool holds, string property, string detail = "")
     {
-        lock (results)
-        {
-            if (!holds) Add("broken", Wire.ToNode(new { property, detail }));
-            else if (held.Add(property)) Add("held", property);
-        }
+        if (holds) Report.NoteHeld(property);
+        else Report.Add("broken", Wire.ToNode(new { property, detail }));
     }
 
     public void Sometimes(bool reached, string situation)
     {
-        if (reached) Add("reached", situation);
+        if (reached) Report.Add("reached", situation);
     }
 
-    public void Progress(string name, double value)
-    {
-        lock (results) (OpenResults["progress"] ??= new JsonObject())[name] = Wire.ToNode(value);
-    }
+    public void Progress(string name, double value) => Report.NoteProgress(name, value);
 
-    internal void BeginAction() => (inAction, exchange) = (true, null);
-
-    internal void EndActions() => (inAction, exchange) = (false, null);
-
-    internal void NoteRejection(int index, string reason) => Emit("reject", new { index, reason });
-
-    /// <summary>Returns the protocol's reply, so far.</summary>
-    internal JsonObject Close()
-    {
-        lock (results) over = true;
-        return results;
-    }
-
-    private JsonObject OpenResults => over ? throw new InvalidOperationException("this tick is over: await the work that uses it") : results;
-
-    private void Add(string list, JsonNode? element)
-    {
-        lock (results) (OpenResults[list] ??= new JsonArray()).AsArray().Add(element);
-    }
+    internal void NoteRejection(string reason) => RejectQueued(ticket ?? throw new RejectedException(reason), reason);
 
     private void Exchange(string side, Goods[] goods)
     {
-        lock (results)
+        var (report, copies) = (Report, Goods.Present(goods).Select(each => Wire.ToNode(each, side)).ToList());
+        lock (report)
         {
-            if (exchange is null || !inAction) Add("ledger", exchange = new() { ["made"] = new JsonArray(), ["spent"] = new JsonArray() });
-            foreach (var each in Goods.Present(goods)) exchange[side]!.AsArray().Add(Wire.ToNode(each, side));
+            if (exchange is not { IsTold: false } || ticket is null) exchange = report.Enter(this, new() { ["made"] = new JsonArray(), ["spent"] = new JsonArray() });
+            copies.ForEach(exchange.Sides[side]!.AsArray().Add);
         }
     }
 }

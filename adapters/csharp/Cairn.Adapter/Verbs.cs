@@ -1,7 +1,6 @@
+using System.Collections;
 using System.Globalization;
 using System.Reflection;
-using System.Text.Json;
-using System.Text.Json.Nodes;
 
 namespace Cairn;
 
@@ -16,7 +15,7 @@ public sealed record GameAction(int Player, string Do, object? Args = null)
     public long PlayerNumber => wide is { } number && unchecked((int)number) == Player ? number : Player;
 
     /// <summary>Gives the type's default for an argument that is absent.</summary>
-    public T? Arg<T>(string name) => Wire.ToObject(Args)[name] is { } value ? value.Deserialize<T>(Wire.Options) : default;
+    public T? Arg<T>(string name) => Wire.ToObject(Args)[name] is { } value ? (T?)Platform.Read(value, typeof(T)) : default;
 
     internal JsonObject ToJson() => Wire.ToObject(new { Player = PlayerNumber, Do }).With(Args);
 
@@ -53,10 +52,26 @@ public sealed record Arg(string Name, string Kind, object? Min = null, object? M
 
     internal bool Fits(JsonNode? value) => value is null || (Kind, value.GetValueKind()) switch
     {
-        ("integer" or "id", JsonValueKind.Number) => long.TryParse(value.ToJsonString(), CultureInfo.InvariantCulture, out _),
+        ("integer" or "id", JsonValueKind.Number) => long.TryParse(value.ToJsonString(), NumberStyles.Integer, CultureInfo.InvariantCulture, out _),
         ("real", JsonValueKind.Number) or ("name" or "id", JsonValueKind.String) or ("json", _) => true,
         _ => false,
     };
+}
+
+/// <summary>The values that are worth trying now, by verb and argument: <c>new() { ["buy", "item"] = shop.Stock }</c>.</summary>
+public sealed class Choices
+{
+    internal Dictionary<string, Dictionary<string, List<object?>>> ByVerb { get; } = [];
+
+    public IEnumerable this[string verb, string argument]
+    {
+        get => ByVerb[verb][argument];
+        set
+        {
+            ByVerb.TryAdd(verb, []);
+            ByVerb[verb][argument] = [.. value.Cast<object?>()];
+        }
+    }
 }
 
 internal sealed record Verb(string Name, Arg[] Args, Rule? Function)
@@ -90,5 +105,5 @@ internal sealed record Verb(string Name, Arg[] Args, Rule? Function)
         return Function.Play(values, waiting);
     }
 
-    private static object? ValueOf(JsonNode? value, Type type) => value?.Deserialize(type, Wire.Options) ?? (type == typeof(string) ? "" : null);
+    private static object? ValueOf(JsonNode? value, Type type) => (value is null ? null : Platform.Read(value, type)) ?? (type == typeof(string) ? "" : null);
 }

@@ -4,29 +4,13 @@ using System.Numerics;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Text;
-using System.Text.Json;
-using System.Text.Json.Nodes;
-using System.Text.Json.Serialization;
-using System.Text.Json.Serialization.Metadata;
 
 namespace Cairn;
 
-/// <summary>
-/// The game's values as the JSON that cairn reads. Members are named in snake_case. The serializer alone would lose private
-/// fields, and those of a subclass.
-/// </summary>
+/// <summary>The game's values as the JSON that cairn reads, each by its own class. Members are named in snake_case.</summary>
 internal static class Wire
 {
     private const int MostDepth = 60;
-
-    public static readonly JsonSerializerOptions Options = new()
-    {
-        PropertyNamingPolicy = JsonNamingPolicy.SnakeCaseLower,
-        IncludeFields = true,
-        NumberHandling = JsonNumberHandling.AllowNamedFloatingPointLiterals,
-        Converters = { new JsonStringEnumConverter() },
-        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { AddPrivateFields } },
-    };
 
     public static JsonNode? ToNode(object? value, string name = "") => Copy(value, new Place(null, name, 0));
 
@@ -36,6 +20,15 @@ internal static class Wire
 
     public static byte[] ToBytes(string text) => Encoding.UTF8.GetBytes(text);
 
+    public static string Quote(string text)
+    {
+        foreach (var each in text)
+        {
+            if (each is < ' ' or > '~' or '"' or '\\' or '<' or '>' or '&' or '\'' or '+' or '`') return ((JsonNode)text).ToJsonString();
+        }
+        return $"\"{text}\"";
+    }
+
     public static JsonObject With(this JsonObject target, object? members)
     {
         var copy = ToObject(members);
@@ -43,6 +36,16 @@ internal static class Wire
         copy.Clear();
         foreach (var (key, member) in moved) target[key] = member;
         return target;
+    }
+
+    public static IEnumerable<(object Key, object? Value)> Pairs(IEnumerable map)
+    {
+        if (map is IDictionary untyped)
+        {
+            for (var each = untyped.GetEnumerator(); each.MoveNext();) yield return (each.Key, each.Value);
+            yield break;
+        }
+        foreach (var pair in map) yield return (pair.GetType().GetProperty("Key")!.GetValue(pair)!, pair.GetType().GetProperty("Value")!.GetValue(pair));
     }
 
     private static JsonNode? Copy(object? value, Place place) => value switch
@@ -57,15 +60,13 @@ internal static class Wire
         StringBuilder text => text.ToString(),
         Delegate or Task or Stream or MemberInfo or nint or nuint or Array { Rank: > 1 } => throw NoForm(value, place, "has no JSON form"),
         _ when place.Depth > MostDepth => throw NoForm(value, place, "is nested too deep, or holds itself"),
-        _ => CopyByContract(value, Options.GetTypeInfo(value.GetType()), place),
-    };
-
-    private static JsonNode? CopyByContract(object value, JsonTypeInfo contract, Place place) => contract.Kind switch
-    {
-        JsonTypeInfoKind.Enumerable when value is IEnumerable elements => CopyElements(elements, place),
-        JsonTypeInfoKind.Dictionary when value is IEnumerable pairs => CopyPairs(pairs, place),
-        JsonTypeInfoKind.Object when contract.Properties.All(member => member.CustomConverter is null) => CopyMembers(value, contract, place),
-        _ => JsonSerializer.SerializeToNode(value, contract),
+        _ => Platform.FormOf(value.GetType()) switch
+        {
+            Form.List when value is IEnumerable elements => CopyElements(elements, place),
+            Form.Map when value is IEnumerable pairs => CopyPairs(pairs, place),
+            Form.Members => CopyMembers(value, place),
+            _ => Platform.ToNode(value),
+        },
     };
 
     private static JsonArray CopyElements(IEnumerable elements, Place place)
@@ -78,52 +79,52 @@ internal static class Wire
     private static JsonObject CopyPairs(IEnumerable pairs, Place place)
     {
         JsonObject copy = [];
-        foreach (var pair in pairs)
+        foreach (var (key, value) in Pairs(pairs))
         {
-            var (key, value) = (pair.GetType().GetProperty("Key")!.GetValue(pair), pair.GetType().GetProperty("Value")!.GetValue(pair));
             var name = key as string ?? (Copy(key, place) is JsonValue plain ? plain.ToString() : ToText(key));
             copy.Add(name, Copy(value, place.At(name)));
         }
         return copy;
     }
 
-    private static JsonObject CopyMembers(object value, JsonTypeInfo contract, Place place)
+    private static JsonObject CopyMembers(object value, Place place)
     {
         JsonObject copy = [];
-        var type = contract.Type;
-        var isToldByClass = contract.Properties.Count == 0 || type.BaseType?.Assembly != typeof(object).Assembly;
+        var (type, members) = (value.GetType(), Platform.MembersOf(value));
+        var isToldByClass = members.Count == 0 || type.BaseType?.Assembly != typeof(object).Assembly;
         if (isToldByClass && type.BaseType is not null && !type.IsDefined(typeof(CompilerGeneratedAttribute))) copy["$class"] = type.Name;
-        foreach (var member in contract.Properties)
+        foreach (var (name, held) in members)
         {
-            if (member.Get?.Invoke(value) is { } held && member.ShouldSerialize?.Invoke(value, held) != false)
-            {
-                copy[member.Name] = Copy(held, place.At(member.Name));
-            }
+            if (held is not null) copy[name] = Copy(held, place.At(name));
         }
         return copy;
     }
 
     private static NotSupportedException NoForm(object value, Place place, string cause) => new($"{place}: a {value.GetType().Name} {cause}");
+}
 
-    private static void AddPrivateFields(JsonTypeInfo contract)
+/// <summary>What a type is in JSON.</summary>
+internal enum Form
+{
+    Scalar,
+    List,
+    Map,
+    Members,
+}
+
+/// <summary>A path into a value, by names and indexes.</summary>
+internal sealed class Place(Place? outer, object step, int depth)
+{
+    private readonly (Place? Outer, object Step) last = (outer, step);
+
+    public int Depth => depth;
+
+    public Place At(object next) => new(this, next, depth + 1);
+
+    public override string ToString()
     {
-        if (contract.Kind != JsonTypeInfoKind.Object) return;
-        var names = contract.Properties.Select(member => member.Name)
-            .Concat(contract.Properties.Select(member => member.AttributeProvider).OfType<MemberInfo>().Select(Fields.NameOf)).ToHashSet();
-        foreach (var field in Fields.Of(contract.Type))
-        {
-            var isValue = !Fields.IsTransient(field) && !field.IsDefined(typeof(JsonIgnoreAttribute)) && !field.FieldType.IsAssignableTo(typeof(Delegate));
-            if (!isValue || !names.Add(Fields.NameOf(field))) continue;
-            var member = contract.CreateJsonPropertyInfo(typeof(object), Fields.NameOf(field));
-            member.Get = field.GetValue;
-            contract.Properties.Add(member);
-        }
-    }
-
-    private sealed record Place(Place? Outer, object Step, int Depth)
-    {
-        public Place At(object step) => new(this, step, Depth + 1);
-
-        public override string ToString() => (Step is int ? $"{Outer}[{Step}]" : $"{Outer}.{Step}").TrimStart('.');
+        Stack<string> steps = [];
+        for (var place = this; place is not null; place = place.last.Outer) steps.Push(place.last.Step is int ? $"[{place.last.Step}]" : $".{place.last.Step}");
+        return string.Concat(steps).TrimStart('.');
     }
 }

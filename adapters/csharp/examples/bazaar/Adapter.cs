@@ -25,7 +25,7 @@ game.Serve();
 static Holdings Holdings(Bazaar bazaar)
 {
     Holdings held = [];
-    foreach (var (trader, player) in bazaar.Traders.Zip(Enumerable.Range(1, Rules.Traders)))
+    foreach (var (trader, player) in bazaar.Traders.Select((trader, index) => (trader, index + 1)))
     {
         held[$"player {player}"] =
             [new("gold", trader.Gold), new("ore", trader.Ore), new("gem", trader.Gems), .. trader.Swords.Select(sword => sword.Goods)];

@@ -4,6 +4,7 @@ using static LibraryTests.Shapes;
 
 namespace LibraryTests;
 
+[NotUnderMono]
 internal static class AsyncTests
 {
     private const string Done = """[{"event":"done"}]""", Refused = """[{"index":0,"reason":"refused","event":"reject"}]""";
@@ -27,6 +28,7 @@ internal static class AsyncTests
     public static void AnAsyncLoopPlaysOn()
     {
         var replies = Ask("loop", Step("task"), Step("task"), Step("task", "throw"));
+        Expect.Same(replies[0]["events"], Done);
         Expect.Equal((replies[1]["events"]?.ToJsonString(), replies[1]["finished"]), (Done, null));
         Expect.Contains(replies[2]["error"], "the vault is empty");
     }

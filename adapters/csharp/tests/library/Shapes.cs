@@ -49,6 +49,7 @@ internal static class Shapes
 
     public static async Task Loop(Home home, GameLoop<Home> loop)
     {
+        loop.Tick.Emit("too_early");
         while (true)
         {
             var then = loop.NextAction().Arg<string>("then")!;

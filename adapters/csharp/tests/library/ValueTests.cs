@@ -5,6 +5,7 @@ using static LibraryTests.Shapes;
 
 namespace LibraryTests;
 
+[NotUnderMono]
 internal static class ValueTests
 {
     public static void RollsAreSentWhole()

@@ -1,6 +1,4 @@
 using System.Globalization;
-using System.Security.Cryptography;
-using System.Text.Json.Nodes;
 
 namespace Cairn;
 
@@ -21,12 +19,12 @@ internal sealed class Recording
     public Recording(Recorder recorder, JsonObject declared, Start start, IReadOnlyList<string> storedEvents)
     {
         (this.recorder, this.storedEvents) = (recorder, storedEvents);
-        var header = Wire.ToObject(new { Cairn = 1, Run = Id, Build, Line = 1 }).With(declared).With(start);
+        var header = Wire.ToObject(new { Cairn = 1, Run = Id, Build, Line = 1 }).With(declared).With(new { start.Seed, start.Setup, start.Pack, start.Rules });
         header["seed"] = start.Seed.ToString(CultureInfo.InvariantCulture);
         open = Send([header], pastLimit: false);
     }
 
-    public string Id { get; } = RandomNumberGenerator.GetHexString(16, lowercase: true);
+    public string Id { get; } = Platform.Digest($"{Guid.NewGuid()}").ToLowerInvariant();
 
     public void BeforeTick(List<GameAction?> actions)
     {
@@ -40,7 +38,7 @@ internal sealed class Recording
         foreach (var each in reply["events"]!.AsArray().OfType<JsonObject>())
         {
             var kind = (string)each["event"]!;
-            if (kind == "reject" && (int)each["index"]! is var index && actions[index] is not null)
+            if (kind == "reject" && (int?)each["index"] is { } index && actions[index] is not null)
             {
                 lines.Add(new { Event = kind, Index = actions.Take(index).Count(action => action is not null) });
             }
@@ -86,7 +84,8 @@ internal sealed class Recording
         var line = Line(members);
         return line.Length < Recorder.MostBytes
             ? [Wire.ToBytes(line)]
-            : line.Chunk(PartCharacters).Select(part => Wire.ToBytes(Line(new { Part = new string(part) })));
+            : Enumerable.Range(0, ((line.Length - 1) / PartCharacters) + 1).Select(index => index * PartCharacters)
+                .Select(from => Wire.ToBytes(Line(new { Part = line[from..Math.Min(from + PartCharacters, line.Length)] })));
     }
 
     // It is all ASCII, so a character is a byte.

@@ -4,12 +4,19 @@ namespace Cairn;
 /// Gathers the errors of one call of a rule, and follows the async void methods that it starts, which give no task to wait for.
 /// Their work goes where it would have gone: to the caller's context, or else to the thread pool.
 /// </summary>
-internal sealed class CallContext(SynchronizationContext? outer) : SynchronizationContext
+internal sealed class CallContext : SynchronizationContext
 {
-    private readonly TaskCompletionSource idle = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly SynchronizationContext? outer;
+    private readonly TaskCompletionSource<bool> idle = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly List<Exception> errors = [];
     private int unfinished;
     private bool closed;
+
+    public CallContext(SynchronizationContext? outer)
+    {
+        this.outer = outer;
+        if (outer is Act) SetWaitNotificationRequired();
+    }
 
     public Task Idle => idle.Task;
 
@@ -41,22 +48,19 @@ internal sealed class CallContext(SynchronizationContext? outer) : Synchronizati
         }
     }
 
-    public bool Has(Exception error)
-    {
-        lock (errors) return errors.Contains(error);
-    }
-
     public List<Exception> Close()
     {
         lock (errors) closed = true;
         return errors;
     }
 
+    public override int Wait(IntPtr[] waitHandles, bool waitAll, int millisecondsTimeout) => outer!.Wait(waitHandles, waitAll, millisecondsTimeout);
+
     public override void OperationStarted() => Interlocked.Increment(ref unfinished);
 
     public override void OperationCompleted()
     {
-        if (Interlocked.Decrement(ref unfinished) == 0) idle.TrySetResult();
+        if (Interlocked.Decrement(ref unfinished) == 0) idle.TrySetResult(true);
     }
 
     public override void Post(SendOrPostCallback work, object? state)

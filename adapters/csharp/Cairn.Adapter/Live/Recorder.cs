@@ -19,7 +19,7 @@ public sealed class Recorder : IDisposable
     /// <summary>The output is standard output unless one is given.</summary>
     public Recorder(Stream? output = null, long backlogBytes = 16 << 20)
     {
-        this.output = output is null && !OperatingSystem.IsWindows() ? new StandardOutput() : new StreamOutput(output ?? Console.OpenStandardOutput());
+        this.output = output is null && Environment.OSVersion.Platform != PlatformID.Win32NT ? new StandardOutput() : new StreamOutput(output ?? Console.OpenStandardOutput());
         limitBytes = backlogBytes;
         AppDomain.CurrentDomain.ProcessExit += AtExit;
         AppDomain.CurrentDomain.UnhandledException += AtExit;

@@ -13,6 +13,9 @@ internal enum Waiting
 
     /// <summary>Only a process that plays nothing else can tell what work a rule left running.</summary>
     BlocksForStrayWorkToo,
+
+    /// <summary>The scheduler runs each piece of it, in its turn.</summary>
+    IsScheduled,
 }
 
 /// <summary>A function of the game that plays an action, ends a tick or is its loop. It may be async.</summary>
@@ -22,17 +25,20 @@ internal sealed class Rule(Delegate function)
     private readonly bool isAsync = function.Method.IsDefined(typeof(AsyncStateMachineAttribute));
     private long lastingTimers;
 
+    public bool IsAsync => isAsync || function.Method.ReturnType.GetMethod("GetAwaiter", Type.EmptyTypes) is not null;
+
     public ParameterInfo[] Parameters { get; } = function.Method.GetParameters();
 
     /// <summary>Plays it to its end, and returns the reason if it rejected. Any other error is thrown.</summary>
     public async ValueTask<string?> Play(object?[] values, Waiting waiting)
     {
         var strays = waiting == Waiting.BlocksForStrayWorkToo ? new StrayWork(lastingTimers) : null;
-        var call = new CallContext(waiting == Waiting.Awaits ? SynchronizationContext.Current : null);
+        var awaits = waiting is Waiting.Awaits or Waiting.IsScheduled;
+        var call = new CallContext(awaits ? SynchronizationContext.Current : null);
         var isPlain = returnsVoid && !isAsync && strays is null;
         var returned = isPlain ? Call(values, call) : call.Enter(() => Call(values, call));
         var ended = returnsVoid && isAsync ? call.Idle : returned;
-        if (waiting == Waiting.Awaits) await ended;
+        if (awaits) await ended;
         else ended.Wait();
         lastingTimers = strays?.Finish(call) ?? 0;
 
@@ -72,8 +78,8 @@ internal sealed class Rule(Delegate function)
     private static Task Completion(INotifyCompletion awaiter)
     {
         if (awaiter.GetType().GetProperty("IsCompleted")!.GetValue(awaiter) is true) return Task.CompletedTask;
-        var completed = new TaskCompletionSource();
-        awaiter.OnCompleted(completed.SetResult);
+        var completed = new TaskCompletionSource<bool>();
+        awaiter.OnCompleted(() => completed.SetResult(true));
         return completed.Task;
     }
 }

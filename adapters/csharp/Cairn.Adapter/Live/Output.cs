@@ -29,7 +29,7 @@ internal sealed class StandardOutput : IOutput
     private const short Writable = 0x4;
 
     // After a mere poll, another writer could take the room in a pipe and leave this one waiting.
-    private static readonly int Own = OperatingSystem.IsLinux() && Seek(Shared, 0, FromCurrent) < 0
+    private static readonly int Own = Platform.IsLinux && Seek(Shared, 0, FromCurrent) < 0
         ? Open(Wire.ToBytes("/proc/self/fd/1\0"), WriteOnly | NoTerminal | NonBlocking | CloseOnExec)
         : -1;
 
@@ -41,7 +41,7 @@ internal sealed class StandardOutput : IOutput
             if ((mayWait || Own < 0) && Poll(ref asked, 1, mayWait ? -1 : 0) <= 0) continue;
             var written = (int)Write(Own < 0 ? Shared : Own, ref bytes.Array![bytes.Offset], bytes.Count);
             if (written > 0) return written;
-            if (Marshal.GetLastPInvokeError() is not (Interrupted or WouldBlock)) throw new IOException(Marshal.GetLastPInvokeErrorMessage());
+            if (Marshal.GetLastWin32Error() is not (Interrupted or WouldBlock) and var error) throw new IOException($"a write failed with error {error}");
         }
         while (mayWait);
         return 0;
