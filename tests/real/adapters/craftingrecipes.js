@@ -47,7 +47,6 @@ function craft(bench, tick) {
 const game = new Game({
   name: "craftingrecipes",
   start,
-  classes: [Inventory, ItemPile],
   holdings: ({ bag, grid, ground }) => ({ bag: held(bag.array), grid: held(grid.array), ground: held(ground) }),
   ledger: true,
 });

@@ -37,7 +37,6 @@ function decrease(piles, tick, player, { slot, count }) {
 const game = new Game({
   name: "itempile",
   start: () => [new ItemPile("dirt", 40), new ItemPile("dirt", 30), new ItemPile("stone", 10)],
-  classes: [ItemPile],
   holdings: (piles) => ({ bag: piles.map((pile) => goods(pile.item, pile.count, { limit: ItemPile.maxPileSize })) }),
   ledger: true,
 });

@@ -44,7 +44,6 @@ const clickIn = (mode) => (window, tick, player, { slot, button }) => click(wind
 const game = new Game({
   name: "prismarine-windows",
   start,
-  save: false,
   holdings: (window) => ({ slots: held(window.slots), cursor: held([window.selectedItem]) }),
   ledger: true,
 });

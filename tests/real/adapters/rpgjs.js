@@ -1,13 +1,17 @@
-// An RPG JS player, who buys, sells and equips. The engine is never started, and has no socket.
+// An RPG JS player, who buys, sells, equips and drinks. The engine's loop runs, on the package's in-memory socket.
+import { MockIo } from "@rpgjs/common";
 import { Armor, Item, Weapon } from "@rpgjs/database";
-import { entryPoint, RpgPlayer } from "@rpgjs/server";
-import { Game, goods, integer, name, serve } from "cairn-adapter";
+import { entryPoint, Move, RpgPlayer } from "@rpgjs/server";
+import { Game, goods, integer, name, serve, simulate } from "cairn-adapter";
+
+simulate({ tickSeconds: 0.05 });
 
 const wares = { potion: class {}, sword: class {}, shield: class {} };
-Item({ id: "potion", name: "Potion", price: 10 })(wares.potion);
+Item({ id: "potion", name: "Potion", price: 10, hpValue: 20, hitRate: 0.75 })(wares.potion);
 Weapon({ id: "sword", name: "Sword", price: 40, atk: 7 })(wares.sword);
 Armor({ id: "shield", name: "Shield", price: 30, pdef: 5 })(wares.shield);
-await entryPoint([], {});
+const engine = await entryPoint([], { io: MockIo.serverIo });
+await engine.start();
 
 function start() {
   const hero = new RpgPlayer("hero");
@@ -48,10 +52,24 @@ function sell(hero, tick, ware, count) {
   tick.made(goods("gold", (ware.price / 2) * count));
 }
 
-const game = new Game({ name: "rpgjs", start, holdings, ledger: true, save: false });
+// It takes two ticks, in which other commands go on. A potion that fails by chance is used up too.
+async function drink(hero, tick) {
+  tick.need(hero.hasItem(wares.potion), "no_potion");
+  await Move.wait(0.1);
+  try {
+    hero.useItem(wares.potion);
+  } catch (refusal) {
+    if (!refusal.id) throw refusal;
+    tick.need(refusal.id === "USE_CHANCE_ITEM_FAILED", refusal.id);
+  }
+  tick.spent(goods("potion"));
+}
+
+const game = new Game({ name: "rpgjs", start, holdings, ledger: true });
 const item = name(Object.keys(wares));
 game.verb("buy", withWare(buy), { item, count: integer(1, 5) });
 game.verb("sell", withWare(sell), { item, count: integer(1, 5) });
 game.verb("equip", withWare((hero, tick, ware) => hero.equip(ware, true)), { item });
 game.verb("unequip", withWare((hero, tick, ware) => hero.equip(ware, false)), { item });
-serve(game);
+game.verb("drink", drink);
+await serve(game);

@@ -1,10 +1,12 @@
 // The bugs of @rpgjs/server, without cairn. The assertions state the wrong result.
 import assert from "node:assert/strict";
-import { Weapon } from "@rpgjs/database";
+import { Item, Weapon } from "@rpgjs/database";
 import { entryPoint, RpgPlayer } from "@rpgjs/server";
 
 const Sword = class {};
 Weapon({ id: "sword", name: "Sword", price: 40, atk: 7 })(Sword);
+const Potion = class {};
+Item({ id: "potion", name: "Potion", price: 10, hpValue: 20 })(Potion);
 await entryPoint([], {});
 
 const hero = new RpgPlayer("hero");
@@ -30,3 +32,8 @@ const thief = new RpgPlayer("thief");
 thief.buyItem(Sword, 0);
 thief.equip(Sword);
 assert.deepEqual([thief.gold, thief.atk], [0, 7], "a purchase of none can be wielded");
+
+thief.hp = 1;
+thief.buyItem(Potion, 0);
+thief.useItem(Potion);
+assert.deepEqual([thief.gold, thief.hp], [0, 21], "and it can be drunk");
