@@ -53,6 +53,7 @@ function game.declare()
   for _, name in ipairs(found.obtainable) do found.can_get[name] = true end
   local declared = cairn.game({
     name = "luanti", players = { 1, 2 }, ledger = true, save = false, holdings = holdings, choices = choices,
+    checks = { "no_sample_minted" },
     start = function(start)
       world.reset(cairn.dice(start.seed):below(2 ^ 31))
       return { last = { player = 1 }, ticks = 0 }

@@ -137,18 +137,23 @@ function ledger.account(tick, deed)
   possible = {}
   local received = deed()
   local gap = totals_since(before)
-  if not next(gap) then return end
-  explain(tick, gap)
-  if #ledger.listed(gap, -1) > 0 then
-    find_stores(gap)
-    find_carriers(gap, _G, 0)
-    local kind = received and received.binned
-    local lost = totals_since(before)[kind]
-    if lost and lost == gap[kind] then tick:enter({ spent = ledger.listed({ [kind] = lost }, -1) }) end
-  elseif received and next(gap) then
-    find_offers(before, received)
-    latest = nil
+  if next(gap) then explain(tick, gap) end
+  if next(gap) then
+    local at_first_sight = latest
+    if #ledger.listed(gap, -1) > 0 then
+      find_stores(gap)
+      find_carriers(gap, _G, 0)
+    elseif received then
+      find_offers(before, received)
+    end
+    for kind, amount in pairs(totals_since(at_first_sight)) do goods.add(gap, kind, amount) end
   end
+  local binned = received and received.binned
+  if (gap[binned] or 0) < 0 then tick:enter({ spent = ledger.listed({ [binned] = gap[binned] }, -1) }) end
+  -- No other mod knows of the samples, so none can mean to make them.
+  local minted = nil
+  for _, gained in ipairs(ledger.listed(gap, 1)) do minted = minted or gained.rolls and gained end
+  tick:always(not minted, "no_sample_minted", minted and minted.count .. " " .. minted.rolls .. " came from nowhere")
 end
 
 ---Gives the player goods from outside the game, in an empty slot of his bag.

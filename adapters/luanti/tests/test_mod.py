@@ -83,8 +83,11 @@ def test_an_honest_node_changes_no_total(server: Server, script: str, holder: st
 def test_an_offer_counts_when_it_is_taken(server: Server) -> None:
     assert server.play(at("trial:saw") + "1 get cairn:log 2; 1 put cairn:log 2 node.a 1; "
                        "1 take node.b 1 1") == [("take", {"log": -1, "trial:plank": 1})]
+    assert "broken" not in server.reply
     assert server.play(at("trial:mirror") + IN_A + "; 1 take node.b 1 3") == [
         ("take", {"pebble": 3})]
+    assert server.reply["broken"] == [{"property": "no_sample_minted",
+                                       "detail": "3 pebble came from nowhere"}]
 
 
 def test_each_run_begins_with_the_mods_as_they_were(server: Server) -> None:
