@@ -151,8 +151,9 @@ internal sealed class Scheduler(Clock? clock, bool isServed)
             else if (isServed && !Background.IsStill(acts.Exists(IsStuck) ? null : first.Name)) spin.SpinOnce();
             else if (IsInSlowCall(turn!)) AwaitPost();
             else if (Advance(turn!) || AdvanceAny()) spin.Reset();
+            else if (quiet.Elapsed < Platform.Doubt && acts.Exists(act => act.IsParked || IsStuck(act))) AwaitPost();
             else if (acts.Find(IsStuck) is not { } stuck) break;
-            else if (acts.Exists(IsInSlowCall) || quiet.Elapsed < Platform.Doubt) AwaitPost();
+            else if (acts.Exists(IsInSlowCall)) AwaitPost();
             else if (Held.FirstOrDefault() is { } held) turn = Release(held);
             else if (clock is not null && (isServed || acts.Exists(clock.IsAwaitedBy)) && stuck.Strands.Count == 0) stuck.IsParked = true;
             else AwaitPost();

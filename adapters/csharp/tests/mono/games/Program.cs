@@ -1,0 +1,1 @@
+TestGames.Games.Serve(args[0]);
