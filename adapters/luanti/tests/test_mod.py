@@ -126,16 +126,20 @@ def test_coverage_is_of_the_tested_mods_files(options: list[str], tmp_path: Path
         assert [file["path"] for file in covered.ask(op="source")["files"]] == [source]
 
 
+def wait_until_empty(folder: Path) -> None:
+    deadline = time.monotonic() + 60
+    while any(folder.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def test_a_killed_server_leaves_nothing(options: list[str], tmp_path: Path) -> None:
     home = tmp_path / "home"
     home.mkdir()
     with Server(tmp_path / "log", *options, HOME=str(home), TMPDIR=str(home)) as doomed:
         assert [each.name.split(".")[0] for each in home.iterdir()] == ["cairn-luanti"]
         doomed.process.kill()
-    deadline = time.monotonic() + 300
-    while any(home.iterdir()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until_empty(home)
 
 
 @pytest.mark.parametrize(("words", "complaint"), [
@@ -149,9 +153,11 @@ def test_wrong_usage_is_named(options: list[str], words: list[str], complaint: s
     assert done.returncode != 0 and complaint in done.stdout + done.stderr
 
 
-def test_an_honest_node_conforms(options: list[str]) -> None:
-    done = run(COMMAND, *options, "--node", "oven", "conform")
+def test_an_honest_node_conforms_and_no_world_is_left(options: list[str], tmp_path: Path) -> None:
+    done = run(COMMAND, *options, "--node", "oven", "conform",
+               env={**os.environ, "TMPDIR": str(tmp_path)})
     assert done.returncode == 0, done.stdout + done.stderr
+    wait_until_empty(tmp_path)
 
 
 def test_a_campaign_finds_the_node_that_is_dug_with_goods_in_it(options: list[str],
