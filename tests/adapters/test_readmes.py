@@ -10,6 +10,7 @@ from languages import ADAPTERS, LANGUAGES, ROOT, cairn, run
 from servers import exported
 
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+SECTIONS_ON_FAULTS = {"python": "Stores and faults", "csharp": "Restarts, failed calls and races"}
 GIT_CONFIG = """[user]
 name = test
 email = test@example.invalid
@@ -76,3 +77,5 @@ def test_the_readme_runs_as_written(name: str, way: int, tmp_path: Path) -> None
     assert done.returncode != 0 and "other.cairn: diverged" in done.stdout
     must("".join(scripts(name, "A live server")), game, settings)
     assert exported(game / "runs")[-1]["stop"] == "stopped"
+    if name in SECTIONS_ON_FAULTS:
+        must("".join(scripts(name, SECTIONS_ON_FAULTS[name])), game, settings)
