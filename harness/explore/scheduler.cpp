@@ -9,9 +9,9 @@ namespace {
 // In the order of the strategies.
 constexpr std::array shares{
     /*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0, /*deepen*/ 4.0, /*gather*/ 16.0,
-    /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 25.0,
+    /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 60.0,
     /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,   /*values*/ 5.0, /*repeat*/ 6.0,
-    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 75.0,
+    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 60.0,
     /*trim*/ 9.0,   /*exchanges*/ 3.0};
 constexpr double head_start_of_faults = 20;  // In steps per share.
 constexpr double most_lead = 1.5;            // Of a mutator, over its share.
@@ -40,8 +40,9 @@ Strategy Scheduler::next() const {
   Strategy best = Strategy::random;
   // A game with a store is slow, and would else meet its first fault after a turn of all the
   // others.
-  if (steps_per_share(best) > 0 && steps_per_share(Strategy::faults) < head_start_of_faults)
-    return Strategy::faults;
+  for (const Strategy early : {Strategy::chaos, Strategy::faults}) {
+    if (steps_per_share(best) > 0 && steps_per_share(early) < head_start_of_faults) return early;
+  }
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (steps_per_share(static_cast<Strategy>(i)) < steps_per_share(best))
       best = static_cast<Strategy>(i);

@@ -22,6 +22,7 @@ class Mutation {
   void interrupt();
   void again();
   void vary_values();
+  std::vector<Action> with_constants(const Action& action);
   Rivals rivals(std::uint32_t player);
   bool play_some(Rivals& rivals, const std::vector<Action>& before,
                  const std::vector<Action>& after);

@@ -93,7 +93,7 @@ for (const [name, launch] of Object.entries(launchers)) {
         await fill(page, "#filter", query);
         return page.$$eval("#steps .row", (all) => all.map((row) => [...row.querySelectorAll(".item")].map((item) => item.textContent)));
       };
-      const several = await page.evaluate(() => [...document.querySelectorAll("#steps .row")].map((row) => [...row.querySelectorAll(".item")].map((item) => item.textContent)));
+      const several = await rows("extract");
       const [one, other] = several.map((items) => [...new Set(items.map((item) => item.match(/\p{Lu}\p{L}+/u)[0]))]).find((words) => words.length > 1);
       assert.ok((await rows(`${one} ${other}`)).every((items) => items.some((item) => item.includes(one) && item.includes(other))));
       for (const query of [one.slice(0, -1), "player3", "dropped by"]) assert.ok((await rows(query)).length > 0, query);
