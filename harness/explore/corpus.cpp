@@ -326,7 +326,7 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                 : news.yields || mutator == Strategy::wait ? 1
                                                            : weight_without_a_yield) /
                (squared(0.25 + times) * squared(0.3 + times_on_its_verb) *
-                (128 + static_cast<double>(news.length)));
+                ((mutator == Strategy::faults ? 8 : 128) + static_cast<double>(news.length)));
       });
   return entry.news.target != 0 ? std::optional(entry) : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace cairn::explore {
 namespace {
@@ -11,10 +12,10 @@ constexpr std::array shares{
     /*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0, /*deepen*/ 4.0, /*gather*/ 16.0,
     /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 60.0,
     /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,   /*values*/ 5.0, /*repeat*/ 6.0,
-    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 60.0,
+    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 120.0,
     /*trim*/ 9.0,   /*exchanges*/ 3.0};
-constexpr double head_start_of_faults = 20;  // In steps per share.
-constexpr double most_lead = 1.5;            // Of a mutator, over its share.
+constexpr double all_shares = std::accumulate(shares.begin(), shares.end(), 0.0);
+constexpr double most_lead = 1.5;  // Of a mutator, over its share.
 constexpr std::int64_t least_allowance = 512;
 constexpr std::int64_t most_allowance = 20'000;
 constexpr std::int64_t turns_in_all_so_far = 3;
@@ -38,10 +39,10 @@ bool Scheduler::is_within_its_share(Strategy strategy) const {
 
 Strategy Scheduler::next() const {
   Strategy best = Strategy::random;
-  // A game with a store is slow, and would else meet its first fault after a turn of all the
-  // others.
-  for (const Strategy early : {Strategy::chaos, Strategy::faults}) {
-    if (steps_per_share(best) > 0 && steps_per_share(early) < head_start_of_faults) return early;
+  // A game with a store is slow, so faults do not wait until all the others have had a turn.
+  for (const Strategy urgent : {Strategy::chaos, Strategy::faults}) {
+    if (steps_per_share(urgent) * all_shares < static_cast<double>(rates_.of(Topic::steps).hits))
+      return urgent;
   }
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (steps_per_share(static_cast<Strategy>(i)) < steps_per_share(best))

@@ -126,7 +126,10 @@ class Search {
     if (first < Strategy::race) return extend(context, entry.news);
     const Feature feature = entry.news.feature;
     if (first == Strategy::exchanges) return barter(context, feature);
-    if (corpus_.may_trim(entry.news) && scheduler_.is_within_its_share(Strategy::trim)) {
+    // Each try of a fault plays the whole way again.
+    if (corpus_.may_trim(entry.news) &&
+        (scheduler_.is_within_its_share(Strategy::trim) ||
+         (first == Strategy::faults && order_.strategies.has(Strategy::trim)))) {
       corpus_.note_trimming(entry.news);
       turn_to(Strategy::trim, context);
       trim_way(context, feature);

@@ -201,6 +201,7 @@ void Observer::hear_code(const Step& step) {
                     .yields = memory.last_yield == ticks_});
 }
 
+// An action that takes a new way through the store is a target, even if it moves no goods.
 void Observer::hear_calls(const Step& step) {
   const auto& places = step.events.calls.places;
   for (std::size_t i = 0; i < places.size() && !on_known_ground; ++i) {
@@ -209,6 +210,15 @@ void Observer::hear_calls(const Step& step) {
         ? corpus_.rates.note(places[i].size(), Topic::calls, step.actions[i].verb)
         : corpus_.rates.note(places[i].size(), Topic::calls);
   }
+  if (step.actions.size() != 1 || !step.events.rejected().empty() || places.empty() ||
+      places.front().empty() || step.actions.front().player == 0 || step.events.calls.held > 0)
+    return;
+  const Feature verb = step.actions.front().verb + 2;
+  Feature target = verb;
+  for (const std::string& place : std::set(places.front().begin(), places.front().end()))
+    target = combine(target, feature_of(place)) | 1U;
+  note_in_all_eras(
+      {.family = target_family, .feature = target, .verb = verb, .target = target, .yields = true});
 }
 
 void Observer::hear_thing(const Action& action, std::size_t place, bool moves_goods) {

@@ -4,6 +4,7 @@ namespace cairn::explore {
 namespace {
 
 constexpr int chaotic_runs_in_a_turn = 8;
+constexpr Tick longest_way_to_repeat = 32;
 constexpr int most_releases = 16;
 constexpr std::int64_t most_held = 3;
 
@@ -79,7 +80,8 @@ void play_with_faults(const Context& context) {
   auto& [executor, corpus, generator, random] = context;
   const Script way = executor.script();
   for (int left = chaotic_runs_in_a_turn; left > 0 && !executor.has_ended(); --left) {
-    executor.go_to(way);
+    executor.go_to(left == chaotic_runs_in_a_turn || way.ticks <= longest_way_to_repeat ? way
+                                                                                        : Script());
     generator.change_temper();
     const Weather weather = draw_weather(executor.game().rules().edge(), random);
     const std::uint32_t first =
