@@ -77,8 +77,12 @@ class Search {
       if (scheduler_.allowance() * 8 > least_allowance_to_gather) gather_in_some_world();
     } else if (strategy == idle) {
       if (scheduler_.allowance() > least_allowance_to_idle) start_afresh(idle);
-    } else if (strategy == worlds || strategy == random || !order_.strategies.has(random)) {
-      start_afresh(strategy == worlds ? worlds : random);
+    } else if (strategy == worlds || strategy == random) {
+      start_afresh(strategy);
+    } else if (!order_.strategies.has(random)) {
+      // It has nowhere to go on from, and pays for finding a place.
+      start_afresh(random);
+      scheduler_.charge(strategy, steps_ - steps_before, /*counts_in_all=*/false);
     }
     scheduler_.charge(strategy, std::max<std::int64_t>(least_charge - (steps_ - steps_before), 0));
   }

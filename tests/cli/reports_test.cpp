@@ -48,6 +48,14 @@ TEST_F(Reports, CountTheTicksThatWerePlayed) {
   EXPECT_GE(report["ticks"].integer() * 10, steps * 9);
 }
 
+TEST_F(Reports, ShowThatAStrategyWithNothingToDoStarvesNoOther) {
+  const Value counts = must(fmt::format("cairn fuzz --seed 1 --runs 150 --jobs 1 --json "
+                                        "--strategies values,exchanges --exec 'python3 {}'",
+                                        source_path("tests/faulty/depot.py")))
+                           .json()["strategies"];
+  EXPECT_GT(10 * counts["values"]["steps"].integer(), counts["random"]["steps"].integer());
+}
+
 TEST_F(Reports, ASecondCampaignKeepsTheFindingsOfTheFirst) {
   const auto log_of = [&](const char* flags) {
     return run(fmt::format("FAULT=crash faulty fuzz --seed 2 --runs 5 --json {}", flags))
