@@ -15,8 +15,9 @@ std::string fuzz_market(std::string_view fault) {
 }
 
 std::string fuzz_mint(std::string_view fault) {
-  return fmt::format(
-      "FAULT={} faulty fuzz --game mint --seed $SEED --runs 2000 --first --shrink-time 0", fault);
+  // Not only the first finding: a restart that cuts an action may be blamed on that action.
+  return fmt::format("FAULT={} faulty fuzz --game mint --seed $SEED --runs 300 --shrink-time 0",
+                     fault);
 }
 
 std::string deep_quarry(std::string_view fault) {

@@ -40,7 +40,10 @@ function clickOutside(window, tick, player, { button }) {
   if (thrown) tick.spent(thrown);
 }
 
-const clickIn = (mode) => (window, tick, player, { slot, button }) => click(window, tick, mode, slot, button);
+const clickIn = (mode) => (window, tick, player, { slot, button }) => {
+  tick.need(mode !== MODES.mouse || slot !== OUTSIDE, "that is click_outside");
+  click(window, tick, mode, slot, button);
+};
 const game = new Game({
   name: "prismarine-windows",
   start,

@@ -20,4 +20,6 @@ assert.deepEqual(afterClick({ 36: stone(30) }, 1, 36, 0), [], "a stack merges wi
 const named = Object.assign(stone(3), { customName: "Lucky" });
 assert.deepEqual(afterClick({ 9: stone(12), 36: named }, 1, 9, 0), [[15, "Lucky"]], "plain items take a name");
 
+assert.deepEqual(afterClick({ 36: stone(30) }, 2, -999, 0), [], "a number key outside the window loses a stack");
+
 assert.throws(() => afterClick({}, 0, -999, 1), TypeError, "a right-click outside, with an empty cursor");
