@@ -47,7 +47,7 @@ Games& GamesOptions::games() {
     if (!is_loopback(*address) && read_token("").empty())
       fail("listening beyond loopback, on {}, needs a token: set CAIRN_TOKEN, for the game too",
            to_text(*address));
-    if (listen_on(*address) < 0) fail_system(to_text(*address), "listen");
+    if (listen_on(*address).get() < 0) fail_system(to_text(*address), "listen");
   }
   if (launch_.address && launch_.command.empty()) {
     workers_.jobs = 1;
