@@ -204,6 +204,9 @@ func (s *session[S]) start(r *request) error {
 	s.run = g.prepareRun(&start, s.folder, r.Tick)
 	s.run.life.Bystanders = s.goroutines
 	s.run.measure(s.coverage)
+	if r.Restarts == 0 {
+		turns.Runs.Add(1)
+	}
 	turns.Serve(s.run.life)
 	if err := s.run.begin(start); err != nil {
 		return err

@@ -1,4 +1,5 @@
 #include "harness/checks/casting.hpp"
+#include "harness/process/child_process.hpp"
 
 #include <set>
 
@@ -131,6 +132,7 @@ Cast find_cast(const LoadedGame& game, const Value& setup, const WorkerOptions& 
   if (game.kit().planner != nullptr) return {};  // It knows its players.
   // Whatever goes wrong here will go wrong in a run too, and be reported there.
   const JobResult job = run_job(workers, [&](const SendMessage& send) {
+    ChildProcess::forgo_coverage();
     Session session(game.rules(), {0, setup, game.info().rules, false, /*needs_hashes=*/false},
                     Detail::loot, /*passes_holdings_on=*/true);
     Candidates candidates = read_names(session.driver().holdings());

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "harness/checks/changes.hpp"
+#include "harness/process/child_process.hpp"
 #include "harness/run/environment.hpp"
 #include "recorder/log/seed.hpp"
 #include "sim/core/text.hpp"
@@ -26,7 +27,8 @@ std::vector<std::string> disturb_heap(Seed seed) {
   return blocks;
 }
 
-void set_variables(const Variables& variables) {
+void move_to(const Variables& variables) {
+  ChildProcess::forgo_coverage();
   for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   tzset();
 }
@@ -103,7 +105,7 @@ class Elsewhere {
 
   Play play(const Change& change, const Trace& reference) const {
     const JobResult job = run_job(workers_for(change.variables), [&](const SendMessage& send) {
-      set_variables(change.variables);
+      move_to(change.variables);
       const std::vector<std::string> ballast = disturb_heap(played_.start.seed);
       if (change.plays_another_seed_first)
         trace_of(played_.game,
@@ -188,7 +190,7 @@ class Elsewhere {
 
   std::optional<Trace> trace_with(const Variables& variables) const {
     const JobResult job = run_job(workers_for(variables), [&](const SendMessage& send) {
-      set_variables(variables);
+      move_to(variables);
       send(trace_of(played_.game, played_.start, played_.script));
     });
     return job.messages.empty() ? std::nullopt : std::optional(job.messages.front().as<Trace>());

@@ -1,4 +1,5 @@
 #include "harness/checks/run_tests.hpp"
+#include "harness/process/child_process.hpp"
 #include "sim/core/limits.hpp"
 
 namespace cairn {
@@ -77,6 +78,7 @@ void search_in_one_worker(const std::function<void(const TryTest&)>& search,
   };
   for (bool died = true; died;) {
     const JobResult job = run_job(with_a_journal(workers), [&](const SendMessage& send) {
+      ChildProcess::forgo_coverage();
       after_the_known([&](const Test& test) {
         std::set<std::string> known_luck;
         TestResult result = play_here(test, known_luck, Patience::brief);

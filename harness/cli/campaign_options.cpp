@@ -72,6 +72,7 @@ const PlannedRuns& CampaignOptions::plan() {
   campaign.data = choice.data;
   campaign.strategies = Strategies(strategies_);
   if (no_bots || !game.kit().bots) campaign.strategies.leave_out(Strategy::bots);
+  if (game.kit().constants.empty()) campaign.strategies.leave_out(Strategy::constants);
   // An economy is learned from actions that are played whole.
   if (!game.rules().edge().is_declared() || (game.kit().economy && game.kit().economy->is_open())) {
     campaign.strategies.leave_out(Strategy::faults);

@@ -46,7 +46,7 @@ int magnitude_of(Tick length) {
 
 bool is_a_landmark(const News& news) {
   return news.era == 0 && contains(std::array{milestone_family, target_family, variant_family,
-                                              exchange_family, price_family},
+                                              code_family, exchange_family, price_family},
                                    news.family);
 }
 
@@ -319,14 +319,21 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
             static_cast<double>(rates.of(Topic::verb_mutated, news.verb, mutator).tries);
         // Prices and timers differ from kind to kind.
         const bool goes_by_kind = mutator == Strategy::values || mutator == Strategy::wait;
-        return (news.family != variant_family ? 1
-                : goes_by_kind                ? 6 * weight_of_a_variant
-                                              : weight_of_a_variant) *
-               (news.has_a_past                            ? weight_of_a_past
-                : news.yields || mutator == Strategy::wait ? 1
-                                                           : weight_without_a_yield) /
+        const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
+                                    (mutator == Strategy::faults && times_on_its_verb == 0);
+        // These two go back for each try.
+        const bool wants_short_ways = mutator == Strategy::faults || mutator == Strategy::constants;
+        const auto length = static_cast<double>(news.length);
+        return (news.family == target_family ||
+                        (news.family == code_family && mutator == Strategy::constants)
+                    ? 1
+                : goes_by_kind ? 6 * weight_of_a_variant
+                               : weight_of_a_variant) *
+               (news.has_a_past                 ? weight_of_a_past
+                : news.yields || needs_no_yield ? 1
+                                                : weight_without_a_yield) /
                (squared(0.25 + times) * squared(0.3 + times_on_its_verb) *
-                ((mutator == Strategy::faults ? 8 : 128) + static_cast<double>(news.length)));
+                (wants_short_ways ? squared(6 + length) : 128 + length));
       });
   return entry.news.target != 0 ? std::optional(entry) : std::nullopt;
 }
@@ -338,7 +345,8 @@ void Corpus::note_mutation(const News& target, Tick length, Strategy mutator) {
 }
 
 bool Corpus::may_trim(const News& target) const {
-  return target.target != 0 && target.length > longest_untrimmed_way &&
+  return target.target != 0 && target.family != code_family &&
+         target.length > longest_untrimmed_way &&
          rates.of(Topic::trimmed, target.feature, magnitude_of(target.length)).tries == 0;
 }
 

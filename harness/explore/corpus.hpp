@@ -27,6 +27,9 @@ constexpr Feature milestone_family = feature_of("milestone");
 constexpr Feature target_family = feature_of("target");
 // A target with other kinds of goods, other names or another player.
 constexpr Feature variant_family = feature_of("variant");
+// Lines of code that ran for the first time. A game tells each only once, so no shorter way to them
+// can be known.
+constexpr Feature code_family = feature_of("code");
 // An exchange of the ledger, by the kinds that it spends and makes.
 constexpr Feature exchange_family = feature_of("exchange");
 

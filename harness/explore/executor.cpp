@@ -14,6 +14,7 @@ constexpr Tick watched_ticks = 3;
 constexpr Tick longest_unwatched_wait = 128;
 constexpr std::uint64_t bytes_of_a_small_state = 32'768;
 constexpr std::uint64_t saved_bytes_in_a_step = 512;
+constexpr std::int64_t steps_to_open_a_store = 10;
 
 }  // namespace
 
@@ -63,6 +64,7 @@ void Executor::start_anew() {
   if (run_) results_.push_back(run_->finish());
   clear_journal();
   run_.emplace(game_, start_, goal_);
+  if (game_.rules().edge().is_declared()) steps_ += steps_to_open_a_store;
   run_->session().driver().edit_events().listen_for(Detail::all);
   run_->session().watch([this](const Step& step) { hear(step); });
   observer_.begin(*run_);
@@ -72,6 +74,8 @@ void Executor::start_anew() {
 
 void Executor::hear(const Step& step) {
   if (!step.actions.empty() || ++idle_ticks_ % idle_ticks_in_a_step == 0) ++steps_;
+  if (has_met_a_fault() && run_->session().faults()->upset.restarts)
+    steps_ += steps_to_open_a_store;
   has_looked_ = false;
   accepted_since_look_ += static_cast<int>(step.actions.size() - step.events.rejected().size());
   if (!has_met_a_fault()) observer_.hear(step, *run_);

@@ -47,7 +47,8 @@ class Executor final : public Ground {
   bool is_final() const { return is_stopped_ || run_->checks().findings().violation.has_value(); }
   void stop() { is_stopped_ = true; }
   void allow(std::int64_t more_steps) { most_steps_ = steps_ + more_steps; }
-  // What it has cost so far: a tick and a look are one each, a load is two, and an idle tick less.
+  // What it has cost so far: a tick and a look are one each, a load is two, an idle tick less, and
+  // the start of a game with a store more.
   std::int64_t steps() const { return steps_; }
 
   // Its accepted actions.

@@ -48,8 +48,10 @@ enum class Topic : std::uint32_t {
   pays_off,      // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
   feat,          // Nothing, or a feat: a try for each that no gathering had done before.
   room_helps,    // Verb and reason: the reason was another once something had been shed.
-  calls,     // Verb, or nothing for the end of a tick: a try if it made any; hits are its calls.
-  constant,  // Argument, and perhaps a target: a try for each constant that it was given.
+  calls,      // Verb, or nothing for the end of a tick: a try if it made any; hits are its calls.
+  struck,     // Sort of blow: a try for each.
+  comes_off,  // What a blow needs: it was so.
+  constant,   // Argument, and perhaps a target: a try for each constant that it was given.
   // The executor.
   saved_bytes,  // A try for each save: hits are its bytes.
   look_cost,    // The same: hits are the steps that it has cost for being large.

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 namespace cairn::explore {
 namespace {
 
 // In the order of the strategies.
-constexpr std::array shares{
-    /*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0, /*deepen*/ 4.0, /*gather*/ 16.0,
-    /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 60.0,
-    /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,   /*values*/ 5.0, /*repeat*/ 6.0,
-    /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0, /*splice*/ 4.0, /*faults*/ 120.0,
-    /*trim*/ 9.0,   /*exchanges*/ 3.0};
-constexpr double all_shares = std::accumulate(shares.begin(), shares.end(), 0.0);
+constexpr std::array shares{/*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0,
+                            /*deepen*/ 4.0, /*gather*/ 16.0,
+                            /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 15.0,
+                            /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,
+                            /*values*/ 5.0, /*repeat*/ 6.0,
+                            /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0,
+                            /*splice*/ 4.0, /*constants*/ 4.0, /*faults*/ 150.0,
+                            /*trim*/ 9.0,   /*exchanges*/ 3.0};
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.
 constexpr std::int64_t least_allowance = 512;
 constexpr std::int64_t most_allowance = 20'000;
@@ -32,17 +32,22 @@ double Scheduler::steps_per_share(Strategy strategy) const {
                                : std::numeric_limits<double>::infinity();
 }
 
+double Scheduler::fair_steps_per_share() const {
+  double all = 0;
+  for (std::size_t i = 0; i < shares.size(); ++i)
+    all += chosen_.has(static_cast<Strategy>(i)) ? shares.at(i) : 0;
+  return static_cast<double>(rates_.of(Topic::steps).hits) / std::max(all, 1.0);
+}
+
 bool Scheduler::is_within_its_share(Strategy strategy) const {
-  return steps_per_share(strategy) * 100 <=
-         most_lead * static_cast<double>(rates_.of(Topic::steps).hits);
+  return steps_per_share(strategy) <= most_lead * fair_steps_per_share();
 }
 
 Strategy Scheduler::next() const {
   Strategy best = Strategy::random;
   // A game with a store is slow, so faults do not wait until all the others have had a turn.
   for (const Strategy urgent : {Strategy::chaos, Strategy::faults}) {
-    if (steps_per_share(urgent) * all_shares < static_cast<double>(rates_.of(Topic::steps).hits))
-      return urgent;
+    if (steps_per_share(urgent) < fair_steps_per_share()) return urgent;
   }
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (steps_per_share(static_cast<Strategy>(i)) < steps_per_share(best))

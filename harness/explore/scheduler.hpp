@@ -21,6 +21,7 @@ class Scheduler {
 
  private:
   double steps_per_share(Strategy strategy) const;
+  double fair_steps_per_share() const;
 
   Rates& rates_;
   const Strategies& chosen_;

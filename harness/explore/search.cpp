@@ -23,6 +23,7 @@ constexpr std::int64_t least_allowance_to_idle = 1'024;
 constexpr int most_barren_gatherings = 6;  // In one world.
 constexpr std::int64_t steps_per_tick_replayed = 96;
 constexpr int starts_in_a_log = 8;
+constexpr Tick longest_way_to_strike = 16;  // Untrimmed.
 
 // In steps, by the length of the way.
 std::int64_t budget_to_mutate(Tick ticks) { return 1'500 + 6 * ticks; }
@@ -133,7 +134,8 @@ class Search {
     // Each try of a fault plays the whole way again.
     if (corpus_.may_trim(entry.news) &&
         (scheduler_.is_within_its_share(Strategy::trim) ||
-         (first == Strategy::faults && order_.strategies.has(Strategy::trim)))) {
+         (first == Strategy::faults && entry.news.length > longest_way_to_strike &&
+          order_.strategies.has(Strategy::trim)))) {
       corpus_.note_trimming(entry.news);
       turn_to(Strategy::trim, context);
       trim_way(context, feature);
@@ -142,9 +144,10 @@ class Search {
     const Tick ticks = executor.ticks();
     Mutation mutation(context, entry.news);
     std::vector<Strategy> mutators{first};
-    // If the way was dear, others that have not been tried here come along.
+    // If the way was dear and need not be played again, others that have not been tried here come
+    // along.
     for (const Strategy other : scheduler_.mutators_within_their_share()) {
-      if (other != first &&
+      if (other != first && executor.goes_back_cheaply() &&
           happens(static_cast<double>(ticks) /
                       (128 + 512 * static_cast<double>(
                                        corpus_.rates.of(Topic::mutated, feature, other).tries)),

@@ -27,6 +27,7 @@ enum class Strategy {
   wait,
   partner,
   splice,
+  constants,
   faults,
   // It shortens the way to a target.
   trim,
@@ -36,17 +37,16 @@ enum class Strategy {
   plans,
   logs,
   determinism,
-  // These guide the others: new lines of code are news, and constants in it are values.
-  code,
-  constants
+  // It guides the others: new lines of code are news.
+  code
 };
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random", "idle",        "extend",    "deepen",   "gather", "worlds",    "bots",
-       "chaos",  "race",        "interrupt", "again",    "values", "repeat",    "fill",
-       "wait",   "partner",     "splice",    "faults",   "trim",   "exchanges", "plans",
-       "logs",   "determinism", "code",      "constants"});
+      {"random", "idle",    "extend",      "deepen",    "gather", "worlds", "bots",
+       "chaos",  "race",    "interrupt",   "again",     "values", "repeat", "fill",
+       "wait",   "partner", "splice",      "constants", "faults", "trim",   "exchanges",
+       "plans",  "logs",    "determinism", "code"});
 }
 
 class Strategies {

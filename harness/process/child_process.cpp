@@ -33,6 +33,7 @@ constexpr std::size_t most_leavings = 512;
 constexpr std::size_t most_chatter_bytes = 2'000;
 
 std::vector<ChildProcess*> all_children;
+bool forgoes_coverage = false;
 
 pid_t spawn_shell(std::string command, int input, int output) {
   posix_spawn_file_actions_t streams;
@@ -66,7 +67,7 @@ ChildProcess::ChildProcess(const Launch& launch) : owner_(getpid()) {
     return;
   }
   adopt_orphans();
-  launch.cover ? setenv("CAIRN_COVERAGE", "1", 1) : unsetenv("CAIRN_COVERAGE");
+  launch.cover && !forgoes_coverage ? setenv("CAIRN_COVERAGE", "1", 1) : unsetenv("CAIRN_COVERAGE");
   if (launch.cover) setenv("CAIRN_COVER", launch.cover->c_str(), 1);
   if (launch.address) {
     // Children take turns at a port that the user has named.
@@ -196,6 +197,8 @@ bool ChildProcess::let_exit() {
   }
   return true;
 }
+
+void ChildProcess::forgo_coverage() { forgoes_coverage = true; }
 
 void ChildProcess::let_all_exit() {
   for (ChildProcess* child : all_children) {

@@ -45,6 +45,9 @@ class ChildProcess {
   // The same for each of this process's children that is known to exit.
   static void let_all_exit();
 
+  // For a worker that only plays again what has been played: its children start without coverage.
+  static void forgo_coverage();
+
   bool is_known_to_exit = false;
 
  private:

@@ -18,11 +18,14 @@ type conn struct {
 	inner   driver.Conn
 	failure error
 	backend *backend // Nil unless this is PostgreSQL, and tasks may wait for each other.
+	spares  *spares
 
+	onlyWatches bool
 	// A start closes the connection behind the back of database/sql.
 	busy   sync.Mutex
 	closed atomic.Bool
 	tx     driver.Tx
+	pooled atomic.Bool // So no rows are open on it.
 }
 
 func (c *conn) use(work func() error) error {
@@ -31,12 +34,16 @@ func (c *conn) use(work func() error) error {
 	if c.closed.Load() {
 		return driver.ErrBadConn
 	}
+	c.pooled.Store(false)
 	return work()
 }
 
 func (c *conn) faultPoint(work func() error) error {
 	if c.closed.Load() {
 		return driver.ErrBadConn
+	}
+	if c.onlyWatches {
+		return c.use(work)
 	}
 	call := turns.Call{Place: placeInGame, Failure: c.failure, Void: driver.ErrSkip}
 	call.Make = func(*turns.Task) error { return c.use(work) }
@@ -85,6 +92,9 @@ func (c *conn) Close() error {
 	// A server notices only later that a client has gone, and keeps its locks until then.
 	_ = c.rollBack()
 	c.backend.leave()
+	if c.pooled.Load() {
+		return c.spares.keep(c.inner)
+	}
 	return c.inner.Close()
 }
 
@@ -202,7 +212,9 @@ func (c *conn) ResetSession(ctx context.Context) error {
 	})
 }
 
+// database/sql asks this as it takes a connection back.
 func (c *conn) IsValid() bool {
+	c.pooled.Store(true)
 	inner, can := c.inner.(driver.Validator)
 	return !c.closed.Load() && (!can || inner.IsValid())
 }

@@ -27,13 +27,17 @@ func Open(driverName, dataSource string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return OpenDB(inner, nil), nil
+	return open(&connector{inner: inner, spares: sparesFor(driverName, dataSource)}), nil
 }
 
 // OpenDB is like sql.OpenDB. A call that cairn fails returns `failure`, or cairn.ErrFailed if that is nil.
 func OpenDB(inner driver.Connector, failure error) *sql.DB {
+	return open(&connector{inner: inner, failure: failure})
+}
+
+func open(source *connector) *sql.DB {
 	turns.HasStore.Store(true)
-	db := sql.OpenDB(&connector{inner: inner, failure: failure})
+	db := sql.OpenDB(source)
 	if turns.Served() != nil {
 		turns.Track(db, func() { _ = db.Close() })
 	}
@@ -80,16 +84,17 @@ type connector struct {
 	inner   driver.Connector
 	failure error
 	watcher *sql.DB
+	spares  *spares // Nil for a connector of the game's, which may set up each session.
 }
 
 func (c *connector) Driver() driver.Driver { return c.inner.Driver() }
 
 func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
-	inner, err := c.inner.Connect(ctx)
+	inner, err := c.spares.connect(ctx, c.inner)
 	if err != nil {
 		return nil, err
 	}
-	made := &conn{inner: inner, failure: c.failure}
+	made := &conn{inner: inner, failure: c.failure, spares: c.spares}
 	if life := turns.Served(); life != nil && (life.Concurrent || life.Timed) {
 		made.backend = postgresBackend(made, c)
 	}

@@ -24,23 +24,27 @@ type backend struct {
 
 var backends sync.Map
 
-// Other databases answer this with an error, which does a new connection no harm.
-func postgresBackend(c *conn, source *connector) *backend {
-	queryer, can := c.inner.(driver.QueryerContext)
+// Other databases answer PostgreSQL's questions with an error, which does a new connection no harm.
+func askNumber(inner driver.Conn, query string) (number int64, answered bool) {
+	queryer, can := inner.(driver.QueryerContext)
 	if !can {
-		return nil
+		return 0, false
 	}
-	rows, err := queryer.QueryContext(context.Background(), "select pg_backend_pid()", nil)
+	rows, err := queryer.QueryContext(context.Background(), query, nil)
 	if err != nil {
-		return nil
+		return 0, false
 	}
 	defer rows.Close()
 	row := make([]driver.Value, 1)
-	if len(rows.Columns()) != 1 || rows.Next(row) != nil {
-		return nil
+	if len(rows.Columns()) == 1 && rows.Next(row) == nil {
+		number, answered = row[0].(int64)
 	}
-	pid, isNumber := row[0].(int64)
-	if !isNumber {
+	return number, answered
+}
+
+func postgresBackend(c *conn, source *connector) *backend {
+	pid, isPostgres := askNumber(c.inner, "select pg_backend_pid()")
+	if !isPostgres {
 		return nil
 	}
 	b := &backend{pid: pid, conn: c, source: source}
@@ -110,9 +114,22 @@ func (b *backend) Cancel() {
 // Only the goroutine that drives the life comes here, and only while that lasts.
 func (c *connector) watch() *sql.DB {
 	if c.watcher == nil {
-		watcher := sql.OpenDB(struct{ driver.Connector }{c.inner}) // Which must not close the connector.
+		watcher := sql.OpenDB(watching{c})
 		c.watcher = watcher
 		turns.Track(watcher, func() { c.watcher, _ = nil, watcher.Close() })
 	}
 	return c.watcher
+}
+
+// The watcher's connections have no fault points, and its end leaves the game's connector open.
+type watching struct{ source *connector }
+
+func (w watching) Driver() driver.Driver { return w.source.Driver() }
+
+func (w watching) Connect(ctx context.Context) (driver.Conn, error) {
+	inner, err := w.source.spares.connect(ctx, w.source.inner)
+	if err != nil {
+		return nil, err
+	}
+	return &conn{inner: inner, spares: w.source.spares, onlyWatches: true}, nil
 }

@@ -38,6 +38,10 @@ bool set_argument(Action& action, std::size_t place, ArgumentKind kind, const Va
   return true;
 }
 
+Feature dictionary_key(const Argument& argument) {
+  return feature_of(argument.name) + (argument.kind == ArgumentKind::json ? 1 : 0);
+}
+
 std::size_t count_of_few(const Argument& argument) {
   if (argument.kind == ArgumentKind::name)
     return argument.choices.size() <= most_few_names ? argument.choices.size() : 0;
@@ -45,6 +49,13 @@ std::size_t count_of_few(const Argument& argument) {
   return argument.kind == ArgumentKind::integer && numbers > 1 && numbers <= most_few_numbers
              ? static_cast<std::size_t>(numbers)
              : 0;
+}
+
+bool is_one_of_few(const Argument& argument, const Value& value) {
+  for (std::size_t i = 0; i < count_of_few(argument); ++i) {
+    if (one_of_few(argument, i) == value) return true;
+  }
+  return false;
 }
 
 Value one_of_few(const Argument& argument, std::size_t index) {

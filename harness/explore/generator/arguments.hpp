@@ -15,9 +15,13 @@ Value argument_of(const Action& action, std::size_t place, ArgumentKind kind);
 // False if the argument cannot hold such a value.
 bool set_argument(Action& action, std::size_t place, ArgumentKind kind, const Value& value);
 
+// Under which the corpus keeps its words. Those of a payload are JSON texts.
+Feature dictionary_key(const Argument& argument);
+
 // The number of its declared values, if they are few enough to be told apart; and one of them.
 std::size_t count_of_few(const Argument& argument);
 Value one_of_few(const Argument& argument, std::size_t index);
+bool is_one_of_few(const Argument& argument, const Value& value);
 
 // Two or more arguments in a row that take the same values in two verbs, or at two places in one.
 struct Stretch {

@@ -142,7 +142,10 @@ void Generator::fill(Guess& guess, std::size_t place) {
     return;
   }
   const bool has_few = count_of_few(argument) > 0;
-  const std::size_t constants = is_id ? 0 : corpus_.constants.at(argument.is_text() ? 1 : 0).size();
+  // A verb that is accepted is a target, and there its constants are tried one by one.
+  const std::size_t constants = is_id || rates_.chance(Topic::accepted, guess.action.verb) > seldom
+                                    ? 0
+                                    : corpus_.constants.at(argument.is_text() ? 1 : 0).size();
   constexpr std::array all_sources{declared, low,     focus,      own_goods,   any_goods, heard,
                                    nearby,   earlier, dictionary, named_field, state,     constant};
   const auto sources = std::span(all_sources).first(all_sources.size() - (constants == 0 ? 1 : 0));
@@ -219,7 +222,8 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     const Feature reason = accepted ? 0 : reason_for(first + i, events);
     for (std::size_t place = 0; place < info_.verbs[guess.action.verb].args.size(); ++place)
       learn_argument(guess, place, served, reason);
-    if (executor_.observer().last_new_code == executor_.ticks()) learn_of_new_code(guess, accepted);
+    if (accepted && executor_.observer().last_new_code == executor_.ticks())
+      learn_of_new_code(guess);
     if (guess.sorts.empty()) continue;
     if (!accepted && !info_.verbs[guess.action.verb].args.empty()) {
       rates_.note(0, Topic::reason, guess.action.verb);
@@ -262,17 +266,18 @@ void Generator::learn_argument(const Guess& guess, std::size_t place, bool accep
   }
   if (argument.kind != ArgumentKind::id && count_of_few(argument) == 0 &&
       guess.sources[place][0] != 0 && (is_a_near_miss || (is_choosy && accepted)))
-    corpus_.add_word(feature_of(argument.name), argument_of(guess.action, place, argument.kind));
+    corpus_.add_word(dictionary_key(argument), argument_of(guess.action, place, argument.kind));
 }
 
-// Its values may have got past one condition of several.
-void Generator::learn_of_new_code(const Guess& guess, bool accepted) {
+// Its constants may have got past one condition of several.
+void Generator::learn_of_new_code(const Guess& guess) {
   const std::vector<Argument>& arguments = info_.verbs[guess.action.verb].args;
   for (std::size_t place = 0; place < arguments.size(); ++place) {
     const Value value = argument_of(guess.action, place, arguments[place].kind);
-    if (!contains(corpus_.constants.at(value.real() ? 0 : 1), value)) continue;
-    corpus_.add_word(feature_of(arguments[place].name), value);
-    if (!accepted) near_miss_ = guess.action;
+    const Feature source =
+        combine(combine(guess.action.verb, place), static_cast<std::uint64_t>(Source::constant));
+    if (guess.sources[place][0] == source && !is_one_of_few(arguments[place], value))
+      corpus_.add_word(dictionary_key(arguments[place]), value);
   }
 }
 

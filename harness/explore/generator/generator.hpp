@@ -101,7 +101,7 @@ class Generator {
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
   void fill(Guess& guess, std::size_t place);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
-  void learn_of_new_code(const Guess& guess, bool accepted);
+  void learn_of_new_code(const Guess& guess);
   std::optional<Value> draw(Source source, Guess& guess, std::size_t place,
                             const Argument& argument);
   std::optional<Value> from_few(Guess& guess, std::size_t place, const Argument& argument);

@@ -52,7 +52,7 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
     case Source::earlier:
       return from_earlier(argument);
     case Source::dictionary: {
-      const Feature name = feature_of(argument.name);
+      const Feature name = dictionary_key(argument);
       const auto choice_of = [&](const Value& word) {
         return combine(name, feature_of(id_key(word)));
       };
@@ -204,7 +204,7 @@ Value Generator::like(const Value& scalar, std::uint32_t player) {
   }
   if (found && found->is_null()) found.reset();
   if (const List& constants = corpus_.constants.at(is_text ? 1 : 0);
-      !constants.empty() && random_.one_in(4))
+      !constants.empty() && random_.one_in(16))
     return *next_constant(feature_of(is_text ? "a text in a payload" : "a number in a payload"),
                           is_text ? ArgumentKind::name : ArgumentKind::integer);
   if (Feature unused = 0; !found && !is_after_an_edge && random_.one_in(3))
@@ -220,6 +220,9 @@ std::string Generator::payload(const Action& action, std::size_t place, const Ar
   std::string example(action.text(place));
   const bool is_varied = !example.empty();
   if (!is_varied && random_.one_in(3)) example = from_earlier(argument).value_or(Value()).text();
+  if (const List& words = corpus_.words_for(dictionary_key(argument));
+      example.empty() && !words.empty() && random_.one_in(3))
+    example = random_.pick(words).text();
   if (example.empty())
     example = argument.choices.empty() ? random_.pick({"[]", "{}", "[0]", "[{}]", "0"})
                                        : random_.pick(argument.choices);

@@ -1,21 +1,21 @@
-// The mutator that strikes a target with faults. Real bugs of this kind are small, so it tries each
-// fault point with one fault, what that leads to with a second, and other actions beside it.
+// The mutator that strikes a target with faults. Each try plays the whole way again, so a turn has
+// only a few: of all that could be done here, those whose sort has been tried least.
+#include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/stages/chaos.hpp"
-#include "sim/core/find.hpp"
 
 namespace cairn::explore {
 namespace {
 
+constexpr int blows_in_a_turn = 20;
 constexpr std::size_t most_calls_struck = 12;
 constexpr Tick longest_wait_for_a_save = 64;
-constexpr std::size_t most_known_neighbours = 16;
-constexpr std::size_t most_contenders = 3;
+constexpr int tries_to_store = 4;
 
-struct CallPoint {
-  std::int64_t call = 1;
-  bool after = false;
-};
+constexpr double weight_of_a_sweep = 60;
+constexpr double weight_of_one_fault = 4;
+constexpr double weight_of_two = 1.5;
+constexpr double weight_of_a_sequel = 4;
 
 // The places of the calls of the last tick's first action, or with no action of its end.
 std::vector<std::string> calls_of_the_first(const Executor& executor) {
@@ -23,8 +23,13 @@ std::vector<std::string> calls_of_the_first(const Executor& executor) {
   return places.empty() ? std::vector<std::string>() : places.front();
 }
 
-// Before each call and after it. Of many calls, the last ones.
-std::vector<CallPoint> points_in(std::size_t calls, std::size_t first = 0) {
+Feature feature_of_all(const std::vector<std::string>& places) {
+  return feature_of(join(places, "\n"));
+}
+
+}  // namespace
+
+std::vector<CallPoint> points_in(std::size_t calls, std::size_t first) {
   std::vector<CallPoint> points;
   for (std::size_t call = std::max(first, calls - std::min(calls, most_calls_struck)); call < calls;
        ++call) {
@@ -34,172 +39,182 @@ std::vector<CallPoint> points_in(std::size_t calls, std::size_t first = 0) {
   return points;
 }
 
-// For those that the end of a tick makes, as in an autosave. False if none come soon.
-bool wait_for_calls(const Context& context) {
-  Executor& executor = context.executor;
-  for (Tick left = context.corpus.rates.of(Topic::calls).tries > 0 ? longest_wait_for_a_save : 0;
-       left > 0 && !executor.is_over(); --left) {
-    executor.step({});
-    if (!calls_of_the_first(executor).empty()) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
-// A turn may end before all is tried, so the parts come in any order.
 void Mutation::strike() {
-  executor_.go_to(way_);
+  Rates& rates = context_.corpus.rates;
+  const std::vector<std::string> calls = play_struck(way_, {});
   restart(executor_);
-  carry_on(cause());
-  std::vector parts{&Mutation::strike_alone, &Mutation::strike_the_next_save, &Mutation::contend};
-  shuffle(parts, random_);
-  for (const auto part : parts) (this->*part)();
-  strike_beside_others();
-}
-
-void Mutation::strike_alone() { sweep(way_); }
-
-void Mutation::strike_the_next_save() {
-  executor_.go_to(way_);
-  if (!wait_for_calls(context_)) return;
-  const Script saved = executor_.script();
-  restart(executor_);
-  sweep(saved);
-}
-
-// The likeliest rivals: the target itself, by anyone, and what its player has done on the way.
-void Mutation::contend() {
-  if (!executor_.game().rules().edge().concurrent) return;
-  std::vector<Action> rivals{cause()};
-  const auto add = [&](const Action& rival) {
-    if (!contains(rivals, rival) && rival.verb < own_verbs(info_)) rivals.push_back(rival);
+  carry_on();
+  Blows blows;
+  add_sweeps(blows, calls);
+  add_faults(blows, way_, calls);
+  add_faults_in_saves(blows);
+  if (way_.actions.back().tick + 1 == way_.ticks) {
+    add_sequels(blows);
+    if (names_a_thing(info_.verbs[cause().verb]))
+      blows.push_back({combine(feature_of("hand over"), target_.verb), weight_of_a_sweep,
+                       [this] { hand_over([this] { store_what_changed_hands(); }); }});
+    if (executor_.game().rules().edge().concurrent) add_overlaps(blows, calls.size());
+  }
+  const auto promise = [&](const Blow& blow) {
+    const auto times = 1 + static_cast<double>(rates.of(Topic::struck, blow.sort).tries);
+    double weight = blow.weight / (times * squared(times));
+    for (const Feature need : blow.needs)
+      weight *= squared(std::min(2 * rates.chance(Topic::comes_off, need), 1.5));
+    return weight;
   };
-  const auto& cast = executor_.cast().players;
-  for (const std::uint32_t player : std::span(cast).first(std::min(cast.size(), most_contenders))) {
-    Action same = cause();
-    same.player = player;
-    add(same);
-  }
-  for (const TimedAction& timed : last_deeds(way_, 4)) add(timed.action);
-  for (const Action& rival : rivals) {
-    if (!executor_.has_ended() && !generator_.shies_from(rival)) overlap(way_, rival);
+  for (auto left = std::min<std::size_t>(blows_in_a_turn, blows.size());
+       left > 0 && !executor_.has_ended(); --left) {
+    const Blow& blow = weighted_pick(blows, random_, promise);
+    rates.note(0, Topic::struck, blow.sort);
+    blow.deal();
   }
 }
 
-void Mutation::strike_beside_others() {
-  const Edge edge = executor_.game().rules().edge();
-  if (executor_.has_ended()) return;
-  const Script way = in_company();
-  if (const std::uint32_t other = generator_.other_than(players_.front());
-      !contains(players_, other))
-    players_.push_back(other);
-  executor_.go_to(until(way, way.actions.back().tick));
-  std::vector<Action> rivals;
-  for (const std::uint32_t player : players_)
-    std::ranges::move(neighbours(player), std::back_inserter(rivals));
-  shuffle(rivals, random_);
-  for (const Action& rival : rivals) {
-    if (executor_.has_ended() || generator_.shies_from(rival)) continue;
-    if (edge.concurrent) overlap(way, rival);
-    if (!edge.restart) continue;
-    // It may store a part of what the target has done.
-    executor_.go_to(way);
-    if (!executor_.step({rival}) || calls_of_the_first(executor_).empty()) continue;
-    const Script longer = executor_.script();
-    restart(executor_);
-    if (edge.durable != std::vector<std::string>{"*"} && random_.one_in(2)) sweep(longer);
+// With those faults in its last tick. It gives the places of the calls that were made there.
+std::vector<std::string> Mutation::play_struck(const Script& way, std::vector<Action> faults) {
+  executor_.go_to(until(way, way.ticks - 1));
+  return play_struck_here(way, std::move(faults));
+}
+
+std::vector<std::string> Mutation::play_struck_here(const Script& way, std::vector<Action> faults) {
+  if (!faults.empty() && fault_verb_of(faults.back(), info_.verbs) == FaultVerb::hold)
+    faults.push_back(fault_action(info_, FaultVerb::restart));
+  if (way.actions.back().tick + 1 == way.ticks)
+    faults.insert(faults.begin(), way.actions.back().action);
+  executor_.step(std::move(faults));
+  return calls_of_the_first(executor_);
+}
+
+// An action that was undone can be played again, so one run often serves for all of its points.
+void Mutation::add_sweeps(Blows& blows, const std::vector<std::string>& calls) {
+  if (calls.empty() || way_.actions.back().tick + 1 < way_.ticks) return;
+  for (const FaultVerb verb : {FaultVerb::fail, FaultVerb::hold}) {
+    if (verb == FaultVerb::hold && !executor_.game().rules().edge().restart) continue;
+    const auto sweep = [this, verb, calls] {
+      executor_.go_to(until(way_, way_.ticks - 1));
+      for (const CallPoint point : points_in(calls.size())) {
+        if (verb == FaultVerb::hold && !point.after) continue;
+        const std::vector fault{fault_action(info_, verb, point.call, point.after)};
+        if (std::cmp_less(play_struck_here(way_, fault).size(), point.call))
+          play_struck(way_, fault);
+      }
+      carry_on();
+    };
+    blows.push_back({combine(feature_of_all(calls), target_.verb, verb == FaultVerb::hold),
+                     weight_of_a_sweep, sweep});
   }
 }
 
-// Each fault at each point of the way's last tick.
-void Mutation::sweep(const Script& way) {
-  const Script before = until(way, way.ticks - 1);
-  std::vector<Action> struck;
-  if (way.actions.back().tick == before.ticks) struck.push_back(way.actions.back().action);
+// At each point of the way's last tick: a failure, a restart, and a failure with a second fault in
+// what it leads to.
+void Mutation::add_faults(Blows& blows, const Script& way, const std::vector<std::string>& calls) {
   const bool can_restart = executor_.game().rules().edge().restart;
-  const auto try_with = [&](std::vector<Action> faults) {
-    executor_.go_to(before);
-    if (!faults.empty() && fault_verb_of(faults.back(), info_.verbs) == FaultVerb::hold)
-      faults.push_back(fault_action(info_, FaultVerb::restart));
-    faults.insert(faults.begin(), struck.begin(), struck.end());
-    executor_.step(std::move(faults));
-    return calls_of_the_first(executor_).size();
-  };
-  const auto at = [&](FaultVerb verb, CallPoint point) {
+  const auto at = [this](FaultVerb verb, CallPoint point) {
     return fault_action(info_, verb, point.call, point.after);
   };
-  const std::size_t calls = try_with({});
-  std::vector<std::pair<Action, CallPoint>> seconds;
-  for (const CallPoint point : points_in(calls)) {
+  const auto kept_way = std::make_shared<const Script>(way);
+  for (const CallPoint point : points_in(calls.size())) {
+    const auto add = [&](std::string_view name, double weight, const auto& faults) {
+      // A save makes the same calls after many a target.
+      const Feature anywhere = combine(feature_of(name), feature_of_all(calls), point.feature());
+      Rates& rates = context_.corpus.rates;
+      blows.push_back({combine(anywhere, target_.verb),
+                       weight / static_cast<double>(1 + rates.of(Topic::struck, anywhere).tries),
+                       [this, &rates, anywhere, kept_way, faults] {
+                         rates.note(0, Topic::struck, anywhere);
+                         play_struck(*kept_way, faults());
+                         carry_on();
+                       }});
+    };
     const Action failure = at(FaultVerb::fail, point);
-    for (const CallPoint later :
-         points_in(try_with({failure}), static_cast<std::size_t>(point.call)))
-      seconds.emplace_back(failure, later);
-    carry_on(way.actions.back().action);
+    add("fail", weight_of_one_fault, [=] { return std::vector{failure}; });
     // Between two calls, one cut is as good as the other.
-    if (!can_restart || !point.after) continue;
-    try_with({at(FaultVerb::hold, point)});
-    carry_on(way.actions.back().action);
-  }
-  shuffle(seconds, random_);
-  seconds.resize(std::min(seconds.size(), 2 * calls));
-  for (const auto& [failure, point] : seconds) {
-    try_with(
-        {failure, at(can_restart && random_.one_in(2) ? FaultVerb::hold : FaultVerb::fail, point)});
-    carry_on(way.actions.back().action);
+    if (can_restart && point.after)
+      add("cut", weight_of_one_fault, [=] { return std::vector{at(FaultVerb::hold, point)}; });
+    add("two", weight_of_two, [this, at, point, failure, can_restart, kept_way] {
+      std::vector faults{failure};
+      const std::vector<CallPoint> later =
+          points_in(play_struck(*kept_way, faults).size(), static_cast<std::size_t>(point.call));
+      const FaultVerb second = can_restart && random_.one_in(2) ? FaultVerb::hold : FaultVerb::fail;
+      if (!later.empty()) faults.push_back(at(second, random_.pick(later)));
+      return faults;
+    });
   }
 }
 
-// What a fault has left behind may show only when the player tries again, or at the next start.
-void Mutation::carry_on(const Action& struck) {
-  if (random_.one_in(2)) executor_.step({struck});
+// In each kind of work that the ends of the next ticks do, such as an autosave.
+void Mutation::add_faults_in_saves(Blows& blows) {
+  if (context_.corpus.rates.of(Topic::calls).tries == 0) return;
+  executor_.go_to(way_);
+  std::set<Feature> kinds;
+  for (Tick left = longest_wait_for_a_save; left > 0 && !executor_.is_over(); --left) {
+    executor_.step({});
+    const std::vector<std::string> calls = calls_of_the_first(executor_);
+    if (!calls.empty() && kinds.insert(feature_of_all(calls)).second)
+      add_faults(blows, executor_.script(), calls);
+  }
+  restart(executor_);
+}
+
+// Another action may store a part of what the target has done, before a restart.
+void Mutation::add_sequels(Blows& blows) {
+  if (!executor_.game().rules().edge().restart) return;
+  for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
+    for (const bool by_another : {false, true}) {
+      const std::size_t calls = usual_calls(verb);
+      if (calls == 0) continue;
+      const Feature pair = combine(feature_of("sequel"), target_.verb, verb, by_another);
+      const auto deal = [this, verb, by_another, pair, calls] {
+        executor_.go_to(by_another ? in_company() : way_);
+        const std::vector<Action> tries = rivals_first(verb, by_another);
+        const bool is_cut = random_.one_in(4);
+        const bool came_off = std::ranges::any_of(tries, [&](const Action& sequel) {
+          return sequel.verb == verb && executor_.step({sequel});
+        });
+        context_.corpus.rates.note(came_off, Topic::comes_off, pair);
+        if (!came_off) return;
+        const Script longer = executor_.script();
+        restart(executor_);
+        if (!is_cut) return;
+        const CallPoint point = random_.pick(points_in(calls));
+        play_struck(longer, {fault_action(info_, FaultVerb::fail, point.call, point.after)});
+        carry_on();
+      };
+      blows.push_back({pair, weight_of_a_sequel, deal, {pair}});
+    }
+  }
+}
+
+// The store may come to have it under both of its owners.
+void Mutation::store_what_changed_hands() {
+  const Action grasp = executor_.last_accepted(1).front().action;
+  if (executor_.memory().last_yield == executor_.ticks() && names_a_thing(info_.verbs[grasp.verb]))
+    try_each_use(thing_in(grasp, info_), grasp.player, [&] { restart(executor_); });
+}
+
+std::size_t Mutation::usual_calls(std::uint32_t verb) const {
+  const Rate calls = context_.corpus.rates.of(Topic::calls, verb);
+  return calls.tries == 0 ? 0 : (calls.hits + calls.tries - 1) / calls.tries;
+}
+
+// What a fault has left behind may show only when the player tries again, at the next write, or at
+// the next start.
+void Mutation::carry_on() {
+  if (random_.one_in(2)) {
+    const auto taste = [&](std::uint32_t verb) {
+      return usual_calls(verb) == 0 ? 0.01
+                                    : 1.05 - context_.corpus.rates.chance(Topic::moves_goods, verb);
+    };
+    for (int left = tries_to_store; left > 0; --left) {
+      const Action action = generator_.guess(cause().player, taste).action;
+      if (!generator_.shies_from(action) && executor_.step({action})) break;
+    }
+  }
+  if (random_.one_in(2)) executor_.step({cause()});
   if (random_.one_in(3)) {
     for (const TimedAction& timed : last_deeds(way_, 4)) executor_.step({timed.action});
   }
   restart(executor_);
-}
-
-// The target is held at each point while the rival plays, and then the other way round.
-void Mutation::overlap(const Script& way, const Action& rival) {
-  const Script before = until(way, way.actions.back().tick);
-  const Action& target = way.actions.back().action;
-  for (const auto& [first, second] : {std::pair(target, rival), std::pair(rival, target)}) {
-    executor_.go_to(before);
-    if (!executor_.step({first})) return;
-    std::vector<CallPoint> points = points_in(calls_of_the_first(executor_).size());
-    // Between two calls, one hold is as good as the other.
-    std::erase_if(points, [](CallPoint point) { return !point.after && point.call > 1; });
-    shuffle(points, random_);
-    for (const CallPoint point : points) {
-      executor_.go_to(before);
-      executor_.step({first, fault_action(info_, FaultVerb::hold, point.call, point.after)});
-      const bool is_accepted = executor_.step({second});
-      if (rival == target && random_.one_in(2)) wait_for_calls(context_);
-      if (random_.one_in(3)) restart(executor_);
-      release_all(executor_);
-      restart(executor_);
-      if (!is_accepted && random_.one_in(2)) break;
-    }
-    if (rival == target) return;
-  }
-}
-
-// The usual rivals, and the last actions of other targets.
-std::vector<Action> Mutation::neighbours(std::uint32_t player) {
-  std::vector<Action> all;
-  std::vector<Entry> known = context_.corpus.landmarks(target_family);
-  shuffle(known, random_);
-  known.resize(std::min(known.size(), most_known_neighbours));
-  for (const Entry& entry : known) {
-    const Script script = entry.script();
-    if (!script.actions.empty() && script.actions.back().action.player == player)
-      all.push_back(script.actions.back().in_run_with(executor_.run().origins()));
-  }
-  for (Guess& guess : rivals(player)) {
-    if (!contains(all, guess.action)) all.push_back(std::move(guess.action));
-  }
-  return all;
 }
 
 }  // namespace cairn::explore

@@ -150,10 +150,10 @@ Mutation::Mutation(const Context& context, const News& target)
 }
 
 void Mutation::apply(Strategy mutator) {
-  constexpr std::array mutators{&Mutation::race,        &Mutation::interrupt,     &Mutation::again,
-                                &Mutation::vary_values, &Mutation::repeat,        &Mutation::fill,
-                                &Mutation::wait,        &Mutation::add_a_partner, &Mutation::splice,
-                                &Mutation::strike};
+  constexpr std::array mutators{
+      &Mutation::race,   &Mutation::interrupt,     &Mutation::again, &Mutation::vary_values,
+      &Mutation::repeat, &Mutation::fill,          &Mutation::wait,  &Mutation::add_a_partner,
+      &Mutation::splice, &Mutation::try_constants, &Mutation::strike};
   if (way_.actions.empty()) return;
   generator_.change_temper();
   (this->*mutators.at(static_cast<std::size_t>(mutator) -
@@ -359,10 +359,45 @@ void Mutation::recast() {
   }
 }
 
+// Another player prepares as the first did, with things of their own, and then reaches for the
+// thing that the target names: to pick it up, buy it or accept it.
+void Mutation::hand_over(const std::function<void()>& then) {
+  if (!names_a_thing(info_.verbs[cause().verb]) || way_.actions.size() > longest_prelude) return;
+  const Value thing = thing_in(cause(), info_);
+  const std::vector<std::uint32_t> all = executor_.cast().players;
+  for (const std::uint32_t other : std::span(all).first(std::min(all.size(), few_players - 1))) {
+    if (other == cause().player) continue;
+    Script prelude;
+    for (TimedAction timed : std::span(way_.actions).first(way_.actions.size() - 1)) {
+      if (timed.action.player != cause().player) continue;
+      std::tie(timed.tick, timed.action.player) = std::pair(prelude.ticks++, other);
+      prelude.actions.push_back(std::move(timed));
+    }
+    executor_.go_to(way_);
+    imitate(context_, prelude);
+    try_each_use(thing, other, then);
+  }
+}
+
+// From here, and each in a tick of its own: the verbs that can name it, and those that need no
+// argument.
+void Mutation::try_each_use(const Value& thing, std::uint32_t player,
+                            const std::function<void()>& then) {
+  const Script way = executor_.script();
+  for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
+    if (!names_a_thing(info_.verbs[verb]) && !info_.verbs[verb].args.empty()) continue;
+    if (executor_.script().actions.size() > way.actions.size()) executor_.go_to(way);
+    if (generator_.play(
+            {{aimed_at(thing, generator_.guess_at(verb, player).action, info_.verbs[verb])}}))
+      then();
+  }
+}
+
 // A second player does all that the first does, or takes over at some point, or they both handle
 // the thing.
 void Mutation::add_a_partner() {
   recast();
+  hand_over([] {});
   const Script way = in_company();
   const std::uint32_t leader = players_.front();
   if (players_.size() < 2) return;

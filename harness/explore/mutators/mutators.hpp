@@ -2,6 +2,7 @@
 // a transfer that something got in the way of, or that was made with an odd value, or too often.
 #pragma once
 
+#include "harness/explore/mutators/blows.hpp"
 #include "harness/explore/stages/stages.hpp"
 #include "harness/explore/strategies.hpp"
 
@@ -22,7 +23,6 @@ class Mutation {
   void interrupt();
   void again();
   void vary_values();
-  std::vector<Action> with_constants(const Action& action);
   Rivals rivals(std::uint32_t player);
   bool play_some(Rivals& rivals, const std::vector<Action>& before,
                  const std::vector<Action>& after);
@@ -37,20 +37,36 @@ class Mutation {
   bool fill_up(std::uint32_t player);
   void wait();
   void recast();
+  void hand_over(const std::function<void()>& then);
+  void try_each_use(const Value& thing, std::uint32_t player, const std::function<void()>& then);
   void add_a_partner();
   void splice();
   void intrude(const Script& other);
 
-  // With a failed call, a held action or a restart, in faults.cpp.
+  // With the constants of the game's source, in constants.cpp.
+  void try_constants();
+  void follow_constants(const Script& way, const Action& action, int depth);
+  std::vector<Action> odd_ones_out(const Script& way, std::span<const Action> variants);
+
+  // With a failed call or a restart, in faults.cpp.
   void strike();
-  void strike_alone();
-  void strike_the_next_save();
-  void contend();
-  void strike_beside_others();
-  void sweep(const Script& way);
-  void overlap(const Script& way, const Action& rival);
-  void carry_on(const Action& struck);
-  std::vector<Action> neighbours(std::uint32_t player);
+  void add_sweeps(Blows& blows, const std::vector<std::string>& calls);
+  void add_faults(Blows& blows, const Script& way, const std::vector<std::string>& calls);
+  void add_faults_in_saves(Blows& blows);
+  void add_sequels(Blows& blows);
+  void store_what_changed_hands();
+  std::vector<std::string> play_struck(const Script& way, std::vector<Action> faults);
+  std::vector<std::string> play_struck_here(const Script& way, std::vector<Action> faults);
+  void carry_on();
+  std::size_t usual_calls(std::uint32_t verb) const;
+
+  // With a held action, in overlaps.cpp.
+  void add_overlaps(Blows& blows, std::size_t calls);
+  void hold_it(CallPoint point, std::uint32_t verb, bool by_another);
+  bool hold_a_rival(CallPoint point, std::uint32_t verb, bool by_another);
+  void hold_a_deed(const TimedAction& deed, CallPoint point);
+  void end_the_holds();
+  std::vector<Action> rivals_first(std::uint32_t verb, bool by_another);
 
   // The way with a second player at hand, if one can be brought along.
   const Script& in_company();

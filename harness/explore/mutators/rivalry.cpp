@@ -1,11 +1,9 @@
 // The mutators that try each verb, or each telling value, at some point of the way.
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/generator/payloads.hpp"
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
-#include "sim/core/json.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -15,7 +13,6 @@ constexpr std::size_t last_steps = 4;
 constexpr Tick longest_delay = 8;  // Between an action and its effect.
 constexpr Tick longest_redoing = 64;
 constexpr Tick aftermath = 256;
-constexpr std::size_t most_constants = 48;  // For one argument at a time.
 constexpr int random_tries = 4;
 
 // Where a way ends with two players doing the same, as to close a deal.
@@ -277,50 +274,6 @@ Script Mutation::with_twice_the_goods() {
                                                                    : in_company();
 }
 
-// In each argument and each member of a payload. A text that is one already may be only a prefix.
-std::vector<Action> Mutation::with_constants(const Action& action) {
-  const Verb& verb = info_.verbs[action.verb];
-  const List& numbers = context_.corpus.constants[0];
-  const List& texts = context_.corpus.constants[1];
-  std::vector<Action> variants;
-  for (std::size_t place = 0; place < verb.args.size(); ++place) {
-    const ArgumentKind kind = verb.args[place].kind;
-    const Value own = argument_of(action, place, kind);
-    const auto add = [&](const Value& value) {
-      set_argument(variants.emplace_back(action), place, kind, value);
-    };
-    const auto next_few = [&](ArgumentKind wanted, std::size_t known) {
-      List few;
-      for (std::size_t left = std::min(known, most_constants); left > 0; --left) {
-        if (const auto constant = generator_.next_constant(
-                combine(combine(target_.feature, action.verb, place), known), wanted))
-          few.push_back(*constant);
-      }
-      return few;
-    };
-    if (kind != ArgumentKind::json) {
-      const bool is_text = kind == ArgumentKind::name;
-      for (const Value& constant : next_few(kind, (is_text ? texts : numbers).size())) {
-        add(constant);
-        if (is_text && !contains(verb.args[place].choices, own.text()) && contains(texts, own))
-          add(own.text() + constant.text());
-      }
-    } else if (!action.text(place).empty() && numbers.size() + texts.size() > 0) {
-      std::vector<std::int64_t> wholes;
-      std::vector<std::string> names;
-      for (const Value& each : next_few(ArgumentKind::integer, numbers.size())) {
-        if (each.whole()) wholes.push_back(*each.whole());
-      }
-      for (const Value& each : next_few(ArgumentKind::name, texts.size()))
-        names.push_back(each.text());
-      for (const Value& payload :
-           payload_variants(parse_json(action.text(place), verb.args[place].name), wholes, names))
-        variants.emplace_back(action).set_text(place, to_json(payload));
-    }
-  }
-  return variants;
-}
-
 // Of its own action and of those that prepare it: in their place, or beside them.
 void Mutation::vary_values() {
   std::vector<TimedAction> deeds = last_deeds(way_, last_steps + 2);
@@ -339,11 +292,10 @@ void Mutation::vary_values() {
     for (Action& variant : variants_of(timed.action, verb, executor_.lots_of(timed.action.player)))
       variants.push_back({std::move(variant)});
     for (std::size_t place = 0; place < verb.args.size(); ++place) {
-      for (const Value& word : context_.corpus.words_for(feature_of(verb.args[place].name)))
+      for (const Value& word : context_.corpus.words_for(dictionary_key(verb.args[place])))
         set_argument(variants.emplace_back(Guess{timed.action}).action, place,
                      verb.args[place].kind, word);
     }
-    for (Action& variant : with_constants(timed.action)) variants.push_back({std::move(variant)});
     shuffle(variants, random_);
     if (is_its_own || timed.tick == last_other) {
       try_each(variants, way_, timed.tick, [&] {

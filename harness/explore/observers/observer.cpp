@@ -12,7 +12,6 @@
 namespace cairn::explore {
 namespace {
 
-constexpr Feature code_family = feature_of("code");
 constexpr Tick least_timer = 8;  // What comes sooner after an action is its effect.
 constexpr Tick least_telling_wait = 32;
 constexpr Tick ticks_that_cost_a_milestone = 48;
@@ -131,7 +130,7 @@ void Observer::hear(const Step& step, const TestRun& run) {
   if (yields) memory.last_yield = ticks_;
   hear_actions(step, run.info(), moves_goods);
   hear_events(step, run.info());
-  hear_calls(step);
+  count_calls(step);
   if (yields && memory.idle_ticks >= least_timer) memory.last_timer = ticks_;
   hear_target(step, run.info(), stock);
   if (corpus_.follows_code) hear_code(step);
@@ -188,37 +187,22 @@ void Observer::hear_code(const Step& step) {
   }
   if (fresh == 0) return;
   last_new_code = ticks_;
-  note(code_family, fresh);
-  if (!last_target_ || last_target_->ticks != ticks_ ||
-      std::ranges::any_of(news, [&](const News& each) {
-        return each.ticks == ticks_ && each.family == target_family;
-      }))
-    return;
-  note_in_all_eras({.family = target_family,
-                    .feature = fresh | 1U,
-                    .verb = last_target_->verb,
-                    .target = fresh | 1U,
+  const bool has_a_cause = last_target_ && last_target_->ticks == ticks_;
+  note_in_all_eras({.family = code_family,
+                    .feature = fresh,
+                    .verb = has_a_cause ? last_target_->verb : 0,
+                    .target = has_a_cause ? last_target_->target : 0,
                     .yields = memory.last_yield == ticks_});
 }
 
-// An action that takes a new way through the store is a target, even if it moves no goods.
-void Observer::hear_calls(const Step& step) {
+void Observer::count_calls(const Step& step) {
   const auto& places = step.events.calls.places;
   for (std::size_t i = 0; i < places.size() && !on_known_ground; ++i) {
-    if (places[i].empty()) continue;
+    if (places[i].empty() || (i < step.actions.size() && !step.accepted(i))) continue;
     i < step.actions.size()
         ? corpus_.rates.note(places[i].size(), Topic::calls, step.actions[i].verb)
         : corpus_.rates.note(places[i].size(), Topic::calls);
   }
-  if (step.actions.size() != 1 || !step.events.rejected().empty() || places.empty() ||
-      places.front().empty() || step.actions.front().player == 0 || step.events.calls.held > 0)
-    return;
-  const Feature verb = step.actions.front().verb + 2;
-  Feature target = verb;
-  for (const std::string& place : std::set(places.front().begin(), places.front().end()))
-    target = combine(target, feature_of(place)) | 1U;
-  note_in_all_eras(
-      {.family = target_family, .feature = target, .verb = verb, .target = target, .yields = true});
 }
 
 void Observer::hear_thing(const Action& action, std::size_t place, bool moves_goods) {
@@ -383,6 +367,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   }
   for (const LedgerEntry& entry : step.events.ledger()) parts.insert(sort_of(entry.source));
   if (parts.empty()) parts.insert(situations_now_);
+  const std::size_t parts_of_goods = parts.size();
   if (const auto& places = step.events.calls.places; cause != nullptr && !places.empty()) {
     for (const std::string& place : places[static_cast<std::size_t>(cause - step.actions.data())])
       parts.insert(feature_of(place));
@@ -404,7 +389,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   const Feature target = combine(verb, past, holders.size() > 1, sum_of(parts)) | 1U;
   if (cause != nullptr) last_target_ = {.ticks = ticks_, .verb = verb, .target = target};
   const std::size_t known = news.size();
-  const bool yields = memory.last_yield == ticks_;
+  const bool yields = memory.last_yield == ticks_ || parts.size() > parts_of_goods;
   note_in_all_eras({.family = target_family,
                     .feature = target,
                     .verb = verb,
@@ -424,8 +409,8 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   if (is_the_target_itself) news.resize(known + 1);
 }
 
-// Whether another player has had a hand in the things that it names, or the chests and piles that
-// it touches, and whether such a thing was altered.
+// Whether another player has had a hand in the things that it names or moves, or the chests and
+// piles that it touches, and whether such a thing was altered.
 Feature Observer::past_of(const Action& action, const GameInfo& info, const Stock* stock) {
   bool is_shared = false;
   bool is_altered = false;
@@ -441,6 +426,9 @@ Feature Observer::past_of(const Action& action, const GameInfo& info, const Stoc
   }
   for (const auto& [holder, lot, before] :
        stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
+    if (const auto thing = memory.things.find(lot.goods.id.whole().value_or(-1));
+        thing != memory.things.end())
+      is_shared = is_shared || thing->second.is_shared;
     if (owners.is_a_players(holder) || !lot.id.empty() || memory.holders.size() > most_lots)
       continue;
     History& history = memory.holders[feature_of(holder)];

@@ -78,7 +78,7 @@ class Observer {
   bool hear_situations(const Situations& reached);
   void hear_actions(const Step& step, const GameInfo& info, bool moves_goods);
   void hear_code(const Step& step);
-  void hear_calls(const Step& step);
+  void count_calls(const Step& step);
   void hear_thing(const Action& action, std::size_t place, bool moves_goods);
   void hear_events(const Step& step, const GameInfo& info);
   void hear_goods(const Step& step, const Stock& stock);

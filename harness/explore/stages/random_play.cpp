@@ -17,6 +17,7 @@ constexpr Tick longest_far_gain = 256;
 constexpr std::size_t most_ways_before_a_wait = 24;
 constexpr int long_repeat = 40;
 constexpr int most_repairs = 4;
+constexpr std::size_t most_own_things_tried = 2;
 constexpr std::int64_t quick_tick_ns = 100'000'000;
 
 // Between two actions. Where ticks are quicker than people, most have none.
@@ -49,6 +50,21 @@ bool answer(const Context& context, const Action& action) {
     return accepted;
   }
   return false;
+}
+
+// In place of a thing that is another player's. The newest comes first.
+bool play_on_an_own_thing(const Context& context, const Action& action) {
+  const GameInfo& info = context.executor.info();
+  if (!names_a_thing(info.verbs[action.verb])) return false;
+  std::vector<Action> variants;
+  for (const Lot& lot : context.executor.lots_of(action.player)) {
+    if (lot.id.empty()) continue;
+    if (lot.goods.id == thing_in(action, info)) return false;
+    variants.insert(variants.begin(), aimed_at(lot.goods.id, action, info.verbs[action.verb]));
+  }
+  variants.resize(std::min(variants.size(), most_own_things_tried));
+  return std::ranges::any_of(variants,
+                             [&](const Action& each) { return context.executor.step({each}); });
 }
 
 void wander_until(const Context& context, Tick end) {
@@ -189,7 +205,7 @@ void imitate(const Context& context, const Script& script, Tick begin) {
     if (timed.tick < begin) continue;
     executor.wait(timed.tick - std::exchange(last, timed.tick) - 1);
     const Action action = timed.in_run_with(executor.run().origins());
-    bool accepted = executor.step({action});
+    bool accepted = executor.step({action}) || play_on_an_own_thing(context, action);
     for (int left = most_repairs;
          !accepted && left > 0 && !executor.info().verbs[action.verb].args.empty() &&
          !(corpus.gait && corpus.gait->is_a_step(action.verb));

@@ -9,6 +9,8 @@ var (
 	served atomic.Pointer[Life]
 	// HasStore is set once a database has been wrapped.
 	HasStore atomic.Bool
+	// Runs counts the starts that are no restarts.
+	Runs atomic.Int64
 
 	resources sync.Map
 
