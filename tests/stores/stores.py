@@ -9,12 +9,14 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,6 +67,15 @@ def verdict_of(log: str, game: str) -> str:
     return str(result["property"] or result["verdict"])
 
 
+def always_fails(log: str, broken: str, game: str, times: int) -> bool:
+    copies = Path(log).parent / "copies"
+    copies.mkdir()
+    for number in range(times):
+        shutil.copy(log, copies / f"{number}.cairn")
+    results = cairn("replay", str(copies), "--exec", game, "--jobs", "1")["results"]
+    return [result["property"] for result in results] == [broken] * times
+
+
 def script_shows(bug: StoreBug, folder: Path) -> bool:
     def play(game: str) -> str:
         script, log = STORES / "scripts" / bug.game / f"{bug.name}.jsonl", str(folder / "log.cairn")
@@ -97,21 +108,23 @@ def campaign(options: argparse.Namespace, game: str, seed: int, seconds: float,
 
 def find(options: argparse.Namespace, bug: StoreBug, seed: int, folder: Path) -> Finding | None:
     for failure in campaign(options, bug.command(), seed, options.time, folder)["failures"]:
-        always_fails = all(verdict_of(failure["log"], bug.command()) == failure["property"]
-                           for _ in range(options.replays))
-        return Finding(failure["seconds"], failure["actions"], always_fails,
+        return Finding(failure["seconds"], failure["actions"],
+                       always_fails(failure["log"], failure["property"], bug.command(),
+                                    options.replays),
                        becomes_a_test(failure["log"], bug))
     return None
 
 
-def finds_bugs(options: argparse.Namespace, bugs: list[StoreBug], folder: Path) -> bool:
+def finds_bugs(options: argparse.Namespace, bugs: list[StoreBug], folder: Path,
+               pool: ThreadPoolExecutor) -> bool:
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     print(f"| game | bug | shortest | found of {len(seeds)} | s | shrunk to "
           f"| fail {options.replays} times of {options.replays} | become tests |")
     print("| --- " * 8 + "|")
     findings = []
-    for bug in bugs:
-        found = [each for seed in seeds if (each := find(options, bug, seed, folder))]
+    under_way = [[pool.submit(find, options, bug, seed, folder) for seed in seeds] for bug in bugs]
+    for bug, futures in zip(bugs, under_way):
+        found = [each for future in futures if (each := future.result())]
         figures = [f"{statistics.median(each.seconds for each in found):.1f}",
                    str(statistics.median_high(each.actions for each in found)),
                    str(sum(each.always_fails for each in found)),
@@ -119,7 +132,9 @@ def finds_bugs(options: argparse.Namespace, bugs: list[StoreBug], folder: Path) 
         print(f"| {bug.game} | {bug.name} | {bug.actions} | {len(found)} | {' | '.join(figures)} |",
               flush=True)
         findings += found
-    print(f"\nfound: {len(findings)} of {len(bugs) * len(seeds)}")
+    print(f"\nfound: {len(findings)} of {len(bugs) * len(seeds)}, in a median of",
+          f"{statistics.median([each.seconds for each in findings] or [0]):.1f} s and at most",
+          f"{max((each.actions for each in findings), default=0)} actions")
     return (len(findings) >= 0.9 * len(bugs) * len(seeds)
             and all(each.always_fails and each.is_a_test for each in findings))
 
@@ -154,11 +169,15 @@ def measure(options: argparse.Namespace, folder: Path) -> bool:
     if options.check:
         return all([script_shows(bug, folder) for bug in bugs])
     parts, results = options.only or PARTS, []
-    if "bugs" in parts:
-        results.append(finds_bugs(options, bugs, folder))
-    if "correct" in parts:
-        results += [raises_no_alarm(options, StoreBug(game, SOURCES[game]), folder)
-                    for game in sorted({bug.game for bug in bugs})]
+    games = [StoreBug(game, SOURCES[game]) for game in sorted({bug.game for bug in bugs})]
+    pool = ThreadPoolExecutor(options.side_by_side)
+    try:
+        if "bugs" in parts:
+            results.append(finds_bugs(options, bugs, folder, pool))
+        if "correct" in parts:
+            results += pool.map(lambda game: raises_no_alarm(options, game, folder), games)
+    finally:
+        pool.shutdown(cancel_futures=True)
     if "speed" in parts:
         results.append(faults_are_cheap(options, folder))
     return all(results)
@@ -174,6 +193,7 @@ def read_options() -> argparse.Namespace:
     flags.add_argument("--first-seed", type=int, default=1)
     flags.add_argument("--time", type=float, default=60, help="seconds for a campaign")
     flags.add_argument("--correct-time", type=float, default=600, help="and for a correct game's")
+    flags.add_argument("--side-by-side", type=int, default=1, help="campaigns at once")
     flags.add_argument("--replays", type=int, default=100, help="of each finding")
     flags.add_argument("--flags", default="", help="for `cairn fuzz`, as in --flags='--no-bots'")
     flags.add_argument("--keep", type=Path, help="a folder to keep the findings in")
