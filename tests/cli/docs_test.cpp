@@ -22,30 +22,30 @@ const std::string run_steps =
 class Docs : public CommandTest, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Docs, TheCommandsOfAWalkthroughWork) {
-  must(commands_in("docs/" + GetParam() + ".md") + " > steps.sh");
+  const std::string page = "docs/" + GetParam() + ".md";
+  must(commands_in(page) + " > steps.sh");
   EXPECT_THAT(read("steps.sh"), HasSubstr("cairn "));
-  exits(0, run_steps);
+  const std::string shown = must(blocks("console", page)).out;
+  EXPECT_THAT(exits(0, run_steps), HasSubstr(shown));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Docs,
                          testing::Values("reproducing-a-bug", "regression-tests", "checking-parity",
-                                         "goods", "comparing-builds", "first-bug"));
+                                         "comparing-builds", "first-bug"));
 
 using Examples = CommandTest;
 
-TEST_F(Examples, TheReadmesGameGivesTheReportThatItShows) {
+TEST_F(Examples, TheReadmesGameMintsOre) {
   must(blocks("python", "README.md") + " > camp.py");
-  const std::string command = must(blocks("console", "README.md") + " | sed -n '1s/^..//p'").out;
-  const std::string shown = must(blocks("console", "README.md") + " | sed 1,2d").out;
-  EXPECT_THAT(shown, HasSubstr("goods_conserved"));
-  EXPECT_THAT(exits(1, fmt::format("PYTHONPATH={} {}", source_path("adapters/python"), command)),
-              HasSubstr(shown));
+  must("grep -oP '^`\\Kcairn fuzz[^`]*' " + source_path("README.md") + " > steps.sh");
+  EXPECT_THAT(exits(1, run_steps),
+              AllOf(HasSubstr("player 1 give to=1"), HasSubstr("1 ore came from nowhere")));
 }
 
 TEST_F(Examples, TheTellersTwoWritesAreFoundMendedAndKeptAsATest) {
-  must(blocks("python", "docs/faults.md") + " > teller.py");
-  must(commands_in("docs/faults.md") + " > steps.sh");
-  EXPECT_THAT(exits(0, run_steps), HasSubstr(must(blocks("console", "docs/faults.md")).out));
+  must(blocks("python", "docs/database.md") + " > teller.py");
+  must(commands_in("docs/database.md") + " > steps.sh");
+  EXPECT_THAT(exits(0, run_steps), HasSubstr(must(blocks("console", "docs/database.md")).out));
 }
 
 TEST_F(Examples, ALinkedGameThatIsBuiltForItHasCoverage) {
