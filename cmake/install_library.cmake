@@ -9,8 +9,6 @@ foreach(header IN LISTS public_headers)
   file(WRITE ${PROJECT_BINARY_DIR}/include/cairn/${installed} "${text}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 endforeach()
-# Programs may include this one by an older path.
-file(CONFIGURE OUTPUT include/cairn/harness/invariants/checker.hpp CONTENT "#include \"cairn/harness/kit/checker.hpp\"\n")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/cairn TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cairn)
