@@ -1,4 +1,5 @@
 #include "harness/replay/verify.hpp"
+#include "harness/checks/restrike.hpp"
 #include "harness/checks/run_tests.hpp"
 #include "harness/checks/test_run.hpp"
 #include "harness/compare/pack_changes.hpp"
@@ -28,6 +29,7 @@ class Verifier {
         game_(todays_data_ ? load_game(kit(), *todays_data_)
                            : games.game_of(log_.header(), log_.name())),
         deep_(check_deeply()),
+        restruck_(strike_elsewhere()),
         // Reasons for rejections cost time, and matter where those are the question.
         playback_(log_, game_,
                   uses_other_data_ || guarding_ || how.update != Update::none ? Detail::all
@@ -106,7 +108,8 @@ class Verifier {
   std::optional<Violation> violation() const {
     const bool counts =
         deep_ && deep_->failure && (deep_->deep || deep_->failure->property == "stated_odds");
-    return checks_.findings().violation || !counts ? checks_.findings().violation : deep_->failure;
+    if (checks_.findings().violation) return checks_.findings().violation;
+    return counts ? deep_->failure : restruck_ ? restruck_->failure : std::nullopt;
   }
 
   TestCase test_case(const LoadedGame& game) const {
@@ -126,6 +129,15 @@ class Verifier {
     options.may_pause = options.may_pause || contains(how_.required, "same_at_another_time");
     return run_test(scripted_test(game_, test.start, test.script, {options, Invariants::none}),
                     games_.workers());
+  }
+
+  std::optional<TestResult> strike_elsewhere() const {
+    const bool is_a_test =
+        guarding_ && (guarding_->guard().accepted || how_.update != Update::none);
+    if (!is_a_test || !game_.rules().edge().fallible || how_.invariants == Invariants::none ||
+        !can_reread(path_))
+      return std::nullopt;
+    return restrike(guarding_->guard(), game_, test_case(game_), games_.workers());
   }
 
   void note_rejection_changes(const Step& step) {
@@ -245,6 +257,7 @@ class Verifier {
           check.status == CheckStatus::failed)
         record(checks, check);
     }
+    for (const CheckResult& check : restruck_ ? restruck_->checks : Checks()) record(checks, check);
   }
 
   std::string next_command(const Report& report) const {
@@ -273,7 +286,9 @@ class Verifier {
   std::optional<std::string> todays_data_;
   bool uses_other_data_;
   LoadedGame game_;
-  std::optional<TestResult> deep_;  // Before the playback, which starts a sim in this process.
+  // These two come before the playback, which starts a sim in this process.
+  std::optional<TestResult> deep_;
+  std::optional<TestResult> restruck_;
   Playback playback_;
   RunChecks checks_;
   std::vector<std::string> rejection_changes_;
