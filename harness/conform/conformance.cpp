@@ -31,7 +31,8 @@ struct Transcript {
   std::vector<std::string> step_replies;
 };
 
-void add_offers(Conformance& report, const Greeting& greeting, bool gives_hashes) {
+void add_offers(Conformance& report, const Greeting& greeting, const Edge& edge,
+                bool gives_hashes) {
   const GameInfo& info = greeting.info;
   const auto add = [&](bool has, std::string name, std::string unlocks) {
     (has ? report.offered : report.could_offer).push_back({std::move(name), std::move(unlocks)});
@@ -56,8 +57,8 @@ void add_offers(Conformance& report, const Greeting& greeting, bool gives_hashes
   add(!greeting.situations.empty(), "situations",
       "a report of the risky moments that fuzzing never reached");
   add_ability("suggest", "`record --bots`, and your bot as a move of the explorer's");
-  add(greeting.edge.restart, "restart",
-      "checks for goods that a crash of the server gains or loses");
+  add(edge.fallible, "fallible", "failed calls of your store, and with `concurrent` races");
+  add(edge.restart, "restart", "checks for goods that a crash of the server gains or loses");
   add_ability("coverage", "the lines that never ran, and a search that aims at them");
   add_ability("world", "fuzzing under varied setups and packs");
   add_ability("observe", "parity of all that a client sees");
@@ -74,7 +75,10 @@ class Examiner {
   Conformance try_everything(const std::optional<Files>& pack) {
     const auto hello =
         attempt("hello", "answer hello with a declaration, on one line, and flush it", [&] {
-          Link link(launch_, game_, workers_, listener_);
+          // A library offers coverage only when it is asked for.
+          Launch covered = launch_;
+          covered.cover = "";
+          Link link(covered, game_, workers_, listener_);
           read_greeting(link.greet());
           return Outcome{link.greet(), 1};
         });
@@ -111,7 +115,7 @@ class Examiner {
       if (!hashes && probe.is_a_ground) return skip_the_rest(rest.subspan(1));
       gives_hashes = gives_hashes || (hashes && hashes->flag());
     }
-    add_offers(report_, greeting, gives_hashes);
+    add_offers(report_, greeting, game.rules().edge(), gives_hashes);
     return report_;
   }
 

@@ -10,6 +10,16 @@ namespace {
 
 constexpr std::size_t most_holders_named = 8;
 
+// A count that is negative or not whole is in no total.
+std::string as_listed(const Stock& stock, const std::string& holder, Total total,
+                      const std::function<bool(const Lot&)>& is_meant) {
+  std::string sum = fmt::format("{}", total);
+  if (!stock.unsound() || stock.unsound()->holder != holder) return sum;
+  const Goods& odd = stock.unsound()->goods.front();
+  if (sound_count(odd) || !is_meant({likeness_of(odd), id_key(odd.id), 0, Goods(odd)})) return sum;
+  return total == 0 ? to_text(odd.count) : fmt::format("{} and {}", sum, to_text(odd.count));
+}
+
 // Who has the goods that `is_meant`, and had them before this tick: those who changed first.
 std::string who_holds(const Stock& stock, const std::function<bool(const Lot&)>& is_meant) {
   std::map<std::string, Total> more;
@@ -25,7 +35,8 @@ std::string who_holds(const Stock& stock, const std::function<bool(const Lot&)>&
   std::vector<std::string> parts;
   parts.reserve(more.size() + now.size());
   for (const auto& [holder, change] : more)
-    parts.push_back(fmt::format("{}: {} -> {}", holder, now[holder] - change, now[holder]));
+    parts.push_back(fmt::format("{}: {} -> {}", holder, now[holder] - change,
+                                as_listed(stock, holder, now[holder], is_meant)));
   for (const auto& [holder, count] : now) {
     if (!more.contains(holder)) parts.push_back(fmt::format("{}: {}", holder, count));
   }

@@ -46,6 +46,14 @@ std::string holders_in_words(const Stock& stock) {
   return parts.empty() ? "all as before" : abridge(join(parts, "; "), most_words);
 }
 
+Value notes_on_a_restart(const Unsettled& ticks, std::string_view if_meant) {
+  Value notes = Object{{"held", holders_in_words(ticks.stock)}};
+  ticks.end > ticks.begin
+      ? notes.set("to mend", "make the writes of the action that was cut one transaction")
+      : notes.set("if meant", if_meant);
+  return notes;
+}
+
 // With one for whatever they do not explain.
 std::vector<LedgerEntry> entries_of(const WholePlay& whole) {
   std::vector<LedgerEntry> entries = whole.entries;
@@ -172,7 +180,7 @@ void FaultBooks::check_restart(const Unsettled& ticks, std::span<const LedgerEnt
     const auto is_certain = [&](const LotChange& change) {
       return is_durable(change.holder) && !doubted_holders_.contains(change.holder);
     };
-    check_gains(stock, since_the_start, findings);
+    check_gains(ticks, since_the_start, findings);
     if (!has_cut || ticks.verbs.size() < 2)
       check_losses(ticks, its_own, changes_in(whole.stock), findings);
     std::ranges::copy(its_own, std::back_inserter(cut));
@@ -208,7 +216,8 @@ void FaultBooks::clear_up_doubts(const PlayWhole& play_whole) {
   }
 }
 
-void FaultBooks::check_gains(const Stock& stock, const Totals& change, Findings& findings) {
+void FaultBooks::check_gains(const Unsettled& ticks, const Totals& change, Findings& findings) {
+  const Stock& stock = ticks.stock;
   if (const std::string& id = stock.doubled_id(); !id.empty()) {
     std::vector<std::string> holders;
     for (const auto& [holder, lots] : stock.holders()) {
@@ -227,8 +236,7 @@ void FaultBooks::check_gains(const Stock& stock, const Totals& change, Findings&
                  fmt::format("after the restart there is {} than at the start, which no choice of "
                              "entries, kept or undone whole, explains",
                              change_in_words(change)),
-                 Object{{"held", holders_in_words(stock)},
-                        {"if meant", "have the game enter what it makes as it starts again"}});
+                 notes_on_a_restart(ticks, "have the game enter what it makes as it starts again"));
 }
 
 // A holder that is not durable may have given back what it had from one that is.
@@ -252,9 +260,8 @@ void FaultBooks::check_losses(const Unsettled& ticks, std::span<const LedgerEntr
         "nothing_lost_by_restart",
         fmt::format("{} is durable, but has {} after the restart", holder,
                     change_in_words({{likeness, more}})),
-        Object{{"held", holders_in_words(ticks.stock)},
-               {"if meant",
-                "name as `durable` only the holders that are stored when an action ends"}});
+        notes_on_a_restart(
+            ticks, "name as `durable` only the holders that are stored when an action ends"));
   }
 }
 

@@ -46,7 +46,7 @@ class FaultBooks {
   bool is_durable(const std::string& holder) const;
   void check_atomicity(const Unsettled& ticks, const WholePlay& whole, bool only_durable,
                        Findings& findings);
-  void check_gains(const Stock& stock, const Totals& change, Findings& findings);
+  void check_gains(const Unsettled& ticks, const Totals& change, Findings& findings);
   void check_losses(const Unsettled& ticks, std::span<const LedgerEntry> its_own,
                     const Changes& of_the_whole, Findings& findings);
   void blame_a_part(const Unsettled& ticks, std::span<const LedgerEntry> whole, Findings& findings);
