@@ -32,6 +32,7 @@ constexpr Feature lengths = weights_by_length.size();
 constexpr double weight_of_milestones = 16;
 constexpr double weight_of_a_variant = 0.05;
 constexpr double weight_of_a_past = 3;
+constexpr std::uint64_t usual_acceptances = 64;
 constexpr double weight_without_a_yield = 0.05;
 
 Feature length_class(Tick ticks) {
@@ -324,6 +325,10 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
         // These two go back for each try.
         const bool wants_short_ways = mutator == Strategy::faults || mutator == Strategy::constants;
         const auto length = static_cast<double>(news.length);
+        // Random play has had many chances at a verb that is often accepted.
+        const std::uint64_t accepted =
+            news.verb > 1 ? rates.of(Topic::accepted, news.verb - 2).hits : usual_acceptances;
+        const double commonness = std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
         return (news.family == target_family ||
                         (news.family == code_family && mutator == Strategy::constants)
                     ? 1
@@ -333,7 +338,7 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                 : news.yields || needs_no_yield ? 1
                                                 : weight_without_a_yield) /
                (squared(0.25 + times) * squared(0.3 + times_on_its_verb) *
-                (wants_short_ways ? squared(6 + length) : 128 + length));
+                (wants_short_ways ? squared(6 + length) : (128 + length) * commonness));
       });
   return entry.news.target != 0 ? std::optional(entry) : std::nullopt;
 }

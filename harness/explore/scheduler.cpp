@@ -10,12 +10,13 @@ namespace {
 constexpr std::array shares{/*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0,
                             /*deepen*/ 4.0, /*gather*/ 16.0,
                             /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 15.0,
-                            /*race*/ 10.0,  /*interrupt*/ 8.0, /*again*/ 6.0,
+                            /*race*/ 16.0,  /*interrupt*/ 8.0, /*again*/ 6.0,
                             /*values*/ 5.0, /*repeat*/ 6.0,
                             /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0,
                             /*splice*/ 4.0, /*constants*/ 4.0, /*faults*/ 150.0,
                             /*trim*/ 9.0,   /*exchanges*/ 3.0};
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.
+constexpr std::int64_t steps_before_the_first_fault = 96;
 constexpr std::int64_t least_allowance = 512;
 constexpr std::int64_t most_allowance = 20'000;
 constexpr std::int64_t turns_in_all_so_far = 3;
@@ -46,7 +47,7 @@ bool Scheduler::is_within_its_share(Strategy strategy) const {
 Strategy Scheduler::next() const {
   Strategy best = Strategy::random;
   // A game with a store is slow, so faults do not wait until all the others have had a turn.
-  for (const Strategy urgent : {Strategy::chaos, Strategy::faults}) {
+  for (const Strategy urgent : {Strategy::faults, Strategy::chaos}) {
     if (steps_per_share(urgent) < fair_steps_per_share()) return urgent;
   }
   for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -66,8 +67,9 @@ std::vector<Strategy> Scheduler::mutators_within_their_share() const {
 }
 
 std::int64_t Scheduler::allowance() const {
-  return std::clamp(static_cast<std::int64_t>(rates_.of(Topic::steps).hits) / turns_in_all_so_far,
-                    least_allowance, most_allowance);
+  const auto so_far = static_cast<std::int64_t>(rates_.of(Topic::steps).hits);
+  if (so_far == 0 && chosen_.has(Strategy::faults)) return steps_before_the_first_fault;
+  return std::clamp(so_far / turns_in_all_so_far, least_allowance, most_allowance);
 }
 
 void Scheduler::charge(Strategy strategy, std::int64_t steps, bool counts_in_all) {

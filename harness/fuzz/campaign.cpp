@@ -18,6 +18,8 @@ Schedule schedule_of(const PlannedRuns& planned, const Campaign& campaign) {
       .least_explorer_runs = 256 * scale,
       .most_explorer_runs = 1'024 * scale,
       .plans_only_at_first = campaign.starts_slowly || !campaign.strategies.has(Strategy::bots)};
+  // Plans deal no faults, and a game with a store may take a minute over a whole batch.
+  if (campaign.strategies.has(Strategy::faults)) period.planned_runs = 2;
   if (!planned.game.info().odds.empty())
     std::tie(period.planned_runs, period.plans_only_at_first) =
         std::pair(16 * runs_per_batch, false);

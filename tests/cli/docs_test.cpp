@@ -46,6 +46,12 @@ TEST_F(Examples, TheTellersTwoWritesAreFoundMendedAndKeptAsATest) {
   must(blocks("python", "docs/database.md") + " > teller.py");
   must(commands_in("docs/database.md") + " > steps.sh");
   EXPECT_THAT(exits(0, run_steps), HasSubstr(must(blocks("console", "docs/database.md")).out));
+  EXPECT_THAT(
+      must(
+          fmt::format("PYTHONPATH={} cairn conform --exec 'python3 teller.py' --json | jq .offered",
+                      source_path("adapters/python")))
+          .out,
+      AllOf(HasSubstr("\"fallible\""), HasSubstr("\"coverage\"")));
 }
 
 TEST_F(Examples, ALinkedGameThatIsBuiltForItHasCoverage) {

@@ -46,6 +46,21 @@ TEST_F(Faults, EachBugIsFoundShrunkAndBecomesATest) {
   }
 }
 
+TEST_F(Faults, AFixThatOnlyRenumbersTheCallsIsNoFix) {
+  exits(1, fuzz("late_writes"));
+  EXPECT_THAT(exits(1, "FAULT=two_writes faulty accept findings"),
+              AllOf(HasSubstr("the fault left 4 coin less"), HasSubstr("if moved")));
+  exits(0, "faulty accept findings && faulty replay replays --require all_or_nothing");
+  EXPECT_THAT(exits(1, "FAULT=two_writes faulty replay replays"),
+              HasSubstr("the fault left 4 coin less"));
+}
+
+TEST_F(Faults, TheFirstAreDealtWithinAFewHundredTicks) {
+  const Value report = run(fuzz("two_writes") + " --json").json();
+  EXPECT_EQ(report["failures"].list().at(0)["property"], "all_or_nothing");
+  EXPECT_LT(report["ticks"].integer(), 400);
+}
+
 TEST_F(Faults, AReportReadsAsAStory) {
   EXPECT_THAT(
       exits(1, fuzz("no_lock")),
@@ -56,6 +71,13 @@ TEST_F(Faults, AReportReadsAsAStory) {
 {"tick":0,"player":0,"do":"@restart"})");
   EXPECT_THAT(cut, AllOf(HasSubstr("held before call 2"), HasSubstr("the fault left 4 coin less"),
                          HasSubstr("player 1: coin 10 -> 6")));
+}
+
+TEST_F(Faults, AnOverdraftIsShownAsItWasListed) {
+  EXPECT_THAT(replayed(1, "overdraft", R"({"tick":0,"player":1,"do":"pay"}
+{"tick":1,"player":1,"do":"pay"}
+{"tick":2,"player":1,"do":"pay"})"),
+              HasSubstr("player 1: 2 -> -2; player 2: 18 -> 22"));
 }
 
 TEST_F(Faults, AFailedActionIsCreditedWithWhatTookEffect) {

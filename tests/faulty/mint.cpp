@@ -52,9 +52,11 @@ class MintRun final : public Run {
     std::int64_t& own = next.coins.at(action.player - 1);
     const auto write = [&] { events.fallible(index, [&] { store(next); }); };
     if (action.verb == pay) {
-      if (own < 4) return false;
+      if (own < 4 && !has_fault("overdraft")) return false;
       own -= 4;
-      if (has_fault("two_writes")) write();
+      for (int reads = has_fault("late_writes") ? 3 : 0; reads > 0; --reads)
+        events.fallible(index, [] {});
+      if (has_fault("two_writes") || has_fault("late_writes")) write();
       next.coins.at(2 - action.player) += 4;
       write();
       return true;
