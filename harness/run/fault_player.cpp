@@ -1,5 +1,7 @@
 #include "harness/run/fault_player.hpp"
 
+#include <set>
+
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
 
@@ -89,20 +91,26 @@ void FaultPlayer::tell(const Tangle& tangle, std::span<const Action> actions, co
            .cuts = tangle.restarts && (told.calls.stopped || told.calls.waiting > 0)};
   events.listen_for(told.detail());
   pass_on_all_but_rejections(told, events);
+  const auto is_met = [&](const Fault& fault) {
+    return fault.call <= std::ssize(calls[fault.action]);
+  };
+  std::set<std::size_t> held;
+  for (const Fault& fault : tangle.order.faults) {
+    if (fault.kind == FaultKind::hold && is_met(fault)) held.insert(fault.action);
+  }
+  const bool one_sleeps = told.calls.waiting > told.calls.held;  // The reply does not say which.
   std::vector<std::size_t> struck;
-  std::vector<std::size_t> held;
   for (std::size_t i = 0; i < tangle.order.faults.size(); ++i) {
-    const auto& [action, call, kind, after] = tangle.order.faults[i];
-    const bool is_met = call <= std::ssize(calls[action]);
-    if (!is_met && (!contains(held, action) || kind == FaultKind::stop)) {
+    const Fault& fault = tangle.order.faults[i];
+    if (is_met(fault)) {
+      upset.places[tangle.fault_places[i]] =
+          calls[fault.action][static_cast<std::size_t>(fault.call - 1)];
+    } else if (fault.kind == FaultKind::stop || !(held.contains(fault.action) || one_sleeps)) {
       events.reject(tangle.fault_places[i], 0, "there is no such call");
       continue;
     }
-    if (is_met)
-      upset.places[tangle.fault_places[i]] = calls[action][static_cast<std::size_t>(call - 1)];
-    (kind == FaultKind::fail ? upset.fails : upset.holds) = true;
-    struck.push_back(action);
-    if (kind == FaultKind::hold) held.push_back(action);
+    (fault.kind == FaultKind::fail ? upset.fails : upset.holds) = true;
+    struck.push_back(fault.action);
   }
   for (const auto& [place, reason] : tangle.refusals)
     events.reject(place, actions[place].player, reason);

@@ -90,6 +90,17 @@ TEST_F(Faults, AFailedActionIsCreditedWithWhatTookEffect) {
   EXPECT_THAT(exits(0, "faulty events run.cairn --text"), HasSubstr("reason=failed"));
 }
 
+TEST_F(Faults, ACallPastAHoldFailsInWhicheverOrderTheyAreListed) {
+  const std::string fail = R"({"tick":0,"player":0,"do":"@fail","call":2})";
+  const std::string hold = R"({"tick":0,"player":0,"do":"@hold","call":1})";
+  for (const std::string& faults : {fail + '\n' + hold, hold + '\n' + fail}) {
+    EXPECT_THAT(
+        replayed(1, "two_writes", R"({"tick":0,"player":1,"do":"pay"})" + ('\n' + faults) + R"(
+{"tick":1,"player":0,"do":"@release"})"),
+        HasSubstr("the fault left 4 coin less"));
+  }
+}
+
 TEST_F(Faults, AFaultWithNothingToStrikeIsRejected) {
   replayed(0, "none", R"({"tick":0,"player":0,"do":"@release"}
 {"tick":1,"player":1,"do":"earn"}

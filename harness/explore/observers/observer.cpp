@@ -196,12 +196,16 @@ void Observer::hear_code(const Step& step) {
 }
 
 void Observer::count_calls(const Step& step) {
-  const auto& places = step.events.calls.places;
-  for (std::size_t i = 0; i < places.size() && !on_known_ground; ++i) {
-    if (places[i].empty() || (i < step.actions.size() && !step.accepted(i))) continue;
-    i < step.actions.size()
-        ? corpus_.rates.note(places[i].size(), Topic::calls, step.actions[i].verb)
-        : corpus_.rates.note(places[i].size(), Topic::calls);
+  const Calls& calls = step.events.calls;
+  // No reply tells of the calls that an action makes after a sleep.
+  const std::size_t unseen = calls.waiting > calls.held ? 1 : 0;
+  for (std::size_t i = 0; i < calls.places.size() && !on_known_ground; ++i) {
+    const std::size_t seen = calls.places[i].size();
+    if (i >= step.actions.size()) {
+      if (seen > 0) corpus_.rates.note(seen, Topic::calls);
+    } else if (seen + unseen > 0 && step.accepted(i)) {
+      corpus_.rates.note(seen + unseen, Topic::calls, step.actions[i].verb);
+    }
   }
 }
 
