@@ -34,19 +34,32 @@ std::string deed_in_words(const Flow& flow) {
   return flow.is_an_exchange() ? "alters them" : flow.made.empty() ? "loses some" : "makes some";
 }
 
+std::int64_t times_only_moved(const std::string& kind, std::span<const SeenFlow> all) {
+  return times_where(
+      all, [&](const Flow& flow) { return contains(flow.moved, kind) && !flow.changes_totals(); });
+}
+
 bool only_moves_them_at_other_times(const Group& group, std::span<const SeenFlow> all) {
   const Flow& own = group.front().flow;
   const auto is_moved = [&](const auto& each) {
-    const std::string& kind = each.first;
-    return contains(own.moved, kind) ||
-           most_flows_for_a_move * times_where(all,
-                                               [&](const Flow& flow) {
-                                                 return contains(flow.moved, kind) &&
-                                                        !flow.changes_totals();
-                                               }) >=
-               times_in(group);
+    return contains(own.moved, each.first) ||
+           most_flows_for_a_move * times_only_moved(each.first, all) >= times_in(group);
   };
   return std::ranges::all_of(own.spent, is_moved) && std::ranges::all_of(own.made, is_moved);
+}
+
+// As at a workbench, whose products are taken with the same verb as its stock.
+bool works_them_at_other_times(const Group& group, std::span<const SeenFlow> all) {
+  const Flow& own = group.front().flow;
+  const auto is_a_product = [&](const auto& each) {
+    return times_only_moved(each.first, all) == 0;
+  };
+  const auto is_worked = [&](const auto& each) {
+    return times_where(all, [&](const Flow& flow) {
+             return flow.spent.contains(each.first) && std::ranges::any_of(flow.made, is_a_product);
+           }) > times_in(group);
+  };
+  return own.is_an_exchange() && std::ranges::all_of(own.spent, is_worked);
 }
 
 }  // namespace
@@ -62,7 +75,7 @@ std::string suspicion_of(const Group& group, std::span<const SeenFlow> all,
   const std::int64_t times = times_in(group);
   const std::int64_t moves = times_where(all, [](const Flow& flow) { return !flow.moved.empty(); });
   if (most_actions_for_a_move * moves >= times_accepted &&
-      only_moves_them_at_other_times(group, all))
+      only_moves_them_at_other_times(group, all) && !works_them_at_other_times(group, all))
     return fmt::format("{} usually only moves these goods, and here {}", verb, deed_in_words(own));
   if (own.is_an_exchange() || own.verbs.empty()) return "";
   const bool makes = !own.made.empty();

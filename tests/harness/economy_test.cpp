@@ -17,6 +17,14 @@ std::vector<std::string> lines_of(const std::vector<SeenFlow>& all) {
   return lines;
 }
 
+TEST(Learning, DoesNotSuspectAnExchangeOfGoodsThatItsVerbUsuallyWorks) {
+  std::vector all{seen({{"take"}, {}, {}, {"wood"}}), seen({{"take"}, {}, {}, {"chip"}}),
+                  seen({{"take"}, {{"wood", 1}}, {{"chip", 8}}}, 2)};
+  EXPECT_THAT(lines_of(all), testing::Contains("# take: 1 wood -> 8 chip"));
+  all.push_back(seen({{"take"}, {{"wood", 1}}, {{"slab", 2}}}));
+  EXPECT_THAT(lines_of(all), testing::Contains("take: 1 wood -> 8 chip"));
+}
+
 TEST(Learning, TakesARateFarFromTheUsualOneForASuspect) {
   EXPECT_THAT(lines_of({seen({{"saw"}, {{"wood", 97}}, {{"slope", 97}}}),
                         seen({{"saw"}, {{"wood", 4}}, {{"slope", 4}}}),
