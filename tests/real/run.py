@@ -73,6 +73,8 @@ def conform(package: Package) -> None:
     for fault in report["faults"]:
         expect(any(finding.describes(fault["detail"]) for finding in package.findings),
                f"conform fails {fault['check']}: {fault['detail']}")
+    passed = [check["name"] for check in report["checks"] if check["status"] == "passed"]
+    expect("save_and_load" in passed, "its state is not saved")
 
 
 def verbs_of(log: str) -> list[str]:
