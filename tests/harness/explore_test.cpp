@@ -158,6 +158,15 @@ TEST(Variants, NameTheNeighbouringSlotAndOneSlotInBothRoles) {
   EXPECT_THAT(variants_of(action, verb, {}), testing::Contains(Action{1, 0, {5, 5}}));
 }
 
+TEST(Variants, HalveTheWidestNumberFromItsBound) {
+  const Verb verb{"pay",
+                  {{.name = "to", .min = 1, .max = 3}, {.name = "gold", .min = 1, .max = 50}}};
+  EXPECT_THAT(
+      greedier({1, 0, {2, 7}}, verb),
+      testing::ElementsAre(Action{1, 0, {2, 50}}, Action{1, 0, {2, 25}}, Action{1, 0, {2, 13}}));
+  EXPECT_THAT(greedier({1, 0, {2, 50}}, verb), testing::IsEmpty());
+}
+
 TEST(Positions, AreFoundForAllThatIsPlacedLikeThePlayer) {
   const GameInfo info{
       .game = "g",

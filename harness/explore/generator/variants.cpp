@@ -113,6 +113,20 @@ Action modest(Action action, const Verb& verb) {
   return action;
 }
 
+std::vector<Action> greedier(const Action& action, const Verb& verb) {
+  const auto most = [](const Argument& argument) {
+    return argument.kind == ArgumentKind::integer ? argument.max : 0;
+  };
+  const auto widest = std::ranges::max_element(verb.args, {}, most);
+  if (widest == verb.args.end()) return {};
+  const auto place = static_cast<std::size_t>(widest - verb.args.begin());
+  std::vector<Action> variants;
+  for (std::int64_t number = most(*widest);
+       number > std::max<std::int64_t>(action.numbers.at(place), 1); number -= number / 2)
+    add_variant(variants, action, place, *widest, number);
+  return variants;
+}
+
 std::vector<Action> variants_of(const Action& action, const Verb& verb, const OwnLots& held) {
   std::vector<Action> variants =
       variants_with(action, verb, telling_numbers(held), telling_names(verb, held));

@@ -15,6 +15,8 @@ std::vector<Action> siblings_of(const Action& action, const Verb& verb);
 std::vector<Action> reversals_of(const Action& action, const Verb& verb);
 // With 1 for each number that may be an amount.
 Action modest(Action action, const Verb& verb);
+// With the most that its widest number may be, half of that, and so on while it is more than now.
+std::vector<Action> greedier(const Action& action, const Verb& verb);
 // With one of these for any of its numbers or names.
 std::vector<Action> variants_with(const Action& action, const Verb& verb,
                                   const std::vector<std::int64_t>& numbers,

@@ -63,6 +63,7 @@ class Mutation {
   // With a held action, in overlaps.cpp.
   void add_overlaps(Blows& blows, std::size_t calls);
   void hold_it(CallPoint point, std::uint32_t verb, bool by_another);
+  void hold_the_most(CallPoint point);
   bool hold_a_rival(CallPoint point, std::uint32_t verb, bool by_another);
   void hold_a_deed(const TimedAction& deed, CallPoint point);
   void end_the_holds();

@@ -1,6 +1,7 @@
 // The blows in which one action is held at a call while others play. Where they have to wait for
 // its lock nothing can go wrong, so the points at which they need not are learned and preferred.
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/stages/chaos.hpp"
 
@@ -69,6 +70,11 @@ void Mutation::add_overlaps(Blows& blows, std::size_t calls) {
                          {openness(verb, point), pair}});
     }
   }
+  for (const CallPoint point : holds_in(greedier(cause(), info_.verbs[own]).empty() ? 0 : calls))
+    blows.push_back({combine(feature_of("the most"), own, point.feature()),
+                     weight_of_the_same_verb,
+                     [this, point] { hold_the_most(point); },
+                     {openness(own, point)}});
   for (const TimedAction& deed : last_deeds(way_, most_late_deeds)) {
     if (deed.tick + 1 == way_.ticks || deed.tick + longest_hold < way_.ticks) continue;
     for (const CallPoint point : holds_in(usual_calls(deed.action.verb)))
@@ -123,6 +129,19 @@ void Mutation::hold_it(CallPoint point, std::uint32_t verb, bool by_another) {
     for (Tick left = longest_hold; left > 0 && is_holding(executor_); --left) executor_.step({});
   }
   if (accepted > 0) end_the_holds();
+}
+
+// Twice an amount that is accepted, and whose double is not, passes a limit if both pass its check.
+void Mutation::hold_the_most(CallPoint point) {
+  const Script before = until(way_, way_.actions.back().tick);
+  executor_.go_to(before);
+  for (const Action& greedy : greedier(cause(), info_.verbs[cause().verb])) {
+    if (generator_.shies_from(greedy) || !executor_.step({greedy})) continue;
+    executor_.go_to(before);
+    if (!hold(executor_, greedy, point)) return;
+    executor_.step({greedy});
+    return end_the_holds();
+  }
 }
 
 // False if none of that verb gets as far as the point.
