@@ -1,6 +1,7 @@
 // Finds the short way again, where no one change keeps the failure.
 #include "harness/shrink/shrinker.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn {
 
@@ -30,6 +31,32 @@ Script mix_of(const std::vector<TimedAction>& distinct, const TimedAction& last,
 }
 
 }  // namespace
+
+// An action goes, and its player's next of that verb takes its amount too.
+void Shrinker::add_up_amounts() {
+  if (best_.actions.size() > most_kinds_of_action) return;
+  for (std::size_t index = 0; index < best_.actions.size() && !stopped_; ++index) {
+    Script shorter = best_;
+    const Action gone = best_.actions[index].action;
+    const auto later =
+        shorter.actions.erase(shorter.actions.begin() + static_cast<std::ptrdiff_t>(index));
+    const auto next = std::find_if(later, shorter.actions.end(), [&](const TimedAction& each) {
+      return each.action.player == gone.player && each.action.verb == gone.verb;
+    });
+    if (next == shorter.actions.end() || gone.verb >= own_verbs(game_.info())) continue;
+    const std::vector<Argument>& arguments = game_.info().verbs[gone.verb].args;
+    for (std::size_t place = 0; place < arguments.size(); ++place) {
+      const std::int64_t more = gone.numbers.at(place);
+      std::int64_t& amount = next->action.numbers.at(place);
+      if (arguments[place].kind != ArgumentKind::integer || more < 1 ||
+          more > arguments[place].max || amount > arguments[place].max - more)
+        continue;
+      amount += more;
+      if (try_script(shorter)) return;
+      amount -= more;
+    }
+  }
+}
 
 // Amounts often have to go down together: what is gathered, moved and then paid.
 void Shrinker::recombine() {

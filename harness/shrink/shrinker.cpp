@@ -47,6 +47,7 @@ void Shrinker::run() {
     remove_pairs();
     reorder();
     simplify_arguments();
+    if (best_.size() == before) add_up_amounts();
     if (best_.size() == before) be_luckier();
     if (best_.size() == before) recombine();
   }
