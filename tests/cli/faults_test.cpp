@@ -91,13 +91,15 @@ TEST_F(Faults, AFailedActionIsCreditedWithWhatTookEffect) {
 }
 
 TEST_F(Faults, ACallPastAHoldFailsInWhicheverOrderTheyAreListed) {
-  const std::string fail = R"({"tick":0,"player":0,"do":"@fail","call":2})";
-  const std::string hold = R"({"tick":0,"player":0,"do":"@hold","call":1})";
-  for (const std::string& faults : {fail + '\n' + hold, hold + '\n' + fail}) {
-    EXPECT_THAT(
-        replayed(1, "two_writes", R"({"tick":0,"player":1,"do":"pay"})" + ('\n' + faults) + R"(
-{"tick":1,"player":0,"do":"@release"})"),
-        HasSubstr("the fault left 4 coin less"));
+  constexpr std::string_view fail = R"("@fail","call":2)";
+  constexpr std::string_view hold = R"("@hold","call":1)";
+  for (const auto& [first, second] : {std::pair(fail, hold), {hold, fail}}) {
+    const std::string script = fmt::format(R"({{"tick":0,"player":1,"do":"pay"}}
+{{"tick":0,"player":0,"do":{}}}
+{{"tick":0,"player":0,"do":{}}}
+{{"tick":1,"player":0,"do":"@release"}})",
+                                           first, second);
+    EXPECT_THAT(replayed(1, "two_writes", script), HasSubstr("the fault left 4 coin less"));
   }
 }
 
