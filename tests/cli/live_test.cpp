@@ -20,12 +20,15 @@ class Live : public CommandTest {
     return std::make_unique<Client>(parse_address(address, ""), token);
   }
 
-  // The shipped cave, but closing after 45 s, so that runs finish soon.
-  std::string serve_a_short_run() const {
+  void write_a_cave_that_closes_after(int seconds) const {
     Files pack = cave_pack();
-    pack["world.json"] =
-        replaced(pack["world.json"], R"("time_limit_s": 900)", R"("time_limit_s": 45)");
+    pack["world.json"] = replaced(pack["world.json"], R"("time_limit_s": 900)",
+                                  fmt::format(R"("time_limit_s": {})", seconds));
     write_pack("pack", pack);
+  }
+
+  std::string serve_a_short_run() const {
+    write_a_cave_that_closes_after(45);
     return "cairn serve -o log --seed 7 --data pack --speed 8 --players 8";
   }
 
@@ -54,15 +57,17 @@ TEST_F(Live, TheSameThroughANetworkThatDelaysSplitsMergesAndCuts) {
 }
 
 TEST_F(Live, AKilledServersLogHoldsEveryTickThatAClientHeardOf) {
+  // Only the kill may end the run, however late it comes. So the player keeps to the safe corner.
+  write_a_cave_that_closes_after(86'400);
   Pcg dice = Pcg::seeded(1);
   for (int kill = 0; kill < 100; ++kill) {
-    Background server(*this, "cairn serve -o log --force --seed 7 --speed 500");
+    Background server(*this, "cairn serve -o log --force --seed 7 --data pack --speed 500");
     const auto client = join_at(server.address());
     const auto moment =
         std::chrono::steady_clock::now() + std::chrono::microseconds(dice.below(20'000));
     while (!client->last_tick() || std::chrono::steady_clock::now() < moment) {
       client->receive(1);
-      client->send(make_action(0, cave::Do::move, dice.below(1'000), dice.below(1'000)));
+      client->send(make_action(0, cave::Do::move, -dice.below(1'000), -dice.below(1'000)));
     }
     server.signal(SIGKILL);
     while (client->receive(1'000)) continue;
