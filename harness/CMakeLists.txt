@@ -34,6 +34,11 @@ cairn_folder(conform NEEDS checks remote)
 cairn_folder(starter NEEDS report)
 cairn_folder(cli NEEDS conform economy find live logs odds parity shards starter view)
 
+# Little of a command's time goes here, and they compile a quarter sooner so.
+foreach(folder IN ITEMS cli compare conform coverage economy live logs report shards starter)
+  target_compile_options(cairn_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 cairn_embed(cairn_view page_files harness/view/page/*)
 file(GLOB coverage_module CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/adapters/c/cairn_coverage*.c)

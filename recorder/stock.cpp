@@ -38,6 +38,7 @@ struct Listed {
   std::string id;
   std::uint64_t count = 0;
   Goods* goods = nullptr;
+  std::size_t contents = 0;
 };
 
 int order_of(const auto& a, const auto& b) {
@@ -100,6 +101,7 @@ std::optional<std::uint64_t> sound_count(const Goods& goods) {
 
 void Stock::update(Holdings holdings, bool whole) {
   changes_.clear();
+  regroupings_.clear();
   more_listed_.clear();
   unsound_.reset();
   doubled_id_.clear();
@@ -150,14 +152,19 @@ void Stock::reach_back(const Stock& earlier) {
 }
 
 Stock::Lots Stock::lots_of(Holding holding) try {
+  boost::container::small_vector<std::size_t, 32> contents;
+  for (const Goods& goods : holding.goods) contents.push_back(goods.contents.size());
   unpack(holding.goods);
+  contents.resize(holding.goods.size());
   std::vector<Listed> listed;
   listed.reserve(holding.goods.size());
-  for (Goods& goods : holding.goods) {
+  for (auto inside = contents.begin(); Goods & goods : holding.goods) {
     const auto count = sound_count(goods);
     if ((!count || (goods.limit && count > goods.limit)) && !unsound_)
       unsound_ = {holding.holder, {goods}};
-    if (count > 0U) listed.push_back({likeness_of(goods), id_key(goods.id), *count, &goods});
+    if (count > 0U)
+      listed.push_back({likeness_of(goods), id_key(goods.id), *count, &goods, *inside});
+    ++inside;
   }
   boost::container::small_vector<Listed*, 32> sorted(listed.size());
   std::iota(sorted.begin(), sorted.end(), listed.data());
@@ -167,11 +174,13 @@ Stock::Lots Stock::lots_of(Holding holding) try {
   Lots merged;
   merged.reserve(listed.size());
   for (Listed* lot : sorted) {
-    if (merged.empty() || order_of(merged.back(), *lot) != 0) {
+    const bool is_first = merged.empty() || order_of(merged.back(), *lot) != 0;
+    if (is_first)
       merged.emplace_back(std::move(lot->likeness), std::move(lot->id), lot->count,
                           std::move(*lot->goods));
-      continue;
-    }
+    merged.back().squares += lot->count * lot->count;
+    merged.back().contents += lot->contents;
+    if (is_first) continue;
     if (__builtin_add_overflow(merged.back().count, lot->count, &merged.back().count))
       throw MalformedGoods(fmt::format("the counts of {} add up past the limit of 64 bits",
                                        quote(lot->goods->kind)));
@@ -206,8 +215,11 @@ void Stock::replace(const std::string& holder, Lots lots) {
     }
     const Lot* before = order == 0 ? &*was++ : nullptr;
     count_listings(now->id, now->listings - (before != nullptr ? before->listings : 0));
-    if (before == nullptr || before->count != now->count)
+    if (before == nullptr || before->count != now->count) {
       changes_.push_back({holder, *now, before != nullptr ? before->count : 0});
+    } else if (before->squares != now->squares || before->contents != now->contents) {
+      regroupings_.push_back({holder, *now, now->listings - before->listings});
+    }
     ++now;
   }
   lot_count_ += lots.size() - old.size();

@@ -40,13 +40,22 @@ struct Lot {
   std::uint64_t count = 0;
   Goods goods;  // As they were listed, or the first of them.
   int listings = 1;
-  Object all_labels{};  // If several were listed: those of each, which `goods` then lacks.
+  std::uint64_t squares = 0;  // The sum of those of the listed counts.
+  std::size_t contents = 0;   // How many goods were listed in them.
+  Object all_labels{};        // If several were listed: those of each, which `goods` then lacks.
 };
 
 struct LotChange {
   std::string holder;
   Lot lot;  // Its count is that after the change.
   std::uint64_t before = 0;
+};
+
+// A lot's count is the same, but its stacks are others, or hold more or less.
+struct Regrouping {
+  std::string holder;
+  Lot lot;
+  int more_listings = 0;
 };
 
 class Stock {
@@ -62,6 +71,7 @@ class Stock {
 
   // Of the last update, by holder, likeness and id.
   const std::vector<LotChange>& changes() const { return changes_; }
+  const std::vector<Regrouping>& regroupings() const { return regroupings_; }
   // Goods whose count is not sound, or is past their limit.
   const std::optional<Holding>& unsound() const { return unsound_; }
   const std::string& doubled_id() const { return doubled_id_; }
@@ -80,6 +90,7 @@ class Stock {
   std::map<std::string, int> listings_;  // By id.
   std::size_t lot_count_ = 0;
   std::vector<LotChange> changes_;
+  std::vector<Regrouping> regroupings_;
   std::vector<std::string> more_listed_;
   std::optional<Holding> unsound_;
   std::string doubled_id_;

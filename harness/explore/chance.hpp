@@ -9,6 +9,8 @@ inline bool happens(double chance, FuzzRandom& random) {
   return random.below(10'000) < 10'000 * chance;
 }
 
+constexpr double seldom = 0.1;
+
 constexpr double squared(double number) { return number * number; }
 
 template <class T>

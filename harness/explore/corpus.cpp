@@ -23,17 +23,11 @@ constexpr std::size_t most_landmarks = 8'192;
 constexpr std::size_t words_per_name = 32;
 constexpr std::size_t most_input_bytes = 32 * limits::mebibyte;
 constexpr Tick longest_pause_to_hurry_past = 16;
-constexpr Tick longest_untrimmed_way = 3;
-constexpr Tick longest_handy_way = 32;
 
 // Of near entries under 6 ticks, under 18, and so on.
 constexpr std::array weights_by_length{3.0, 4.0, 2.0, 0.4, 0.05};
 constexpr Feature lengths = weights_by_length.size();
 constexpr double weight_of_milestones = 16;
-constexpr double weight_of_a_variant = 0.05;
-constexpr double weight_of_a_past = 3;
-constexpr std::uint64_t usual_acceptances = 64;
-constexpr double weight_without_a_yield = 0.05;
 
 Feature length_class(Tick ticks) {
   Feature length = 0;
@@ -41,14 +35,11 @@ Feature length_class(Tick ticks) {
   return length;
 }
 
-int magnitude_of(Tick length) {
-  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
-}
-
 bool is_a_landmark(const News& news) {
-  return news.era == 0 && contains(std::array{milestone_family, target_family, variant_family,
-                                              code_family, exchange_family, price_family},
-                                   news.family);
+  return news.era == 0 &&
+         contains(std::array{milestone_family, target_family, variant_family, code_family,
+                             trait_family, exchange_family, price_family},
+                  news.family);
 }
 
 std::size_t bytes_of(const Input& input) {
@@ -109,12 +100,13 @@ bool Corpus::see(const News& news) {
     if (4 * news.length > 3 * known->second) return false;
     return std::exchange(known->second, news.length) > news.length;
   }
+  const bool is_one_of_several = news.family == variant_family || news.family == trait_family;
   if (shortest_.size() == most_landmarks ||
-      (news.family == variant_family && family_sizes_[news.target] == variants_per_target) ||
+      (is_one_of_several && family_sizes_[news.target] == variants_per_target) ||
       (news.family == price_family && family_sizes_[price_family] == most_prices))
     return false;
   if (news.family == price_family) ++family_sizes_[price_family];
-  if (news.family == variant_family) ++family_sizes_[news.target];
+  if (is_one_of_several) ++family_sizes_[news.target];
   shortest_.emplace(news.feature, news.length);
   return true;
 }
@@ -302,98 +294,17 @@ std::optional<Entry> Corpus::choose_far(FuzzRandom& random) const {
   return choose_in(weighted_pick(eras, random, promise), 8, random);
 }
 
-// First what this mutator has not had. Each verb has its turn, however many targets another has.
-std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random) const {
-  if (landmarks_.empty()) return std::nullopt;
-  const Entry& entry =
-      weighted_pick(landmarks_ | boost::adaptors::map_values, random, [&](const Entry& each) {
-        const News& news = each.news;
-        if (news.target == 0) return 0.0;
-        // What was tried at the end of a far longer way counts for little.
-        const double times =
-            0.1 * static_cast<double>(rates.of(Topic::mutated, news.feature, mutator).tries) +
-            0.9 *
-                static_cast<double>(
-                    rates.of(Topic::mutated, news.feature, mutator, news.length < longest_handy_way)
-                        .tries);
-        const auto times_on_its_verb =
-            static_cast<double>(rates.of(Topic::verb_mutated, news.verb, mutator).tries);
-        // Prices and timers differ from kind to kind.
-        const bool goes_by_kind = mutator == Strategy::values || mutator == Strategy::wait;
-        const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
-                                    (mutator == Strategy::faults && times_on_its_verb == 0);
-        // These two go back for each try.
-        const bool wants_short_ways = mutator == Strategy::faults || mutator == Strategy::constants;
-        const auto length = static_cast<double>(news.length);
-        // Random play has had many chances at a verb that is often accepted.
-        const std::uint64_t accepted =
-            news.verb > 1 ? rates.of(Topic::accepted, news.verb - 2).hits : usual_acceptances;
-        const double commonness = std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
-        return (news.family == target_family ||
-                        (news.family == code_family && mutator == Strategy::constants)
-                    ? 1
-                : goes_by_kind ? 6 * weight_of_a_variant
-                               : weight_of_a_variant) *
-               (news.has_a_past                 ? weight_of_a_past
-                : news.yields || needs_no_yield ? 1
-                                                : weight_without_a_yield) /
-               (squared(0.25 + times) * squared(0.3 + times_on_its_verb) *
-                (wants_short_ways ? squared(6 + length) : (128 + length) * commonness));
-      });
-  return entry.news.target != 0 ? std::optional(entry) : std::nullopt;
-}
-
-void Corpus::note_mutation(const News& target, Tick length, Strategy mutator) {
-  rates.note(1, Topic::mutated, target.feature, mutator);
-  rates.note(1, Topic::mutated, target.feature, mutator, length < longest_handy_way);
-  rates.note(1, Topic::verb_mutated, target.verb, mutator);
-}
-
-bool Corpus::may_trim(const News& target) const {
-  return target.target != 0 && target.family != code_family &&
-         target.length > longest_untrimmed_way &&
-         rates.of(Topic::trimmed, target.feature, magnitude_of(target.length)).tries == 0;
-}
-
-void Corpus::note_trimming(const News& target) {
-  rates.note(1, Topic::trimmed, target.feature, magnitude_of(target.length));
-  rates.note(1, Topic::trimmed, target.verb);
-}
-
-// First of the verbs that have had the least of it.
-std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
-  if (landmarks_.empty()) return std::nullopt;
-  const Entry& entry =
-      weighted_pick(landmarks_ | boost::adaptors::map_values, random, [&](const Entry& each) {
-        const News& news = each.news;
-        return !may_trim(news)
-                   ? 0
-                   : (news.family == variant_family ? weight_of_a_variant : 1) /
-                         (squared(1 +
-                                  static_cast<double>(rates.of(Topic::trimmed, news.verb).tries)) *
-                          (32 + static_cast<double>(news.length)));
-      });
-  return may_trim(entry.news) ? std::optional(entry) : std::nullopt;
-}
-
-// Each is tried again now and then, as more exchanges come to be known.
-std::optional<Entry> Corpus::choose_price(FuzzRandom& random) const {
-  const std::vector<Entry> prices = landmarks(price_family);
-  if (prices.empty()) return std::nullopt;
-  const auto times = [&](const Entry& each) {
-    return static_cast<double>(rates.of(Topic::bartered, each.news.feature).tries);
-  };
-  const Entry& entry = weighted_pick(prices, random, [&](const Entry& each) {
-    return 1 / squared(0.1 + times(each)) / (8 + static_cast<double>(each.news.length));
-  });
-  return happens(1 / squared(1 + times(entry)), random) ? std::optional(entry) : std::nullopt;
-}
-
 std::vector<Entry> Corpus::landmarks(Feature family) const {
   std::vector<Entry> entries;
   for (const auto& [feature, entry] : landmarks_) {
     if (entry.news.family == family) entries.push_back(entry);
   }
+  return entries;
+}
+
+std::vector<Entry> Corpus::targets_and_variants() const {
+  std::vector<Entry> entries = landmarks(target_family);
+  std::ranges::move(landmarks(variant_family), std::back_inserter(entries));
   return entries;
 }
 

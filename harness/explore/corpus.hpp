@@ -30,6 +30,8 @@ constexpr Feature variant_family = feature_of("variant");
 // Lines of code that ran for the first time. A game tells each only once, so no shorter way to them
 // can be known.
 constexpr Feature code_family = feature_of("code");
+// Goods in a player's hands that stand out: by a roll of some magnitude, or by having contents.
+constexpr Feature trait_family = feature_of("trait");
 // An exchange of the ledger, by the kinds that it spends and makes.
 constexpr Feature exchange_family = feature_of("exchange");
 
@@ -57,10 +59,12 @@ struct News {
   Feature family = 0;
   Feature feature = 0;
   Tick ticks = 0;
-  Tick length = 0;   // Without the barren ticks.
-  int score = 0;     // The run's milestones by then, less some for its length.
-  Feature verb = 0;  // Of a target or a variant.
+  Tick length = 0;  // Without the barren ticks.
+  int score = 0;    // The run's milestones by then, less some for its length.
+  // Of a target or a variant. For a trait, both stand for the name of its roll.
+  Feature verb = 0;
   Feature target = 0;
+  std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.
   bool yields = false;
   bool has_a_past = false;  // It is on a thing that was altered, or that several players have had.
 };
@@ -146,6 +150,8 @@ class Corpus {
   std::optional<Entry> choose_to_trim(FuzzRandom& random) const;
   std::optional<Entry> choose_price(FuzzRandom& random) const;
   std::vector<Entry> landmarks(Feature family) const;
+  std::vector<Entry> targets_and_variants() const;
+  Map known_map() const { return territory ? territory->map : Map(); }
   bool has_landmark(Feature feature) const { return shortest_.contains(feature); }
   void note_mutation(const News& target, Tick length, Strategy mutator);
   // Once for each way of a new magnitude.

@@ -15,7 +15,7 @@ enum class Topic : std::uint32_t {
   verb_mutated,   // Verb and mutator: a try for each of its targets.
   mutated,        // Target, mutator and perhaps whether the way was short: a try for each time.
   trimmed,        // Target and the magnitude of its length, or a verb: a try for each time.
-  setup_value,    // Feature: a try for each start that had it.
+  setup_value,    // Feature and strategy: a try for each start that had it.
   replayed,       // Feature: a try for each determinism check that covered it.
   load_misleads,  // The game refused a load, or its own checks raised a false alarm after one.
   // The generator.
@@ -38,6 +38,7 @@ enum class Topic : std::uint32_t {
   // Mutators and stages.
   recovers,      // Verb: it was accepted again after a rejection.
   repeated_far,  // Verb: a try for each time.
+  at_the_limit,  // What was repeated: a try for each time that all else was tried after it.
   fills,         // Verb: it gave its player one more stack.
   is_a_timer,    // Field: something came of waiting as long as it said.
   bartered,      // Price: a try for each time.

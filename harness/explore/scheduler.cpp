@@ -7,14 +7,31 @@ namespace cairn::explore {
 namespace {
 
 // In the order of the strategies.
-constexpr std::array shares{/*random*/ 7.0, /*idle*/ 5.0,      /*extend*/ 11.0,
-                            /*deepen*/ 4.0, /*gather*/ 16.0,
-                            /*worlds*/ 5.0, /*bots*/ 10.0,     /*chaos*/ 15.0,
-                            /*race*/ 16.0,  /*interrupt*/ 8.0, /*again*/ 6.0,
-                            /*values*/ 5.0, /*repeat*/ 6.0,
-                            /*fill*/ 2.0,   /*wait*/ 6.0,      /*partner*/ 4.0,
-                            /*splice*/ 4.0, /*constants*/ 4.0, /*faults*/ 150.0,
-                            /*trim*/ 9.0,   /*exchanges*/ 3.0};
+constexpr std::array shares{
+    5.0,    // random
+    4.0,    // idle
+    11.0,   // extend
+    3.0,    // deepen
+    16.0,   // gather
+    5.0,    // worlds
+    10.0,   // bots
+    15.0,   // chaos
+    16.0,   // race
+    8.0,    // interrupt
+    6.0,    // again
+    10.0,   // expand
+    5.0,    // values
+    6.0,    // repeat
+    2.0,    // fill
+    6.0,    // wait
+    4.0,    // partner
+    4.0,    // splice
+    4.0,    // carry
+    2.5,    // constants
+    150.0,  // faults
+    9.0,    // trim
+    3.0,    // exchanges
+};
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.
 constexpr std::int64_t steps_before_the_first_fault = 96;
 constexpr std::int64_t least_allowance = 512;

@@ -22,6 +22,8 @@ constexpr std::int64_t least_allowance_to_gather = 4'000;
 constexpr std::int64_t least_allowance_to_idle = 1'024;
 constexpr int most_barren_gatherings = 6;  // In one world.
 constexpr std::int64_t steps_per_tick_replayed = 96;
+constexpr double ticks_of_a_dear_way = 128;
+constexpr std::uint64_t visits_to_a_rare_world = 3;
 constexpr int starts_in_a_log = 8;
 constexpr Tick longest_way_to_strike = 16;  // Untrimmed.
 
@@ -90,7 +92,7 @@ class Search {
 
   void start_afresh(Strategy strategy) {
     bool is_rare = false;
-    const Test test = draw_a_start(is_rare);
+    const Test test = draw_a_start(strategy, is_rare);
     play(strategy, start_of(test.game.pack(), test.start), [&](const Context& context) {
       if (strategy == Strategy::idle) return play_and_idle(context);
       if (strategy == Strategy::worlds) return replay_targets(context, is_rare);
@@ -144,14 +146,8 @@ class Search {
     const Tick ticks = executor.ticks();
     Mutation mutation(context, entry.news);
     std::vector<Strategy> mutators{first};
-    // If the way was dear and need not be played again, others that have not been tried here come
-    // along.
     for (const Strategy other : scheduler_.mutators_within_their_share()) {
-      if (other != first && executor.goes_back_cheaply() &&
-          happens(static_cast<double>(ticks) /
-                      (128 + 512 * static_cast<double>(
-                                       corpus_.rates.of(Topic::mutated, feature, other).tries)),
-                  random_))
+      if (other != first && executor.goes_back_cheaply() && comes_along(other, entry.news, ticks))
         mutators.push_back(other);
     }
     for (const Strategy mutator : mutators) {
@@ -165,6 +161,17 @@ class Search {
 
       mutation.apply(mutator);
     }
+  }
+
+  // A way that was dear serves others too, above all those that have not had its verb.
+  bool comes_along(Strategy mutator, const News& target, Tick ticks) {
+    if (mutator == Strategy::carry || !target.yields) return false;
+    const Rates& rates = corpus_.rates;
+    const std::uint64_t times = rates.of(Topic::verb_mutated, target.verb, mutator).tries +
+                                4 * rates.of(Topic::mutated, target.feature, mutator).tries;
+    return happens(
+        static_cast<double>(ticks) / (ticks_of_a_dear_way * static_cast<double>(1 + 2 * times)),
+        random_);
   }
 
   // One that cannot be read counts as a run too, so that the next has its turn.
@@ -196,8 +203,8 @@ class Search {
 
   Test any_start() { return order_.fresh_test(static_cast<std::int64_t>(random_.word() >> 16U)); }
 
-  // Of several, the one whose setup has the value that the fewest starts have had.
-  Test draw_a_start(bool& is_rare) {
+  // Of several, the one whose setup has the value that the fewest starts of that strategy have had.
+  Test draw_a_start(Strategy strategy, bool& is_rare) {
     std::optional<Test> best;
     std::vector<Feature> its_values;
     std::uint64_t fewest = UINT64_MAX;
@@ -209,15 +216,17 @@ class Search {
       for (const Fact& fact : read_facts(test.start.setup, 0, test.game.info()).list) {
         if (!fact.is_of_one_field()) continue;
         values.push_back(combine(fact.family, fact.value));
-        times = std::min(times, corpus_.rates.of(Topic::setup_value, values.back()).tries);
+        times =
+            std::min(times, corpus_.rates.of(Topic::setup_value, values.back(), strategy).tries);
       }
       if (values.empty() && test.game.pack() != order_.game.pack()) return test;
       if (times >= fewest) continue;
       std::tie(fewest, its_values) = std::pair(times, std::move(values));
       best.emplace(std::move(test));
     }
-    is_rare = fewest < 2;
-    for (const Feature value : its_values) corpus_.rates.note(1, Topic::setup_value, value);
+    is_rare = fewest < visits_to_a_rare_world;
+    for (const Feature value : its_values)
+      corpus_.rates.note(1, Topic::setup_value, value, strategy);
     return std::move(*best);
   }
 

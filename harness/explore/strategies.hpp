@@ -21,12 +21,14 @@ enum class Strategy {
   race,
   interrupt,
   again,
+  expand,
   values,
   repeat,
   fill,
   wait,
   partner,
   splice,
+  carry,
   constants,
   faults,
   // It shortens the way to a target.
@@ -43,10 +45,10 @@ enum class Strategy {
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random", "idle",    "extend",      "deepen",    "gather", "worlds", "bots",
-       "chaos",  "race",    "interrupt",   "again",     "values", "repeat", "fill",
-       "wait",   "partner", "splice",      "constants", "faults", "trim",   "exchanges",
-       "plans",  "logs",    "determinism", "code"});
+      {"random", "idle",      "extend",    "deepen", "gather",      "worlds",    "bots",
+       "chaos",  "race",      "interrupt", "again",  "expand",      "values",    "repeat",
+       "fill",   "wait",      "partner",   "splice", "carry",       "constants", "faults",
+       "trim",   "exchanges", "plans",     "logs",   "determinism", "code"});
 }
 
 class Strategies {

@@ -46,11 +46,16 @@ std::optional<Row> solve(std::vector<Row> rows, std::size_t columns) {
     }
     if (!entering) return std::nullopt;
     const Real scale = std::exchange(pivot[*entering], -1);
-    for (Real& value : pivot) value /= -scale;
+    std::vector<std::size_t> filled;  // Few are, as an exchange has few kinds.
+    for (std::size_t j = 0; j <= columns; ++j) {
+      if (pivot[j] == 0) continue;
+      pivot[j] /= -scale;
+      filled.push_back(j);
+    }
     for (Row& row : rows) {
       if (&row == &pivot || row[*entering] == 0) continue;
       const Real factor = std::exchange(row[*entering], 0);
-      for (std::size_t j = 0; j <= columns; ++j) row[j] += factor * pivot[j];
+      for (const std::size_t j : filled) row[j] += factor * pivot[j];
     }
     std::swap(basic[*leaving], outside[*entering]);
   }

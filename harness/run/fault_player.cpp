@@ -98,7 +98,7 @@ void FaultPlayer::tell(const Tangle& tangle, std::span<const Action> actions, co
   for (const Fault& fault : tangle.order.faults) {
     if (fault.kind == FaultKind::hold && is_met(fault)) held.insert(fault.action);
   }
-  const bool one_sleeps = told.calls.waiting > told.calls.held;  // The reply does not say which.
+  const bool one_sleeps = told.calls.has_a_sleeper();  // The reply does not say which.
   std::vector<std::size_t> struck;
   for (std::size_t i = 0; i < tangle.order.faults.size(); ++i) {
     const Fault& fault = tangle.order.faults[i];

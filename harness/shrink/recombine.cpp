@@ -7,6 +7,7 @@ namespace cairn {
 
 namespace {
 
+constexpr std::size_t most_actions_to_add_up = 24;
 constexpr std::size_t least_actions = 7;
 constexpr std::size_t most_kinds_of_action = 24;
 constexpr int tries = 300;
@@ -34,7 +35,7 @@ Script mix_of(const std::vector<TimedAction>& distinct, const TimedAction& last,
 
 // An action goes, and its player's next of that verb takes its amount too.
 void Shrinker::add_up_amounts() {
-  if (best_.actions.size() > most_kinds_of_action) return;
+  if (best_.actions.size() > most_actions_to_add_up) return;
   for (std::size_t index = 0; index < best_.actions.size() && !stopped_; ++index) {
     Script shorter = best_;
     const Action gone = best_.actions[index].action;

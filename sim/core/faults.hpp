@@ -53,6 +53,8 @@ struct Calls {
   std::int64_t waiting = 0;                        // Actions that have begun and not ended.
   std::int64_t held = 0;                           // Of those.
   bool stopped = false;
+
+  bool has_a_sleeper() const { return waiting > held; }
 };
 
 // A linked game's calls pass through here.

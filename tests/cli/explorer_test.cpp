@@ -66,6 +66,20 @@ TEST_F(Explorer, MakesRoomGathersOnTwoFloorsForgesAKeyAndRacesForWhatItOpens) {
   }
 }
 
+TEST_F(Explorer, NamesFarBlocksTriesAllAtALimitAndCarriesWhatStandsOut) {
+  for (const auto& [fault, flags, property] :
+       {std::tuple("block", "--runs 20 --strategies random", "goods_conserved"),
+        {"inbox", "--runs 200 --strategies repeat", "goods_conserved"},
+        {"shine", "--runs 200 --strategies extend,repeat,carry", "rolls_never_change"}}) {
+    const std::string fuzz =
+        fmt::format("cairn fuzz --seed 1 --first --shrink-time 0 --json {} ", flags);
+    const Value found = run(fuzz + faulty_child("masonry", fault)).json()["failures"];
+    ASSERT_EQ(found.list().size(), 1) << fault;
+    EXPECT_EQ(found.list()[0]["property"], property);
+    exits(0, fuzz + faulty_child("masonry", ""));
+  }
+}
+
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
   const Value found = run("cairn fuzz --seed 1 --runs 1000 --first --shrink-time 0 --json " +
                           faulty_child("manor", "frost"))

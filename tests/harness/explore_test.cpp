@@ -6,6 +6,7 @@
 #include "harness/explore/observers/facts.hpp"
 #include "harness/explore/scheduler.hpp"
 #include "harness/shrink/reducer.hpp"
+#include "recorder/stock.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::explore {
@@ -45,6 +46,21 @@ TEST(ExplorerCorpus, GivesAMutatorFirstTheTargetsThatItHasNotHad) {
   FuzzRandom random(1);
   for (int i = 0; i < 20; ++i)
     EXPECT_EQ(corpus.choose_target(Strategy::race, random).value().news.feature, 2);
+}
+
+TEST(ExplorerCorpus, GivesAVerbNoMoreTurnsForHavingMoreTargets) {
+  Corpus corpus;
+  for (Feature feature = 1; feature <= 100; ++feature)
+    corpus.add({{},
+                {{.family = target_family,
+                  .feature = feature,
+                  .verb = feature == 1 ? 2U : 3U,
+                  .target = feature}}});
+  FuzzRandom random(1);
+  int turns = 0;
+  for (int i = 0; i < 400; ++i)
+    turns += corpus.choose_target(Strategy::race, random).value().news.verb == 2 ? 1 : 0;
+  EXPECT_NEAR(turns, 200, 40);
 }
 
 TEST(ExplorerCorpus, LearnsWhatAnotherHasToTell) {
@@ -89,18 +105,18 @@ TEST(FeatureSet, KeepsItsMembersWhenItOutgrowsItsSmallForm) {
 
 TEST(Scheduler, SharesStepsAndNotTurnsAmongTheChosenStrategies) {
   Rates rates;
-  const Strategies chosen({"values,idle"});
+  const Strategies chosen({"repeat,wait"});
   Scheduler scheduler(rates, chosen);
   std::map<Strategy, std::int64_t> steps;
   for (int turn = 0; turn < 1'000; ++turn) {
     const Strategy next = scheduler.next();
-    const std::int64_t cost = next == Strategy::idle ? 1'000 : 10;
+    const std::int64_t cost = next == Strategy::wait ? 1'000 : 10;
     scheduler.charge(next, cost);
     steps[next] += cost;
   }
   ASSERT_EQ(steps.size(), 2);
-  EXPECT_LE(std::abs(steps[Strategy::idle] - steps[Strategy::values]), 1'000);
-  EXPECT_LT(scheduler.allowance(), steps[Strategy::idle]);
+  EXPECT_LE(std::abs(steps[Strategy::wait] - steps[Strategy::repeat]), 1'000);
+  EXPECT_LT(scheduler.allowance(), steps[Strategy::wait]);
 }
 
 TEST(Strategies, AreChosenOrLeftOutByName) {
@@ -116,6 +132,32 @@ TEST(Facts, AreTheSameInAnyOrderOfAListAndWithAnyNoise) {
   const auto facts = facts_in(R"({"bag": ["ore", "gem", "key", "cap"], "dice": 123456789012})");
   EXPECT_EQ(facts, facts_in(R"({"bag": ["key", "cap", "ore", "gem"], "dice": 987654321098})"));
   EXPECT_NE(facts, facts_in(R"({"bag": ["ore", "gem", "key", "axe"], "dice": 123456789012})"));
+}
+
+TEST(Facts, KeepWholeNumbersThatStandSideBySide) {
+  const Facts facts = read_facts(
+      json(R"({"x": 4, "y": -2, "name": "ore", "at": [7, 8, 9], "speed": [0.5, 1]})"), 0, {});
+  ASSERT_EQ(facts.tuples.size(), 2);
+  EXPECT_EQ(facts.tuples[0].key, feature_of("x"));
+  EXPECT_THAT(facts.tuples[0].numbers, testing::ElementsAre(4, -2));
+  EXPECT_THAT(facts.tuples[1].numbers, testing::ElementsAre(7, 8, 9));
+}
+
+TEST(Regroupings, AreSplitsMergesAndGoodsPutIntoOthers) {
+  Stock stock;
+  const auto more_listings_with = [&](std::vector<Goods> goods) {
+    stock.update({{"bag", std::move(goods)}}, /*whole=*/true);
+    std::vector<int> more;
+    for (const Regrouping& each : stock.regroupings()) more.push_back(each.more_listings);
+    return more;
+  };
+  EXPECT_THAT(more_listings_with({{"ore", 9}, {"box", 1}}), testing::IsEmpty());
+  EXPECT_THAT(more_listings_with({{"ore", 4}, {"ore", 5}, {"box", 1}}), testing::ElementsAre(1));
+  EXPECT_THAT(more_listings_with({{"box", 1}, {"ore", 5}, {"ore", 4}}), testing::IsEmpty());
+  EXPECT_THAT(more_listings_with({{"ore", 2}, {"ore", 7}, {"box", 1}}), testing::ElementsAre(0));
+  EXPECT_THAT(more_listings_with({{"ore", 9}, {"box", 1}}), testing::ElementsAre(-1));
+  EXPECT_THAT(more_listings_with({{.kind = "box", .count = 1, .contents = {{"ore", 9}}}}),
+              testing::ElementsAre(0));
 }
 
 TEST(AcceptanceModel, LearnsWhereAnActionIsAccepted) {

@@ -13,7 +13,7 @@ constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
 constexpr std::size_t rounds_of_constants = 8;
 constexpr int most_retries = 12;
-constexpr double seldom = 0.1;
+constexpr double share_of_tuples = 0.3;
 constexpr double tries_worth_a_crash = 20;
 constexpr double weight_of_few_values = 12;
 constexpr double weight_of_the_untried = 0.3;
@@ -92,6 +92,7 @@ void Generator::complete(Guess& guess, const Sort& sort) {
         ? guess.action.set_text(place, sort.value.text())
         : fill(guess, place);
   if (places > 1 && random_.one_in(3)) borrow_arguments(guess, sort.place);
+  if (places > 1 && happens(share_of_tuples, random_)) take_a_tuple(guess);
 }
 
 // A stretch of an earlier action's arguments, where they fit: the slot that was just filled, or the

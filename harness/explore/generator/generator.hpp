@@ -99,6 +99,7 @@ class Generator {
   Guess begin(std::uint32_t player) const;
   void complete(Guess& guess, const Sort& sort);
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
+  void take_a_tuple(Guess& guess);
   void fill(Guess& guess, std::size_t place);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
   void learn_of_new_code(const Guess& guess);

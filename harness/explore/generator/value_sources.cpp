@@ -173,6 +173,43 @@ std::optional<Value> Generator::from_state(Feature& choice, Feature slot, Argume
                                                         : value;
 }
 
+// Whole numbers that go together, such as coordinates, may stand side by side in the state too.
+void Generator::take_a_tuple(Guess& guess) {
+  const std::vector<Argument>& arguments = info_.verbs[guess.action.verb].args;
+  const auto place =
+      static_cast<std::size_t>(random_.below(static_cast<int>(arguments.size()) - 1));
+  const auto fitting = [&](const Tuple& tuple) {
+    std::size_t count = 0;
+    for (const std::int64_t number : tuple.numbers) {
+      if (place + count == arguments.size()) break;
+      const Argument& argument = arguments[place + count];
+      if (argument.kind != ArgumentKind::integer || number < argument.min || number > argument.max)
+        break;
+      ++count;
+    }
+    return count;
+  };
+  const std::vector<Tuple>& tuples = executor_.memory().facts->tuples;
+  const Feature key = feature_of(arguments[place].name);
+  const auto source_of = [&](const Tuple& tuple) {
+    return combine(guess.action.verb, place, tuple.family, 0);
+  };
+  const auto promise = [&](const Tuple& tuple) {
+    return (tuple.key == 0 || tuple.key == key) && fitting(tuple) > 1
+               ? rates_.chance(Topic::source_serves, source_of(tuple))
+               : 0;
+  };
+  if (tuples.empty()) return;
+  const Tuple& tuple = weighted_pick(tuples, random_, promise);
+  if (promise(tuple) == 0) return;
+  for (std::size_t i = 0; i < fitting(tuple); ++i) {
+    guess.action.numbers.at(place + i) = tuple.numbers[i];
+    guess.sources[place + i] = {i == 0 ? source_of(tuple) : 0, 0};
+    guess.blind[place + i] = false;
+  }
+  guess.sorts.resize(1);
+}
+
 // Mostly of an argument with the same name, and else of any of its kind.
 std::optional<Value> Generator::from_earlier(const Argument& argument) {
   const std::vector<TimedAction>& all = executor_.run().script().actions;

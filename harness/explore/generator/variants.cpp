@@ -19,7 +19,10 @@ std::vector<std::int64_t> telling_numbers(const OwnLots& held) {
                   std::int64_t{1} << 30, INT32_MAX, std::int64_t{1} << 32, INT64_MAX});
   for (const Lot& lot : std::span(held.data(), std::min(held.size(), most_choices))) {
     const auto count = static_cast<std::int64_t>(std::min<std::uint64_t>(lot.count, INT64_MAX - 1));
-    for (const std::int64_t number : {count, count + 1}) {
+    const auto room =
+        static_cast<std::int64_t>(std::min<std::uint64_t>(lot.goods.limit.value_or(0), INT32_MAX)) -
+        count;
+    for (const std::int64_t number : {count, count + 1, std::max<std::int64_t>(room, 0)}) {
       if (!contains(numbers, number)) numbers.push_back(number);
     }
   }

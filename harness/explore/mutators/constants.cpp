@@ -95,7 +95,7 @@ void Mutation::follow_constants(const Script& way, const Action& action, int dep
       const Script further = executor_.script();
       std::vector<Action> sequels{odd};
       for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
-        if (verb != odd.verb && corpus.rates.chance(Topic::accepted, verb) < 0.1)
+        if (verb != odd.verb && corpus.rates.chance(Topic::accepted, verb) < seldom)
           sequels.push_back(generator_.guess_at(verb, odd.player).action);
       }
       if (is_accepted) executor_.play({odd});

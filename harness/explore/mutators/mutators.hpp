@@ -18,10 +18,16 @@ class Mutation {
  private:
   using Rivals = std::vector<Guess>;
 
+  static constexpr Tick longest_replay = 128;
+  static constexpr std::size_t longest_prelude = 12;
+  static constexpr std::size_t few_players = 4;
+
   // With other actions, in rivalry.cpp.
   void race();
   void interrupt();
   void again();
+  void expand();
+  void try_all_after(const Script& way, const std::vector<std::uint32_t>& players);
   void vary_values();
   Rivals rivals(std::uint32_t player);
   bool play_some(Rivals& rivals, const std::vector<Action>& before,
@@ -31,17 +37,26 @@ class Mutation {
   void go_away_and_back();
   Script with_twice_the_goods();
 
-  // With more of the same, in mutators.cpp.
+  // With more of the same, in repetition.cpp.
   void repeat();
+  void try_all_at_the_limit(Feature sort);
   void fill();
   bool fill_up(std::uint32_t player);
   void wait();
+
+  // With other players, in partners.cpp.
+  void add_a_partner();
   void recast();
   void hand_over(const std::function<void()>& then);
   void try_each_use(const Value& thing, std::uint32_t player, const std::function<void()>& then);
-  void add_a_partner();
+  // The way with a second player at hand, if one can be brought along.
+  const Script& in_company();
+
+  // With other ways, in splicing.cpp.
   void splice();
   void intrude(const Script& other);
+  void carry();
+  void go_home();
 
   // With the constants of the game's source, in constants.cpp.
   void try_constants();
@@ -69,8 +84,6 @@ class Mutation {
   void end_the_holds();
   std::vector<Action> rivals_first(std::uint32_t verb, bool by_another);
 
-  // The way with a second player at hand, if one can be brought along.
-  const Script& in_company();
   std::vector<TimedAction> last_deeds(const Script& way, std::size_t most) const;
   const Action& cause() const { return way_.actions.back().action; }
 

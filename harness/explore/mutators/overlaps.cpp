@@ -36,7 +36,7 @@ Feature meeting(std::uint32_t held, CallPoint point, std::uint32_t other, bool b
 
 bool is_holding(const Executor& executor) {
   const Calls& calls = executor.run().last_events().calls;
-  return !executor.is_over() && calls.held > 0 && calls.waiting <= calls.held;
+  return !executor.is_over() && calls.held > 0 && !calls.has_a_sleeper();
 }
 
 bool hold(Executor& executor, const Action& action, CallPoint point) {

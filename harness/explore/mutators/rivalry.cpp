@@ -230,10 +230,36 @@ void Mutation::again() {
   }
 }
 
+// Each sort of action after it, by those who have acted and by one more. So the search goes breadth
+// first, and its ways are short from the outset.
+void Mutation::expand() {
+  std::vector<std::uint32_t> players = players_;
+  if (const std::uint32_t other = generator_.other_than(players.front());
+      players.size() == 1 && other != players.front() && random_.one_in(2))
+    players.push_back(other);
+  try_all_after(way_, players);
+}
+
+void Mutation::try_all_after(const Script& way, const std::vector<std::uint32_t>& players) {
+  for (const std::uint32_t player : players) {
+    executor_.go_to(way);
+    Rivals sequels = rivals(player);
+    for (const Generator::Sort& sort : generator_.sorts()) {
+      Guess guess = generator_.guess(player, sort);
+      if (find_by(sequels, &Guess::action, guess.action) == nullptr)
+        sequels.push_back(std::move(guess));
+    }
+    try_each(std::move(sequels), way, way.ticks, [&] {
+      executor_.look();
+      knock(context_);
+    });
+  }
+}
+
 // To another floor, or else just far.
 void Mutation::go_away_and_back() {
   const Gait& gait = *context_.corpus.gait;
-  Map map = context_.corpus.territory ? context_.corpus.territory->map : Map();
+  Map map = context_.corpus.known_map();
   Walker walker(executor_, gait, map);
   const std::optional<Cell> home = walker.cell_of(cause().player);
   if (!home) return;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Tick least_to_rebuild = 16;
 constexpr Tick longest_stock = 40;
+constexpr std::size_t longest_ending = 12;
 constexpr int most_grafts = 32;
 constexpr int most_blows = 48;
 
@@ -44,7 +45,7 @@ class WayTrimmer final : public Reducer {
     const std::optional<Gait>& gait = context_.corpus.gait;
     const Action last = best_.actions.back().action;
     if (!gait || !gait->locators.contains(last.player) || gait->is_a_step(last.verb)) return;
-    Map map = context_.corpus.territory ? context_.corpus.territory->map : Map();
+    Map map = context_.corpus.known_map();
     Walker walker(executor_, *gait, map);
     const std::optional<Cell> end = walker.cell_of(last.player);
     const Value thing = thing_in(last, executor_.info());
@@ -61,6 +62,18 @@ class WayTrimmer final : public Reducer {
       if (!walker.walk({last.player}, goal)) return;
       for (int left = most_blows; left > 0 && !is_shown() && executor_.step({last});) --left;
     });
+  }
+
+  // Its last few actions from the start, with other values where theirs do not fit there.
+  void imitate_the_end() {
+    const Script way = best_;
+    for (std::size_t kept = 2;
+         kept <= longest_ending && 2 * kept < way.actions.size() && best_.size() == way.size();
+         kept += 1 + kept / 2) {
+      Script ending{{way.actions.end() - static_cast<std::ptrdiff_t>(kept), way.actions.end()}};
+      for (TimedAction& timed : ending.actions) timed.tick = ending.ticks++;
+      try_play([&] { imitate(context_, ending); });
+    }
   }
 
   // What the end of a long way needs was done by some verb before it, most likely a rare one. So
@@ -136,6 +149,7 @@ void trim_way(const Context& context, Feature landmark) {
   if (const Tick ticks = way.ticks;
       ticks >= least_to_rebuild && !way.actions.empty() && way.actions.back().tick + 1 == ticks) {
     trimmer.walk_straight();
+    if (way.ticks == ticks) trimmer.imitate_the_end();
     if (way.ticks == ticks) trimmer.graft();
   }
   trimmer.remove_much();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include "sim/core/find.hpp"
 #include "sim/core/text.hpp"
 
@@ -88,11 +89,21 @@ class Reader {
     facts.list.push_back({combine(family, 2), combine(first.in_a_pair(), second.in_a_pair())});
   }
 
+  void read_tuple(Tuple tuple, const auto& parts, const auto& value_of) {
+    for (const auto& part : parts) {
+      const std::optional<std::int64_t> number = std::invoke(value_of, part).whole();
+      if (!number || tuple.numbers.size() == tuple.numbers.capacity()) break;
+      tuple.numbers.push_back(*number);
+    }
+    if (tuple.numbers.size() > 1) facts.tuples.push_back(tuple);
+  }
+
   void read_list(const List& list, Feature family, Feature key) {
     read_length(list.size(), family);
     const bool may_be_a_point = list.size() == 2 || list.size() == 3;
     if (may_be_a_point && is_scalar(list[0]) && is_scalar(list[1]))
       read_pair(Scalar(list[0]), Scalar(list[1]), family);
+    if (may_be_a_point) read_tuple({family}, list, std::identity());
     for (std::size_t i = 0; i < list.size(); ++i) {
       if (may_be_a_point && list[i].real())
         facts.list.push_back(Scalar(list[i]).fact_of(combine(family, 5, i)));
@@ -104,7 +115,8 @@ class Reader {
   void read_object(const Object& object, Feature family, Feature key) {
     std::optional<Scalar> neighbour;
     std::size_t numbered = 0;
-    for (const auto& [name, value] : object) {
+    for (std::size_t place = 0; const auto& [name, value] : object) {
+      const auto rest = std::span(object).subspan(place++);
       if (leaves_some_out_ && (contains(info_.opaque, name) || contains(info_.ignored, name)))
         continue;
       if (std::ranges::any_of(name, [](char letter) { return is_digit(letter); })) {
@@ -124,6 +136,7 @@ class Reader {
       }
       const Scalar scalar(value);
       read_scalar(value, scalar, own, own_key);
+      read_tuple({own, own_key}, rest, &Member::value);
       if (neighbour) read_pair(*neighbour, scalar, own);
       neighbour = scalar;
     }

@@ -1,6 +1,8 @@
 // What the explorer reads in a state or an event, of which it knows nothing but that it is JSON.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
+
 #include "harness/explore/features.hpp"
 #include "sim/core/game.hpp"
 
@@ -27,6 +29,13 @@ struct Pool {
   std::vector<Value> values{};
 };
 
+// Two or three whole numbers side by side, such as a block's place.
+struct Tuple {
+  Feature family = 0;
+  Feature key = 0;  // Of the first, and zero in a list.
+  boost::container::static_vector<std::int64_t, 3> numbers{};
+};
+
 class Facts {
  public:
   void pool(Feature family, Feature key, const Value& value);
@@ -34,6 +43,7 @@ class Facts {
   const std::map<Feature, Pool>& pools() const;
 
   std::vector<Fact> list;  // Sorted.
+  std::vector<Tuple> tuples;
 
  private:
   mutable std::vector<std::pair<std::pair<Feature, Feature>, Value>> loose_;  // Family and key.

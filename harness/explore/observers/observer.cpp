@@ -28,6 +28,8 @@ Feature magnitude(std::uint64_t count) { return static_cast<Feature>(std::bit_wi
 
 Feature sort_of(const std::string& name) { return feature_of(without_numbers(name)); }
 
+std::uint32_t bit_for(const Lot& lot) { return 1U << feature_of(lot.goods.kind) % 32; }
+
 Feature sum_of(const auto& features) {
   return std::accumulate(features.begin(), features.end(), Feature{0});
 }
@@ -133,6 +135,7 @@ void Observer::hear(const Step& step, const TestRun& run) {
   count_calls(step);
   if (yields && memory.idle_ticks >= least_timer) memory.last_timer = ticks_;
   hear_target(step, run.info(), stock);
+  if (stock != nullptr && !on_known_ground) hear_traits(*stock);
   if (corpus_.follows_code) hear_code(step);
   const Exchanges& exchanges = run.checks().memory.exchanges;
   if (!exchanges.made().empty() && exchanges.made().back().tick == step.tick)
@@ -198,7 +201,7 @@ void Observer::hear_code(const Step& step) {
 void Observer::count_calls(const Step& step) {
   const Calls& calls = step.events.calls;
   // No reply tells of the calls that an action makes after a sleep.
-  const std::size_t unseen = calls.waiting > calls.held ? 1 : 0;
+  const std::size_t unseen = calls.has_a_sleeper() ? 1 : 0;
   for (std::size_t i = 0; i < calls.places.size() && !on_known_ground; ++i) {
     const std::size_t seen = calls.places[i].size();
     if (i >= step.actions.size()) {
@@ -263,6 +266,9 @@ void Observer::hear_events(const Step& step, const GameInfo& info) {
 }
 
 void Observer::hear_goods(const Step& step, const Stock& stock) {
+  for (const Regrouping& regrouping : stock.regroupings()) {
+    if (!regrouping.lot.id.empty()) memory.latest_thing = regrouping.lot.goods.id;
+  }
   if (step.tick > 0 && stock.changes().empty() && step.events.ledger().empty()) return;
   owners.meet(stock);
   if (!on_known_ground) owners.learn(step, stock);
@@ -294,6 +300,10 @@ void Observer::hear_goods(const Step& step, const Stock& stock) {
           !contains(memory.altered_things, goods.id) &&
           memory.altered_things.size() < most_altered_things)
         memory.altered_things.push_back(goods.id);
+      if (const Goods* before = find_by(entry.spent, &Goods::kind, goods.kind);
+          goods.id.is_null() && before != nullptr && before->rolls != goods.rolls &&
+          memory.altered_stacks.size() < most_altered_things)
+        memory.altered_stacks.push_back(likeness_of(goods));
     }
     if (entry.source.empty()) continue;
     reach_.note_source(without_numbers(entry.source));
@@ -356,6 +366,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   boost::container::small_flat_set<Feature, 8> details{situations_now_};
   boost::container::small_flat_set<std::string_view, 4> holders;
   std::uint64_t odd_counts = 0;
+  std::uint32_t kinds = 0;
   for (const Event& event : step.events.list()) {
     if (event.loot && stock == nullptr) parts.insert(feature_of(event.kind));
   }
@@ -363,15 +374,23 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
        stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
     parts.insert(combine(sort_of(holder), lot.id.empty(), lot.count > before,
                          lot.count == 0 && cause != nullptr && !owners.owns(cause->player, holder),
-                         contains(memory.altered_things, lot.goods.id),
+                         is_altered(lot),
                          !lot.id.empty() && lot.goods.id == memory.reserved_thing));
     details.insert(feature_of(lot.goods.kind));
+    kinds |= bit_for(lot);
     odd_counts += (lot.count + before) % 2;
     if (owners.is_a_players(holder)) holders.insert(holder);
   }
   for (const LedgerEntry& entry : step.events.ledger()) parts.insert(sort_of(entry.source));
   if (parts.empty()) parts.insert(situations_now_);
   const std::size_t parts_of_goods = parts.size();
+  if (stock != nullptr && stock->changes().empty()) {
+    for (const auto& [holder, lot, more_listings] : stock->regroupings()) {
+      parts.insert(
+          combine(sort_of(holder), std::clamp(more_listings, -1, 1) + 1, lot.contents > 0));
+      kinds |= bit_for(lot);
+    }
+  }
   if (const auto& places = step.events.calls.places; cause != nullptr && !places.empty()) {
     for (const std::string& place : places[static_cast<std::size_t>(cause - step.actions.data())])
       parts.insert(feature_of(place));
@@ -398,6 +417,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
                     .feature = target,
                     .verb = verb,
                     .target = target,
+                    .kinds = kinds,
                     .yields = yields,
                     .has_a_past = past != 0});
   // What is left over from a division may go anywhere.
@@ -406,6 +426,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
                      .feature = combine(target, sum_of(details)),
                      .verb = verb,
                      .target = target,
+                     .kinds = kinds,
                      .yields = yields,
                      .has_a_past = past != 0};
   const bool is_the_target_itself = news.size() > known;
@@ -413,11 +434,40 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   if (is_the_target_itself) news.resize(known + 1);
 }
 
+void Observer::hear_traits(const Stock& stock) {
+  const auto hear = [&](const std::string& holder, const Lot& lot) {
+    const auto note_trait = [&](std::string_view name, Feature value) {
+      const Feature roll = combine(trait_family, feature_of(name)) | 1U;
+      note_in_all_eras({.family = trait_family,
+                        .feature = combine(roll, value),
+                        .verb = roll,
+                        .target = roll,
+                        .kinds = bit_for(lot),
+                        .yields = true});
+    };
+    if (!owners.is_a_players(holder)) return;
+    if (lot.contents > 0) note_trait("", 0);
+    for (const auto& [name, roll] : lot.goods.rolls.members()) {
+      if (roll.real() != 0.0)
+        note_trait(name, combine(roughly(roll.integer(), 1, 1), feature_of(roll.text())));
+    }
+  };
+  for (const auto& [holder, lot, before] : stock.changes()) {
+    if (lot.count > before && ticks_ > 1) hear(holder, lot);
+  }
+  for (const Regrouping& regrouping : stock.regroupings()) hear(regrouping.holder, regrouping.lot);
+}
+
+bool Observer::is_altered(const Lot& lot) const {
+  return lot.contents > 0 || (lot.id.empty() ? contains(memory.altered_stacks, lot.likeness)
+                                             : contains(memory.altered_things, lot.goods.id));
+}
+
 // Whether another player has had a hand in the things that it names or moves, or the chests and
 // piles that it touches, and whether such a thing was altered.
 Feature Observer::past_of(const Action& action, const GameInfo& info, const Stock* stock) {
   bool is_shared = false;
-  bool is_altered = false;
+  bool any_altered = false;
   const std::vector<Argument>& arguments = info.verbs[action.verb].args;
   for (std::size_t place = 0; place < arguments.size(); ++place) {
     if (arguments[place].kind != ArgumentKind::id ||
@@ -425,11 +475,12 @@ Feature Observer::past_of(const Action& action, const GameInfo& info, const Stoc
          stock->changes().empty()))
       continue;
     is_shared = is_shared || memory.things[Origins::number_of(action, place)].is_shared;
-    is_altered =
-        is_altered || contains(memory.altered_things, argument_of(action, place, ArgumentKind::id));
+    any_altered = any_altered ||
+                  contains(memory.altered_things, argument_of(action, place, ArgumentKind::id));
   }
   for (const auto& [holder, lot, before] :
        stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
+    any_altered = any_altered || is_altered(lot);
     if (const auto thing = memory.things.find(lot.goods.id.whole().value_or(-1));
         thing != memory.things.end())
       is_shared = is_shared || thing->second.is_shared;
@@ -439,7 +490,7 @@ Feature Observer::past_of(const Action& action, const GameInfo& info, const Stoc
     history.add(action.verb, action.player);
     is_shared = is_shared || history.is_shared;
   }
-  return (is_shared ? 1 : 0) + (is_altered ? 2 : 0);
+  return (is_shared ? 1 : 0) + (any_altered ? 2 : 0);
 }
 
 }  // namespace cairn::explore

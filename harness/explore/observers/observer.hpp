@@ -31,6 +31,7 @@ class Observer {
     Value latest_thing;
     std::vector<Value> altered_things;
     Value reserved_thing;
+    std::vector<std::string> altered_stacks;  // Their likenesses, as they have no ids.
     // By player: the latest facts that came of their actions and still hold, oldest first.
     std::map<std::uint32_t, std::vector<Fact>> brought_about;
     std::vector<std::uint32_t> actors;                               // Since the last look.
@@ -85,6 +86,8 @@ class Observer {
   void count_goods(const Stock& stock);
   void hear_exchange(const Exchange& exchange, bool has_one_cause);
   void hear_target(const Step& step, const GameInfo& info, const Stock* stock);
+  void hear_traits(const Stock& stock);
+  bool is_altered(const Lot& lot) const;
   Feature past_of(const Action& action, const GameInfo& info, const Stock* stock);
 
   Corpus& corpus_;

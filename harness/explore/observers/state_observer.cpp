@@ -32,7 +32,7 @@ void Observer::look(const Value& state, const GameInfo& info) {
   if (!on_known_ground) rates.note(actors.empty(), Topic::field_changed);
   const Rate all = rates.of(Topic::field_changed);
   const std::vector<Fact> changed = facts_beyond(*memory.facts, *before);
-  Feature new_fields = 0;
+  Feature new_field = 0;  // One stands for all, whose mixes would be countless.
   std::vector<Fact> telling;
   telling.reserve(changed.size());
   for (auto fact = changed.begin(); fact != changed.end();) {
@@ -46,7 +46,7 @@ void Observer::look(const Value& state, const GameInfo& info) {
     if (last_target_ && last_target_->ticks == ticks_ &&
         !std::ranges::binary_search(before->list, family, {}, &Fact::family) &&
         !std::ranges::binary_search(memory.first_facts->list, family, {}, &Fact::family))
-      new_fields += family;
+      new_field = std::max(new_field, family);
     const bool is_slow = all.tries > least_looks && own.tries * looks_per_slow_change < all.tries;
     for (; fact != changed.end() && fact->family == family; ++fact) {
       if (is_slow && fact->is_of_one_field())
@@ -54,8 +54,8 @@ void Observer::look(const Value& state, const GameInfo& info) {
       if (!is_clock) telling.push_back(*fact);
     }
   }
-  if (new_fields != 0) {
-    const Feature target = combine(last_target_->verb, new_fields) | 1U;
+  if (new_field != 0) {
+    const Feature target = combine(last_target_->verb, new_field) | 1U;
     if (memory.last_yield < ticks_)
       note_in_all_eras({.family = target_family,
                         .feature = target,

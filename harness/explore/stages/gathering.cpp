@@ -22,6 +22,7 @@ constexpr double pull_of_a_prize = 32;
 constexpr double pull_of_a_price = 2;
 constexpr double pull_of_a_refusal = 0.25;
 constexpr double pull_of_open_ground = 0.0005;
+constexpr double longing = 1'000;  // For the new, when the known has come to nothing.
 constexpr double least_pull = 0.0001;
 
 // Most tries come before the game has been played enough. What seemed rooms may be one axis of two.
@@ -116,10 +117,10 @@ void Gathering::run() {
     const std::size_t stacks_before = stacks();
     const std::size_t known = territory_.map.exits.size() + territory_.map.walls.size();
     const std::size_t wealths = wealths_.size();
-    Goal goal = choose_goal();
+    Goal goal = choose_goal(/*wants_the_new=*/barren > 1 && random_.one_in(3));
     const bool has_arrived = walk_to(goal, /*stops_on_the_way=*/true);
     const Cell cell = here();
-    const bool is_new = !territory_.sites.all.contains(cell) && !goal.body;
+    const bool is_new = !territory_.sites.is_searched(cell) && !goal.body;
     body_ = goal.body && has_arrived ? body_named(goal.body->name) : std::nullopt;
     if ((is_new || body_ || cell == goal.cell) && work() && escort_does_the_same)
       work_with_the_escort();
@@ -158,14 +159,23 @@ bool Gathering::work_with_the_escort() {
   return has_kept;
 }
 
-Gathering::Goal Gathering::choose_goal() {
+bool Gathering::is_unexplored(Cell cell) const {
+  return !territory_.sites.is_searched(cell) ||
+         (!gait_->has_axes() && territory_.map.untried_way(cell));
+}
+
+// What is known and near would for ever outweigh what is new and far.
+Gathering::Goal Gathering::choose_goal(bool wants_the_new) {
   const Cell from = here();
-  if (gait_ == nullptr || (!gait_->is_continuous() && !territory_.sites.all.contains(from)))
+  if (gait_ == nullptr || (!gait_->is_continuous() && !territory_.sites.is_searched(from)))
     return Goal{from};
   territory_.map.note_cell(*gait_, from);
   std::vector<std::pair<Goal, double>> goals;
   for (const auto& [cell, distance] : territory_.map.distances(*gait_, from))
-    goals.emplace_back(Goal{cell}, pull_of(cell, distance));
+    goals.emplace_back(
+        Goal{cell},
+        pull_of(cell, distance) *
+            (wants_the_new && is_unexplored(cell) && !gait_->is_continuous() ? longing : 1));
   const Point own =
       gait_->locators.at(party_[0]).point_in(executor_.view(party_[0])).value_or(Point());
   for (const Body& body : bodies())
@@ -187,8 +197,7 @@ double Gathering::pull_of(Cell cell, double distance) const {
   const bool is_first = visits == visits_.end();
   const double tiring = is_first ? 1 : squared(1 + visits->second.barren);
   const auto site = territory_.sites.all.find(cell);
-  if (site == territory_.sites.all.end() ||
-      (!gait_->has_axes() && territory_.map.untried_way(cell))) {
+  if (is_unexplored(cell)) {
     if (gait_->is_continuous())
       return territory_.map.exits.contains(cell) ? 0 : pull_of_open_ground / (2 + distance);
     return pull_of_the_new * nearness * nearness / tiring;
@@ -243,7 +252,7 @@ bool Gathering::walk_to(Goal& goal, bool stops_on_the_way) {
   });
   // From a room that it knows, it goes on by a way that it does not.
   while (has_arrived && !gait_->has_axes() && here() == goal.cell &&
-         territory_.sites.all.contains(goal.cell) && !executor_.is_over()) {
+         territory_.sites.is_searched(goal.cell) && !executor_.is_over()) {
     const std::optional<std::size_t> way = territory_.map.untried_way(goal.cell);
     if (!way) break;
     walker_->try_way(party_[0], *way);

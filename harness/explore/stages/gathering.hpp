@@ -40,7 +40,8 @@ class Gathering {
   };
 
   // Where to go, in gathering.cpp.
-  Goal choose_goal();
+  Goal choose_goal(bool wants_the_new);
+  bool is_unexplored(Cell cell) const;
   double pull_of(Cell cell, double distance) const;
   double pull_of(const Body& body) const;
   bool walk_to(Goal& goal, bool stops_on_the_way);

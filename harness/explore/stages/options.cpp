@@ -50,6 +50,7 @@ bool Gathering::work() {
     }
     if (!gait_ || !gait_->is_continuous() || keeps)
       territory_.sites.all[cell].has_paid |= keeps && !body_;
+    if (territory_.sites.all.contains(cell)) territory_.sites.all.at(cell).is_searched = true;
     has_kept = has_kept || keeps;
     // To put a thing away and take it out again is no gain.
     if (!keeps || !wealths_.insert(wealth()).second) break;
@@ -62,7 +63,7 @@ bool Gathering::work() {
 std::vector<Gathering::Option> Gathering::options(std::uint32_t player, bool is_richer) {
   const Cell cell = here();
   const Sites& sites = territory_.sites;
-  const bool is_new = !sites.all.contains(cell) || random_.one_in(16);
+  const bool is_new = !sites.is_searched(cell) || random_.one_in(16);
   const bool is_blind = context_.generator.never_rejects();
   const auto pays = [&](std::uint32_t verb) {
     return rates_.of(Topic::pays_off, verb, body_->family);

@@ -248,13 +248,15 @@ void replay_targets(const Context& context, bool is_a_rare_world) {
   // Prices and yields are the likeliest to be data.
   std::ranges::copy_if(corpus.landmarks(variant_family), std::back_inserter(entries),
                        [&](const Entry& /*entry*/) { return context.random.one_in(4); });
-  const auto promise = [](const Entry& entry) {
-    return (entry.news.family == exchange_family ? 4 : 1) /
-           (8 + static_cast<double>(entry.news.ticks));
+  std::map<Feature, int> times;  // By verb.
+  const auto promise = [&](const Entry& entry) {
+    return (entry.news.family == exchange_family ? 4.0 : 1.0 / (1 + times[entry.news.verb])) /
+           squared(8 + static_cast<double>(entry.news.ticks));
   };
   for (const std::int64_t until = executor.steps() + least_stay * (is_a_rare_world ? 12 : 2);
        executor.steps() < until && !entries.empty() && !executor.has_ended();) {
     const Entry& entry = weighted_pick(entries, random, promise);
+    ++times[entry.news.verb];
     executor.go_to({});
     executor.follow(entry.script());
     entries.erase(entries.begin() + (&entry - entries.data()));

@@ -14,7 +14,8 @@ struct Sites {
     std::set<std::uint32_t> accepted{};
     std::set<std::set<Feature>> prices{};  // The kinds that it has taken for something.
     bool has_paid = false;
-    CAIRN_FIELDS(outcomes, accepted, prices, has_paid)
+    bool is_searched = false;  // And not only passed through, as to put something down.
+    CAIRN_FIELDS(outcomes, accepted, prices, has_paid, is_searched)
   };
   // In cells.
   struct Usage {
@@ -30,6 +31,7 @@ struct Sites {
 
   // True if the outcome is local.
   bool note(Cell cell, std::uint32_t verb, Feature outcome, bool accepted);
+  bool is_searched(Cell cell) const { return all.contains(cell) && all.at(cell).is_searched; }
   // Neither holds until a few cells have been tried.
   bool works_anywhere(std::uint32_t verb) const;
   bool works_in_places(std::uint32_t verb) const;

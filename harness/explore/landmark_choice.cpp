@@ -1,0 +1,147 @@
+// Which landmark of the corpus to mutate, to trim or to barter at.
+#include <cmath>
+
+#include "harness/explore/corpus.hpp"
+
+namespace cairn::explore {
+namespace {
+
+constexpr Tick longest_untrimmed_way = 3;
+constexpr Tick longest_brief_way = 8;
+constexpr Tick longest_handy_way = 32;
+constexpr double weight_of_a_variant = 0.05;
+constexpr double weight_of_a_past = 3;
+constexpr std::uint64_t usual_acceptances = 64;
+constexpr double weight_without_a_yield = 0.05;
+constexpr double weight_of_code = 0.3;
+constexpr double weight_of_an_only_way = 16;
+// What each costs beside the way, as so many more ticks of that.
+constexpr double ticks_to_mutate = 32;
+constexpr double ticks_to_trim = 256;
+
+int magnitude_of(Tick length) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
+}
+
+double tries(const Rates& rates, Topic topic, auto... keys) {
+  return static_cast<double>(rates.of(topic, keys...).tries);
+}
+
+// How much a mutator cares for that family of landmark.
+double interest_of(Strategy mutator, const News& news) {
+  using enum Strategy;
+  if (news.target == 0) return 0;
+  if (news.family == trait_family || mutator == carry)
+    return news.family == trait_family && mutator == carry ? 1 : 0;
+  if (news.family == target_family) return 1;
+  if (news.family == code_family)
+    return mutator == constants || mutator == expand ? 1 : weight_of_code;
+  // Prices and timers differ from kind to kind.
+  return mutator == values || mutator == wait ? 6 * weight_of_a_variant : weight_of_a_variant;
+}
+
+// These go back for each try, or lay the ground for others.
+bool wants_short_ways(Strategy mutator) {
+  return mutator == Strategy::faults || mutator == Strategy::constants ||
+         mutator == Strategy::expand;
+}
+
+// A verb weighs as much as its best landmark, however many it has. Nothing if none has any weight.
+std::optional<Entry> pick_by_verb(const std::map<Feature, Entry>& landmarks, FuzzRandom& random,
+                                  const auto& weigh) {
+  using Weighed = std::pair<const Entry*, double>;
+  std::map<Feature, std::vector<Weighed>> by_verb;
+  for (const auto& [feature, entry] : landmarks) {
+    if (const double weight = weigh(entry.news); weight > 0)
+      by_verb[entry.news.verb].emplace_back(&entry, weight);
+  }
+  if (by_verb.empty()) return std::nullopt;
+  const auto best_weight = [](const auto& verb) {
+    return std::ranges::max(verb.second, {}, &Weighed::second).second;
+  };
+  return *weighted_pick(weighted_pick(by_verb, random, best_weight).second, random,
+                        [](const Weighed& each) { return squared(each.second); })
+              .first;
+}
+
+}  // namespace
+
+// First what this mutator has not had.
+std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random) const {
+  return pick_by_verb(landmarks_, random, [&](const News& news) {
+    const double interest = interest_of(mutator, news);
+    if (interest == 0) return 0.0;
+    // What was tried at the end of a far longer way counts for little.
+    const double times =
+        0.1 * tries(rates, Topic::mutated, news.feature, mutator) +
+        0.9 * tries(rates, Topic::mutated, news.feature, mutator, news.length < longest_handy_way);
+    const double times_on_its_verb = tries(rates, Topic::verb_mutated, news.verb, mutator);
+    const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
+                                mutator == Strategy::expand ||
+                                (mutator == Strategy::faults && times_on_its_verb == 0);
+    const double worth = news.has_a_past                 ? weight_of_a_past
+                         : news.yields || needs_no_yield ? 1
+                                                         : weight_without_a_yield;
+    // Random play has had many chances at a verb that is often accepted.
+    const std::uint64_t accepted =
+        news.verb > 1 ? rates.of(Topic::accepted, news.verb - 2).hits : usual_acceptances;
+    const double commonness = std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
+    const auto length = static_cast<double>(news.length);
+    const double cost =
+        wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
+    return interest * worth / (squared(0.25 + times) * squared(0.3 + times_on_its_verb) * cost);
+  });
+}
+
+void Corpus::note_mutation(const News& target, Tick length, Strategy mutator) {
+  rates.note(1, Topic::mutated, target.feature, mutator);
+  rates.note(1, Topic::mutated, target.feature, mutator, length < longest_handy_way);
+  rates.note(1, Topic::verb_mutated, target.verb, mutator);
+}
+
+bool Corpus::may_trim(const News& target) const {
+  return target.target != 0 && target.family != code_family &&
+         target.length > longest_untrimmed_way &&
+         rates.of(Topic::trimmed, target.feature, magnitude_of(target.length)).tries == 0;
+}
+
+void Corpus::note_trimming(const News& target) {
+  rates.note(1, Topic::trimmed, target.feature, magnitude_of(target.length));
+  rates.note(1, Topic::trimmed, target.verb);
+}
+
+// First of the verbs that have had the least of it, and have no short way yet.
+std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
+  std::map<Feature, Tick> shortest;
+  for (const auto& [feature, entry] : landmarks_) {
+    if (entry.news.family != target_family || !entry.news.yields) continue;
+    Tick& known = shortest.try_emplace(entry.news.verb, entry.news.length).first->second;
+    known = std::min(known, entry.news.length);
+  }
+  return pick_by_verb(landmarks_, random, [&](const News& news) {
+    if (!may_trim(news)) return 0.0;
+    const bool is_the_only_way =
+        news.length > longest_brief_way &&
+        (!shortest.contains(news.verb) || news.length <= shortest.at(news.verb));
+    return (news.family == target_family ? 1 : weight_of_a_variant) *
+           (news.yields ? 1 : 2 * weight_without_a_yield) *
+           (is_the_only_way ? weight_of_an_only_way : 1) /
+           (squared(1 + tries(rates, Topic::trimmed, news.verb)) *
+            (ticks_to_trim + static_cast<double>(news.length)));
+  });
+}
+
+// Each is tried again now and then, as more exchanges come to be known.
+std::optional<Entry> Corpus::choose_price(FuzzRandom& random) const {
+  const std::vector<Entry> prices = landmarks(price_family);
+  if (prices.empty()) return std::nullopt;
+  const auto times = [&](const Entry& each) {
+    return tries(rates, Topic::bartered, each.news.feature);
+  };
+  const Entry& entry = weighted_pick(prices, random, [&](const Entry& each) {
+    return 1 / squared(0.1 + times(each)) / (8 + static_cast<double>(each.news.length));
+  });
+  return happens(1 / squared(1 + times(entry)), random) ? std::optional(entry) : std::nullopt;
+}
+
+}  // namespace cairn::explore
