@@ -15,7 +15,8 @@ enum class Topic : std::uint32_t {
   verb_mutated,   // Verb and mutator: a try for each of its targets.
   mutated,        // Target, mutator and perhaps whether the way was short: a try for each time.
   trimmed,        // Target and the magnitude of its length, or a verb: a try for each time.
-  setup_value,    // Feature and strategy: a try for each start that had it.
+  setup_drawn,    // Nothing, or a feature: a try for each world that was drawn with it.
+  setup_value,    // Feature: a try for each start that had it; a hit if that was for `worlds`.
   replayed,       // Feature: a try for each determinism check that covered it.
   load_misleads,  // The game refused a load, or its own checks raised a false alarm after one.
   // The generator.

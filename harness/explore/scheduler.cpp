@@ -9,7 +9,7 @@ namespace {
 // In the order of the strategies.
 constexpr std::array shares{
     5.0,    // random
-    4.0,    // idle
+    5.0,    // idle
     11.0,   // extend
     3.0,    // deepen
     16.0,   // gather

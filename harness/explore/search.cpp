@@ -17,13 +17,14 @@ namespace {
 constexpr std::int64_t least_steps_in_a_run = 24;  // Shorter tries count together.
 constexpr std::int64_t least_charge = 50;          // For a turn, even one that found nothing to do.
 constexpr std::uint64_t most_untold_ticks = 1'024;
-constexpr std::uint64_t most_worlds_drawn = 12;
+constexpr std::size_t worlds_drawn = 12;
+constexpr std::uint64_t draws_per_rare_value = 10;
 constexpr std::int64_t least_allowance_to_gather = 4'000;
 constexpr std::int64_t least_allowance_to_idle = 1'024;
 constexpr int most_barren_gatherings = 6;  // In one world.
 constexpr std::int64_t steps_per_tick_replayed = 96;
 constexpr double ticks_of_a_dear_way = 128;
-constexpr std::uint64_t visits_to_a_rare_world = 3;
+constexpr std::uint64_t visits_to_a_rare_world = 2;
 constexpr int starts_in_a_log = 8;
 constexpr Tick longest_way_to_strike = 16;  // Untrimmed.
 
@@ -203,31 +204,36 @@ class Search {
 
   Test any_start() { return order_.fresh_test(static_cast<std::int64_t>(random_.word() >> 16U)); }
 
-  // Of several, the one whose setup has the value that the fewest starts of that strategy have had.
+  // Of several, the one with the value of a setup that the fewest starts have had, or else that is
+  // drawn least. That value may be rare, and still worth a thorough visit.
   Test draw_a_start(Strategy strategy, bool& is_rare) {
-    std::optional<Test> best;
-    std::vector<Feature> its_values;
-    std::uint64_t fewest = UINT64_MAX;
-    for (std::uint64_t drawn = 0; drawn < most_worlds_drawn && fewest > 0; ++drawn) {
+    Rates& rates = corpus_.rates;
+    std::vector<std::pair<Test, std::vector<Feature>>> drawn;
+    while (drawn.size() < worlds_drawn) {
       Test test = any_start();
       if (test.play || !order_.game.kit().world) return test;
       std::vector<Feature> values;
-      std::uint64_t times = UINT64_MAX - 1;
       for (const Fact& fact : read_facts(test.start.setup, 0, test.game.info()).list) {
-        if (!fact.is_of_one_field()) continue;
-        values.push_back(combine(fact.family, fact.value));
-        times =
-            std::min(times, corpus_.rates.of(Topic::setup_value, values.back(), strategy).tries);
+        if (fact.is_of_one_field()) values.push_back(combine(fact.family, fact.value));
       }
       if (values.empty() && test.game.pack() != order_.game.pack()) return test;
-      if (times >= fewest) continue;
-      std::tie(fewest, its_values) = std::pair(times, std::move(values));
-      best.emplace(std::move(test));
+      if (values.empty()) values.push_back(0);
+      for (const Feature value : values) rates.note(0, Topic::setup_drawn, value);
+      rates.note(0, Topic::setup_drawn);
+      drawn.emplace_back(std::move(test), std::move(values));
     }
-    is_rare = fewest < visits_to_a_rare_world;
-    for (const Feature value : its_values)
-      corpus_.rates.note(1, Topic::setup_value, value, strategy);
-    return std::move(*best);
+    const auto wear = [&](Feature value) {
+      return std::pair(rates.of(Topic::setup_value, value).tries,
+                       rates.of(Topic::setup_drawn, value).tries);
+    };
+    auto& [test, values] = *std::ranges::min_element(
+        drawn, {}, [&](const auto& each) { return wear(std::ranges::min(each.second, {}, wear)); });
+    const Feature value = std::ranges::min(values, {}, wear);
+    is_rare = draws_per_rare_value * wear(value).second < rates.of(Topic::setup_drawn).tries &&
+              rates.of(Topic::setup_value, value).hits < visits_to_a_rare_world;
+    for (const Feature each : values)
+      rates.note(strategy == Strategy::worlds, Topic::setup_value, each);
+    return std::move(test);
   }
 
   StartPoint start_of(const Files& pack, const Start& start) {

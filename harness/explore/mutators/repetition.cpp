@@ -136,8 +136,11 @@ void Mutation::repeat() {
       rates.note(1, Topic::repeated_far, target_.verb);
       executor_.allow(Tick{2} * most + way.ticks);
     }
-    if (repeat_round(context_, round, most) >= least_rounds_to_a_limit)
+    const int done = repeat_round(context_, round, most);
+    if (done >= least_rounds_to_a_limit && (done < most || !is_first))
       try_all_at_the_limit(combine(target_.verb, round.front().action.verb, length));
+    if (is_first && goes_far && done >= least_rounds_to_a_limit)
+      return;  // Other verbs are waiting.
     if (length > 1 || !is_modest || round.back().action == cause()) continue;
     executor_.go_to(way_);
     repeat_round(context_, {way_.actions.back()}, 48);

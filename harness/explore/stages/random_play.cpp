@@ -251,7 +251,7 @@ void replay_targets(const Context& context, bool is_a_rare_world) {
   std::map<Feature, int> times;  // By verb.
   const auto promise = [&](const Entry& entry) {
     return (entry.news.family == exchange_family ? 4.0 : 1.0 / (1 + times[entry.news.verb])) /
-           squared(8 + static_cast<double>(entry.news.ticks));
+           (8 + static_cast<double>(entry.news.ticks));
   };
   for (const std::int64_t until = executor.steps() + least_stay * (is_a_rare_world ? 12 : 2);
        executor.steps() < until && !entries.empty() && !executor.has_ended();) {
