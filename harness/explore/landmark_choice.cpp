@@ -82,10 +82,11 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
     const double worth = news.has_a_past                 ? weight_of_a_past
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;
-    // Random play has had many chances at a verb that is often accepted.
+    // Random play has had many chances at a verb that is often accepted, except to repeat it long.
     const std::uint64_t accepted =
         news.verb > 1 ? rates.of(Topic::accepted, news.verb - 2).hits : usual_acceptances;
-    const double commonness = std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
+    const double commonness =
+        mutator == Strategy::repeat ? 1 : std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
     const auto length = static_cast<double>(news.length);
     const double cost =
         wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;

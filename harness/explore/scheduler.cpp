@@ -15,20 +15,20 @@ constexpr std::array shares{
     16.0,   // gather
     5.0,    // worlds
     10.0,   // bots
-    15.0,   // chaos
+    17.0,   // chaos
     16.0,   // race
     8.0,    // interrupt
     6.0,    // again
     10.0,   // expand
     5.0,    // values
-    6.0,    // repeat
+    8.0,    // repeat
     2.0,    // fill
     6.0,    // wait
     4.0,    // partner
     4.0,    // splice
     4.0,    // carry
     2.5,    // constants
-    150.0,  // faults
+    172.0,  // faults
     9.0,    // trim
     3.0,    // exchanges
 };

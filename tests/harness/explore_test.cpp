@@ -105,7 +105,7 @@ TEST(FeatureSet, KeepsItsMembersWhenItOutgrowsItsSmallForm) {
 
 TEST(Scheduler, SharesStepsAndNotTurnsAmongTheChosenStrategies) {
   Rates rates;
-  const Strategies chosen({"repeat,wait"});
+  const Strategies chosen({"again,wait"});
   Scheduler scheduler(rates, chosen);
   std::map<Strategy, std::int64_t> steps;
   for (int turn = 0; turn < 1'000; ++turn) {
@@ -115,7 +115,7 @@ TEST(Scheduler, SharesStepsAndNotTurnsAmongTheChosenStrategies) {
     steps[next] += cost;
   }
   ASSERT_EQ(steps.size(), 2);
-  EXPECT_LE(std::abs(steps[Strategy::wait] - steps[Strategy::repeat]), 1'000);
+  EXPECT_LE(std::abs(steps[Strategy::wait] - steps[Strategy::again]), 1'000);
   EXPECT_LT(scheduler.allowance(), steps[Strategy::wait]);
 }
 
