@@ -1,4 +1,6 @@
 // Finds the short way again, where no one change keeps the failure.
+#include <set>
+
 #include "harness/shrink/shrinker.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
@@ -55,6 +57,32 @@ void Shrinker::add_up_amounts() {
       amount += more;
       if (try_script(shorter)) return;
       amount -= more;
+    }
+  }
+}
+
+// Half an amount may do only once the verb that has earned the whole is gone too.
+void Shrinker::spend_less() {
+  if (best_.actions.size() > most_actions_to_add_up) return;
+  const Script whole = best_;
+  for (std::size_t index = 0; index < whole.actions.size() && !stopped_; ++index) {
+    const Action& spending = whole.actions[index].action;
+    if (spending.verb >= own_verbs(game_.info())) continue;
+    std::set<std::uint32_t> earlier_verbs;
+    for (const TimedAction& timed : std::span(whole.actions).first(index))
+      earlier_verbs.insert(timed.action.verb);
+    earlier_verbs.erase(spending.verb);
+    const std::vector<Argument>& arguments = game_.info().verbs[spending.verb].args;
+    for (std::size_t place = 0; place < arguments.size(); ++place) {
+      if (arguments[place].kind != ArgumentKind::integer || spending.numbers.at(place) < 4)
+        continue;
+      for (const std::uint32_t verb : earlier_verbs) {
+        Script cheaper = whole;
+        cheaper.actions[index].action.numbers.at(place) /= 2;
+        std::erase_if(cheaper.actions,
+                      [&](const TimedAction& timed) { return timed.action.verb == verb; });
+        if (try_script(cheaper)) return;
+      }
     }
   }
 }

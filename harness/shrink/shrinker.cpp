@@ -47,7 +47,9 @@ void Shrinker::run() {
     remove_pairs();
     reorder();
     simplify_arguments();
+    if (best_.size() == before) remove_actions();  // A smaller amount may need less to pay it.
     if (best_.size() == before) add_up_amounts();
+    if (best_.size() == before) spend_less();
     if (best_.size() == before) be_luckier();
     if (best_.size() == before) recombine();
   }

@@ -46,6 +46,7 @@ class Shrinker final : Reducer {
 
   // In recombine.cpp.
   void add_up_amounts();
+  void spend_less();
   void recombine();
 
   // With a game's PathShrinker, in paths.cpp.

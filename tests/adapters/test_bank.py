@@ -33,6 +33,21 @@ def test_a_bug_is_found_and_becomes_a_test(language: Language, bug: str, tmp_pat
     cairn(1, "replay", tmp_path / "tests", "--exec", f"{bank} --bug {bug}")
 
 
+def test_what_only_paid_for_a_large_amount_is_shrunk_away(language: Language,
+                                                          tmp_path: Path) -> None:
+    if language.name != "python":
+        pytest.skip("the script numbers the calls of Python's bank")
+    deeds = [(0, 1, "earn", {}), (1, 1, "earn", {}), (2, 1, "transfer", {"to": 2, "amount": 50}),
+             (2, 0, "@hold", {"call": 1, "after": 1}), (3, 2, "transfer", {"to": 1, "amount": 40}),
+             (4, 0, "@release", {"which": 0})]
+    script = "".join(json.dumps({"tick": tick, "player": player, "do": verb, **more}) + "\n"
+                     for tick, player, verb, more in deeds)
+    bank, log = f"{shlex.join(language.bank)} --bug race", tmp_path / "long.cairn"
+    cairn(0, "record", "--seed", "1", "--script", "-", "-o", log, "--exec", bank, stdin=script)
+    shrunk = cairn(0, "shrink", log, "-o", tmp_path / "short.cairn", "--json", "--exec", bank)
+    assert json.loads(shrunk)["actions"] == 4
+
+
 def test_a_restart_kills_a_fresh_process(language: Language, tmp_path: Path) -> None:
     script = '{"tick":0,"player":1,"do":"earn"}\n{"tick":1,"player":0,"do":"@restart"}\n'
     for code, flags in ((0, "--fresh"), (1, "--fresh --bug buffered")):
