@@ -37,9 +37,10 @@ def test_what_only_paid_for_a_large_amount_is_shrunk_away(language: Language,
                                                           tmp_path: Path) -> None:
     if language.name != "python":
         pytest.skip("the script numbers the calls of Python's bank")
-    deeds = [(0, 1, "earn", {}), (1, 1, "earn", {}), (2, 1, "transfer", {"to": 2, "amount": 50}),
-             (2, 0, "@hold", {"call": 1, "after": 1}), (3, 2, "transfer", {"to": 1, "amount": 40}),
-             (4, 0, "@release", {"which": 0})]
+    deeds: list[tuple[int, int, str, dict[str, int]]] = [
+        (0, 1, "earn", {}), (1, 1, "earn", {}), (2, 1, "transfer", {"to": 2, "amount": 50}),
+        (2, 0, "@hold", {"call": 1, "after": 1}), (3, 2, "transfer", {"to": 1, "amount": 40}),
+        (4, 0, "@release", {"which": 0})]
     script = "".join(json.dumps({"tick": tick, "player": player, "do": verb, **more}) + "\n"
                      for tick, player, verb, more in deeds)
     bank, log = f"{shlex.join(language.bank)} --bug race", tmp_path / "long.cairn"
