@@ -64,6 +64,7 @@ void RemoteRun::send_start(const Start& start) {
                          {"rules", start.rules},
                          {"pack", to_value(pack_)}};
   if (traced_) request.set("trace", true);
+  if (only_goes_back_) request.set("skip_holdings", true);
   if (!start.folder.empty() && link_.shares_our_files()) request.set("folder", start.folder);
   if (start.restarts > 0)
     request.set_all(Object{{"restarts", start.restarts}, {"tick", start.ticks}});
@@ -200,7 +201,8 @@ void RemoteRun::load(const Value& state) {
     link_.send(Object{{"op", "load"}, {"slot", *slot}});
   } else {
     link_.send("load", R"({"op":"load","state":)" +
-                           to_json(greeting_.info.opaque.empty() ? state : state["state"]) + '}');
+                           to_json(greeting_.info.opaque.empty() ? state : state["state"]) +
+                           (follows_its_start ? R"(,"skip_holdings":true})" : "}"));
   }
   if (Events unused; !follows_its_start)
     return take_whole_holdings(link_.receive(), "load", unused);

@@ -19,6 +19,16 @@ from .wire import Json
 _UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError)
 
 
+class _Accepted(dict[int, None]):
+    """The lines that have run in an accepted action. Only another costs a call when it runs."""
+
+    def __init__(self, hits: set[int]) -> None:
+        self._hits = hits
+
+    def __missing__(self, number: int) -> None:
+        self._hits.add(number)
+
+
 class Coverage:
     def __init__(self, more: str) -> None:
         """`more` has further paths and names of packages, with `:` between them."""
@@ -29,8 +39,8 @@ class Coverage:
         self._lines: list[tuple[str, int]] = []
         self._hits: set[int] = set()
         self._untold: list[tuple[Turn | None, set[int]]] = []
-        self._told: dict[str, set[int]] = {"ran": set(), "ran_rejected": set()}
-        setattr(builtins, COUNTER, self._hits.add)
+        self._told: dict[str, dict[int, None]] = {"ran": _Accepted(self._hits), "ran_rejected": {}}
+        setattr(builtins, COUNTER, self._told["ran"])
         self._swap_code()
         sys.meta_path.insert(0, _Finder(self))
 
@@ -67,11 +77,11 @@ class Coverage:
                 self._untold.append((turn, hits))
                 continue
             key = "ran_rejected" if turn and turn.rejected else "ran"
-            if not hits <= self._told[key]:
-                for number in sorted(hits - self._told[key]):
+            for number in sorted(hits):
+                if number not in self._told[key]:
+                    self._told[key][number] = None
                     path, line = self._lines[number]
                     news.setdefault(key, {}).setdefault(path, []).append(line)
-                self._told[key] |= hits
         return news
 
     def describe(self, paths: Iterable[str]) -> Json:

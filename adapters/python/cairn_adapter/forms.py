@@ -114,7 +114,7 @@ def form_of(kind: type) -> tuple[Form, bool]:
 
 
 def _list(walk: "Walk", value: list[Any], depth: int) -> list[Any]:
-    return walk.elements(value, depth)
+    return walk.elements(value, depth) if value else []
 
 
 def _text(walk: "Walk", text: str, depth: int) -> Any:

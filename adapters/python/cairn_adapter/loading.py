@@ -9,15 +9,16 @@ import sys
 import threading
 import types
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from . import forms, references
-from .objects import attributes, is_a_record, is_the_games, set_attributes
+from .objects import attributes, has_slots, is_a_record, is_the_games, set_attributes
 from .start import Start
 from .wire import Json
 
 _MARKS = frozenset(("$id", "$global", "$class", "$base", "$generator"))
+_NOT_OF_A_MERE_RECORD = _MARKS - {"$class"} | {"$ref", "$type", "$date", "$unsaved"}
 _FIXED = (tuple, frozenset, bytes, str, int, float)
 
 
@@ -74,9 +75,12 @@ class Loader:
 
     def _make(self, node: Any) -> Any:
         if type(node) is list:
-            return self._container(list, node, {"items": node})
+            return self._container(list, node, node) if node is self._root else self._list(node)
         if type(node) is not dict:
             return node
+        if _NOT_OF_A_MERE_RECORD.isdisjoint(node) and node is not self._root and (
+                record := self._mere_record(node)) is not None:
+            return record
         label = node.get("$ref") or node.get("$id")
         if label in self._made:
             return self._made[label]
@@ -92,6 +96,35 @@ class Loader:
             if is_global and isinstance(made, (tuple, types.FunctionType)):
                 made = references.globals_by_name[name]
         return made if label is None else self._made.setdefault(label, made)
+
+    def _list(self, nodes: list[Any]) -> list[Any]:
+        made = nodes[:]
+        self._replace_nodes(made, enumerate(nodes))
+        return made
+
+    def _mere_record(self, node: Json) -> Any:
+        """Most nodes are a dict or a simple object that nothing refers to. None for any other."""
+        made: Any = {}
+        members = made
+        if "$class" in node:
+            kind = node["$class"] != forms.START_CLASS and references.find_class(node["$class"])
+            if not (kind and _is_a_simple_record(kind)):
+                return None
+            made = object.__new__(kind)
+            members = vars(made)
+        members |= node
+        members.pop("$class", None)
+        self._replace_nodes(members, node.items())
+        return made
+
+    def _replace_nodes(self, made: Any, nodes: Iterable[tuple[Any, Any]]) -> None:
+        for key, node in nodes:
+            if type(node) is dict or type(node) is list:
+                made[key] = None
+                self._fills.append(functools.partial(self._set_item, made, key, node))
+
+    def _set_item(self, made: Any, key: object, node: Any) -> None:
+        made[key] = self._make(node)
 
     def _node_of(self, label: str) -> Json:
         if not self._nodes:
@@ -320,6 +353,13 @@ def _partial(function: Any, given: tuple[Any, ...], named: Json) -> Any:
 
 def _weak(target: object) -> Any:
     return weakref.ref(set() if target is None else target)
+
+
+@functools.cache
+def _is_a_simple_record(kind: type) -> bool:
+    return (is_the_games(kind) and forms.is_saved_by_attributes(kind) and not has_slots(kind)
+            and bool(kind.__dictoffset__)
+            and not issubclass(kind, (enum.Enum, types.SimpleNamespace)))
 
 
 _is_saved_by_attributes = functools.cache(forms.is_saved_by_attributes)

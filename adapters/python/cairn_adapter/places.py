@@ -4,7 +4,7 @@ import os
 import types
 
 COUNTER = "__cairn_ran__"
-"""The built-in that the game's code calls before each line, when cairn wants coverage."""
+"""The built-in in which the game's code looks up each line's number, when cairn wants coverage."""
 
 _LIBRARY = os.path.dirname(os.path.abspath(__file__)) + os.sep
 _RUNTIME = os.path.dirname(os.path.abspath(functools.__file__)) + os.sep

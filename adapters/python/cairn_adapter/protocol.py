@@ -59,7 +59,7 @@ class Session(Generic[S]):
         self._game, self._can_load = game, can_load
         self._run: Run[S] | None = None
         self._draws: list[Json] | None = None
-        self._skips_hash = self._has_replied = False
+        self._skips_hash = self._skips_holdings = self._has_replied = False
         self._restarts = 0
         self.waiter = game.waiter()
         self._thread_errors: list[BaseException] = []
@@ -89,6 +89,7 @@ class Session(Generic[S]):
             self._draws = [] if request.get("trace") else None
             self._has_replied = False
             self._skips_hash = bool(request.get("skip_hash"))
+            self._skips_holdings = bool(request.get("skip_holdings"))
             trace_draws(self._draws)
             yield request
 
@@ -126,6 +127,7 @@ class Session(Generic[S]):
             self.send_error(error)
 
     async def start(self, request: Json) -> None:
+        earlier = self._run
         await self._end_life()
         self._restarts = request.get("restarts", 0)
         if "folder" in request or not self._restarts:
@@ -134,12 +136,15 @@ class Session(Generic[S]):
                       request.get("rules", 1), folder=self._folder, restarts=self._restarts)
         Life.current = Life(request.get("tick", 0), self._send_stop)
         Life.current.credit = self._coverage.credit if self._coverage else None
-        self._run = await Run.opened(self._game, start, None, self.waiter, Life.current)
+        self._run = await Run.opened(self._game, start, self.waiter, Life.current)
+        if earlier and self._skips_holdings:  # After the load, most holders are as they were.
+            self._run.known_goods = earlier.known_goods
 
     async def opening(self, is_a_load: bool = False) -> Json:
         run = self.run
-        run.held = await run.holdings()
-        reply: Json = {} if run.held is None else {"holdings": run.held}
+        if is_a_load or not self._skips_holdings:
+            run.held = await run.holdings()
+        reply: Json = {} if run.held is None or self._skips_holdings else {"holdings": run.held}
         if self._restarts and run.opening_ledger:
             reply["ledger"] = run.opening_ledger
         if self._game.choices:

@@ -39,17 +39,20 @@ def _copies(listed: list[Goods], holder: str) -> tuple[list[Json], list[Json]]:
 
 class Run(Generic[S]):
     state: S
+    held: Json | None = None
+    _recording: Recording | None = None
 
     def __init__(self, game: Game[S], start: Start, recorder: Recorder | None = None) -> None:
         waiter = game.waiter()
-        waiter.run(self._open(game, start, recorder, waiter, Life()))
+        waiter.run(self._open_live(game, start, recorder, waiter))
 
     @classmethod
     async def start_async(cls, game: Game[S], start: Start,
                           recorder: Recorder | None = None) -> "Run[S]":
         """Like the constructor, for a server whose event loop is running."""
-        waiter = game.waiter()
-        return await waiter.run_async(cls.opened(game, start, recorder, waiter, Life()))
+        run, waiter = cls.__new__(cls), game.waiter()
+        await waiter.run_async(run._open_live(game, start, recorder, waiter))
+        return run
 
     @property
     def finished(self) -> bool:
@@ -72,19 +75,26 @@ class Run(Generic[S]):
             self._recording.stop("finished" if self._finished else "stopped")
 
     @classmethod
-    async def opened(cls, game: Game[S], start: Start, recorder: Recorder | None,
-                     waiter: Waiter, life: Life) -> "Run[S]":
+    async def opened(cls, game: Game[S], start: Start, waiter: Waiter, life: Life) -> "Run[S]":
+        """For cairn to play. The game has not been asked for its holdings yet."""
         run = cls.__new__(cls)
-        await run._open(game, start, recorder, waiter, life)
+        await run._open(game, start, waiter, life)
         return run
 
-    async def _open(self, game: Game[S], start: Start, recorder: Recorder | None,
-                    waiter: Waiter, life: Life) -> None:
+    async def _open_live(self, game: Game[S], start: Start, recorder: Recorder | None,
+                         waiter: Waiter) -> None:
+        if recorder:
+            await game.learn_schema(waiter)
+        await self._open(game, start, waiter, Life())
+        self.held = await self.holdings()
+        if recorder:
+            self._recording = Recording(recorder, game.declaration(), self.start, self.held)
+        self.id = self._recording.id if self._recording else ""
+
+    async def _open(self, game: Game[S], start: Start, waiter: Waiter, life: Life) -> None:
         self.start = start = start.for_run(game.pack, life.report)
         self.game, self._waiter, self.life = game, waiter, life
         self._in_tick = self._stopping = self._finished = False
-        if recorder:
-            await game.learn_schema(waiter)
         if life.clock:
             Life.current = life
             life.clock.seed(start.seed, start.restarts)
@@ -94,10 +104,7 @@ class Run(Generic[S]):
         if waiter.tasks:
             waiter.tasks.leave_running()
         self.opening_ledger: list[Json] = life.report.take().get("ledger", [])
-        self._known_goods: dict[str, tuple[list[Json], list[Json]]] = {}
-        self.held = await self.holdings()
-        self._recording = recorder and Recording(recorder, game.declaration(), start, self.held)
-        self.id = self._recording.id if self._recording else ""
+        self.known_goods: dict[str, tuple[list[Json], list[Json]]] = {}
 
     async def _play_live(self, actions: Iterable[Action]) -> Json:
         read, recording = [self.read(action) for action in actions], self._recording
@@ -171,7 +178,7 @@ class Run(Generic[S]):
         if self.game.holdings is None:
             return None
         given: Holdings = await self._waiter.ask(self.game.holdings, self.state)
-        known, held = self._known_goods, {}
+        known, held = self.known_goods, {}
         for holder, listed in with_text_keys(given, "holdings").items():
             # Most are as they were, and a copy costs more than a comparison.
             copies = known.get(holder)
@@ -179,7 +186,7 @@ class Run(Generic[S]):
                 copies = known[holder] = _copies(list(listed), holder)
             held[holder] = copies[1]
         if len(known) > len(held):
-            self._known_goods = {holder: known[holder] for holder in held}
+            self.known_goods = {holder: known[holder] for holder in held}
         return held
 
     async def choices(self) -> Json:

@@ -116,8 +116,8 @@ class Source:
 def _counter(before: ast.stmt, number: int) -> ast.stmt:
     place = {"lineno": before.lineno, "end_lineno": before.lineno, "col_offset": 0,
              "end_col_offset": 0}
-    return ast.Expr(ast.Call(ast.Name(COUNTER, ast.Load(), **place),
-                             [ast.Constant(number, **place)], [], **place), **place)
+    return ast.Expr(ast.Subscript(ast.Name(COUNTER, ast.Load(), **place),
+                                  ast.Constant(number, **place), ast.Load(), **place), **place)
 
 
 def _constants(root: ast.AST) -> Iterator[object]:

@@ -17,7 +17,8 @@ _DEEPEST_NODE = 44
 
 _MOST_GROWTH = 32
 _SHORT = 32
-_NUMBERS_AND_NONE = {int, float, bool, type(None)}
+_FLAGS_AND_NONE = {bool, type(None)}
+_NUMBERS_AND_NONE = {int, float, *_FLAGS_AND_NONE}
 
 
 class Options(NamedTuple):
@@ -29,7 +30,7 @@ class Options(NamedTuple):
 
 
 class Walk:
-    is_a_tree = lacks_a_part = False
+    is_a_tree = lacks_a_part = _sorts_members = False
 
     def __init__(self, root: object, options: Options) -> None:
         self.root, self.options = root, options
@@ -58,20 +59,22 @@ class Walk:
         raise NotImplementedError
 
     def elements(self, values: Iterable[Any], depth: int) -> list[Any]:
-        nodes = []
-        for value in values:
+        nodes = list(values)
+        for place, value in enumerate(nodes):
             kind = type(value)
-            nodes.append(value if kind is int and 0 <= value < 2**30
-                         or kind is str and value.isascii() else self.node(value, depth + 2))
+            if not (0 <= value < 2**30 if kind is int else
+                    value.isascii() if kind is str else kind in _FLAGS_AND_NONE):
+                nodes[place] = self.node(value, depth + 2)
         return nodes
 
     def members(self, node: Json, owner: Any, members: Mapping[str, Any], depth: int) -> Json:
-        node |= members
+        node |= {key: members[key] for key in sorted(members)} if self._sorts_members else members
         for key in self.left_out_of(owner) if owner is self.root else self._hidden:
             node.pop(key, None)
         for key, value in node.items():
             kind = type(value)
-            if not (0 <= value < 2**30 if kind is int else kind is str and value.isascii()):
+            if not (0 <= value < 2**30 if kind is int else
+                    value.isascii() if kind is str else kind in _FLAGS_AND_NONE):
                 node[key] = self.node(value, depth + 1)
         return node
 
@@ -146,8 +149,11 @@ class GraphWalk(Walk):
     def __init__(self, root: object, options: Options, shared_lists: Collection[int] = (),
                  outer: "GraphWalk | None" = None) -> None:
         super().__init__(root, options)
-        self._shared_lists, self._outer = shared_lists, outer
-        self._seen: dict[int, tuple[Any, Any, str]] = {}
+        # The order of members is no part of a hash, so it must not decide where objects appear.
+        self._sorts_members = options.is_for_hash
+        self._shared_lists, self._outer, self._stores = shared_lists, outer, options.stores
+        self._global_names = {} if options.is_for_hash else references.global_names
+        self._seen: dict[int, tuple[Any, Any, int]] = {}
         self._queue: collections.deque[tuple[Any, Form, Any, int]] = collections.deque()
         self._sets: collections.deque[tuple[list[Any], list[Any], int]] = collections.deque()
         self._deep: list[Json] = []
@@ -169,40 +175,39 @@ class GraphWalk(Walk):
         return {**node, **more} if type(node) is dict else {"$root": node, **more} if more else node
 
     def shared(self, value: Any, form: Form, depth: int) -> Any:
-        key = id(value)
-        if key in self._seen:
-            _, node, label = self._seen[key]
-            if type(node) is dict:
-                node["$id"] = label
-            else:
-                self._unmarked.add(key)
-            return {"$ref": label}
-        if key in self.options.stores:
+        key, seen, kind = id(value), self._seen, type(value)
+        if key in seen:
+            return self._reference(key)
+        if key in self._stores:
             return STORE
         if self._outer and key in self._outer._seen:
-            return {"$outer": self._outer._seen[key][2]}
-        if type(value) is tuple and depth <= _DEEPEST_NODE and _is_a_constant(value):
+            return {"$outer": self._outer._label(key)}
+        is_deep = depth > _DEEPEST_NODE
+        if kind is tuple and not is_deep and _is_a_constant(value):
             return form(self, value, depth)
-        is_deep, label = depth > _DEEPEST_NODE, f"#{len(self._seen)}"
-        name = None if self.options.is_for_hash else references.global_names.get(key)
-        is_bare = type(value) is list and not (is_deep or name or key in self._shared_lists)
-        node = [] if is_bare else {}
-        if name:
-            node["$global"] = name
-            references.globals_in_states.add(name)
-        self._seen[key] = value, node, label
+        node: Any
+        if key in self._global_names:
+            node = {"$global": self._global_names[key]}
+            references.globals_in_states.add(node["$global"])
+        else:
+            node = [] if kind is list and not (is_deep or key in self._shared_lists) else {}
+        seen[key] = value, node, len(seen)
         self._queue.append((value, form, node, 3 if is_deep else depth))
         if not is_deep:
             return node
-        node["$id"] = label
         self._deep.append(node)
-        return {"$ref": label}
+        return self._reference(key)
 
-    def members(self, node: Json, owner: Any, members: Mapping[str, Any], depth: int) -> Json:
-        """The order of members is no part of a hash, so it must not decide where objects appear."""
-        if self.options.is_for_hash:
-            members = {key: members[key] for key in sorted(members)}
-        return super().members(node, owner, members, depth)
+    def _label(self, key: int) -> str:
+        return f"#{self._seen[key][2]}"
+
+    def _reference(self, key: int) -> Json:
+        node, label = self._seen[key][1], self._label(key)
+        if type(node) is dict:
+            node["$id"] = label
+        else:
+            self._unmarked.add(key)
+        return {"$ref": label}
 
     def name(self, thing: Any) -> str:
         """Two of one name are told apart, except in a hash."""
@@ -249,7 +254,7 @@ class GraphWalk(Walk):
             return repr(value)
         for walk in (self, self._outer):
             if walk and id(value) in walk._seen:
-                return walk._seen[id(value)][2]
+                return walk._label(id(value))
         form, has_identity = form_of(kind)
         if not has_identity:
             return json.dumps(form(self, value, 0))

@@ -58,7 +58,7 @@ def lines(reply: Json) -> Json:
             for key in ("ran", "ran_rejected") if key in reply}
 
 
-def test_each_line_is_told_once_as_accepted_and_once_as_rejected(shop: list[str]) -> None:
+def test_each_line_is_told_once_and_again_only_if_it_was_first_rejected(shop: list[str]) -> None:
     with talking(*shop, CAIRN_COVERAGE="1") as ask:
         assert "coverage" in ask({"op": "hello"})["can"]
         told = map(ask, (START, step(BAD, faults=[fault("hold", 1)]), step(GOOD), step(release=0),
@@ -66,7 +66,10 @@ def test_each_line_is_told_once_as_accepted_and_once_as_rejected(shop: list[str]
         assert list(map(lines, told)) == [
             {"ran": {"shop.py": [12, 13]}}, {},
             {"ran": {"shop.py": [16, 17, 19, 20], "later.py": [2]}},
-            {"ran_rejected": {"shop.py": [16, 17, 18]}}, {}, {}]
+            {"ran_rejected": {"shop.py": [16, 18]}}, {}, {}]
+    with talking(*shop, CAIRN_COVERAGE="1") as ask:
+        assert list(map(lines, map(ask, (START, step(GOOD), step(BAD), step(BAD)))))[2:] == [
+            {"ran_rejected": {"shop.py": [18]}}, {}]
 
 
 def test_the_source_has_what_can_be_seen_to_run(shop: list[str], tmp_path: Path) -> None:

@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from programs import command
+from programs import START, act, command, replies, step
 
 import cairn_adapter as cairn
 from cairn_adapter import goods
@@ -30,6 +30,22 @@ def test_plain_calls_are_one_exchange_but_drops_and_the_end_of_a_tick_stay_apart
         {"spent": [GOLD, GOLD], "made": [ORE, ORE], "varies": True},
         {"spent": [], "made": [ORE], "table": "veins"},
         {"spent": [GOLD], "made": []}, {"spent": [], "made": [ORE]}]
+
+
+def test_a_load_that_skips_holdings_is_followed_by_the_changes_since_it() -> None:
+    program = """import cairn_adapter as cairn
+def dig(ore, tick, player):
+    ore[f"bag {player}"] += 1
+game = cairn.Game("g", lambda start: {"bag 1": 0, "bag 2": 0}, holdings=lambda ore: {
+    bag: [cairn.goods("ore", count)] for bag, count in ore.items()})
+game.verb(dig)
+cairn.serve(game)"""
+    skips = {"skip_holdings": True}
+    load = {"op": "load", "state": {"bag 1": 0, "bag 2": 7}}
+    *_, started, loaded, stepped = replies(program, START, step(act("dig")), START | skips,
+                                           load | skips, step(act("dig")))
+    assert started == loaded == {}
+    assert stepped["holdings_changed"] == {"bag 1": [ORE]}
 
 
 @pytest.mark.parametrize("player", [-1, 2**32, "7", True])
