@@ -32,4 +32,12 @@ const auto& weighted_pick(const Range& range, FuzzRandom& random, const Weigh& w
   return *chosen;
 }
 
+template <class T, class Weigh>
+T take_weighted(std::vector<T>& list, FuzzRandom& random, const Weigh& weigh) {
+  const auto chosen = list.begin() + (&weighted_pick(list, random, weigh) - list.data());
+  T taken = std::move(*chosen);
+  list.erase(chosen);
+  return taken;
+}
+
 }  // namespace cairn::explore

@@ -53,6 +53,11 @@ struct Input {
   CAIRN_FIELDS(start, actions, barren)
 };
 
+// What brings a target about, as `News::verb` has it.
+constexpr Feature by_a_timer = 0;
+constexpr Feature by_an_earlier_action = 1;
+constexpr Feature by_an_action(std::uint32_t verb) { return by_an_earlier_action + 1 + verb; }
+
 // A new feature, after so many ticks of an input.
 struct News {
   Feature era = 0;  // Zero if it is new in all.
@@ -67,6 +72,9 @@ struct News {
   std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.
   bool yields = false;
   bool has_a_past = false;  // It is on a thing that was altered, or that several players have had.
+
+  bool is_of_an_action() const { return verb >= by_an_action(0); }
+  std::uint32_t verb_of_its_action() const { return verb - by_an_action(0); }
 };
 
 struct Discovery {

@@ -34,6 +34,13 @@ constexpr Feature feature_of(std::string_view text) {
   return feature;
 }
 
+// The same for "chest 3" and "chest 12".
+inline Feature sort_of(const std::string& name) { return feature_of(without_numbers(name)); }
+
+constexpr Feature magnitude(std::uint64_t count) {
+  return static_cast<Feature>(std::bit_width(count));
+}
+
 // Small numbers are told apart. Of larger ones only this many leading bits count.
 constexpr std::uint64_t roughly(std::int64_t number, std::uint64_t exact_below, int leading_bits) {
   const std::uint64_t size =

@@ -83,8 +83,9 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;
     // Random play has had many chances at a verb that is often accepted, except to repeat it long.
-    const std::uint64_t accepted =
-        news.verb > 1 ? rates.of(Topic::accepted, news.verb - 2).hits : usual_acceptances;
+    const std::uint64_t accepted = news.is_of_an_action()
+                                       ? rates.of(Topic::accepted, news.verb_of_its_action()).hits
+                                       : usual_acceptances;
     const double commonness =
         mutator == Strategy::repeat ? 1 : std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
     const auto length = static_cast<double>(news.length);

@@ -169,7 +169,7 @@ bool Mutation::fill_up(std::uint32_t player) {
   const Rates& rates = context_.corpus.rates;
   std::vector<Action> known;
   for (const Entry& entry : context_.corpus.targets_and_variants()) {
-    if (entry.news.ticks < longest_replay && entry.news.verb > 1)
+    if (entry.news.ticks < longest_replay && entry.news.is_of_an_action())
       known.push_back(entry.script().actions.back().action);
   }
   const auto stacks = [&] { return stacks_in(executor_.lots_of(player)); };

@@ -32,7 +32,7 @@ Script with_another_thing(Script script, const Value& thing, std::uint32_t playe
 void Mutation::splice() {
   std::vector<Entry> others = context_.corpus.targets_and_variants();
   std::erase_if(others, [](const Entry& entry) {
-    return entry.news.ticks >= longest_replay || entry.news.verb <= 1;
+    return entry.news.ticks >= longest_replay || !entry.news.is_of_an_action();
   });
   for (int left = splices; left > 0 && !others.empty() && !executor_.has_ended(); --left) {
     const Entry& entry = weighted_pick(others, random_, [&](const Entry& each) {
@@ -72,7 +72,7 @@ void Mutation::carry() {
   std::vector<Entry> others = context_.corpus.targets_and_variants();
   std::erase_if(others, [](const Entry& entry) {
     return entry.news.length > longest_way_to_carry_on || entry.news.kinds == 0 ||
-           entry.news.verb == 0;
+           entry.news.verb == by_a_timer;
   });
   std::map<Feature, int> times;  // By verb.
   const auto promise = [&](const Entry& entry) {
@@ -82,10 +82,9 @@ void Mutation::carry() {
            squared((1 + times[news.verb]) * (2 + static_cast<double>(news.length)));
   };
   for (int left = carried_ways; left > 0 && !others.empty() && !executor_.has_ended(); --left) {
-    const Entry& entry = weighted_pick(others, random_, promise);
+    const Entry entry = take_weighted(others, random_, promise);
     ++times[entry.news.verb];
     const Script other = entry.hurried_script();
-    others.erase(others.begin() + (&entry - others.data()));
     if (other.actions.empty()) continue;
     executor_.go_to(way);
     imitate(context_, with_another_thing(other, thing, cause().player, info_));

@@ -82,14 +82,14 @@ class WayTrimmer final : public Reducer {
     const Script way = best_;
     std::map<Feature, std::uint32_t> last_players;  // By the verb of a target.
     for (const TimedAction& timed : std::span(way.actions).first(way.actions.size() - 1))
-      last_players[timed.action.verb + 2] = timed.action.player;
+      last_players[by_an_action(timed.action.verb)] = timed.action.player;
     std::vector<Entry> stocks = context_.corpus.landmarks(target_family);
     std::erase_if(stocks, [&](const Entry& entry) {
       return entry.news.length > std::min(longest_stock, way.ticks / 2) ||
              !last_players.contains(entry.news.verb);
     });
     const auto promise = [&](const Entry& entry) {
-      const Rate rate = context_.corpus.rates.of(Topic::accepted, entry.news.verb - 2);
+      const Rate rate = context_.corpus.rates.of(Topic::accepted, entry.news.verb_of_its_action());
       return 1 / std::sqrt(8 + static_cast<double>(rate.hits)) /
              (8 + static_cast<double>(entry.news.length));
     };

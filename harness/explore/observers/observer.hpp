@@ -68,6 +68,8 @@ class Observer {
   std::vector<std::pair<Feature, Tick>> shown;
 
  private:
+  static constexpr Tick least_timer = 8;  // What comes sooner after an action is its effect.
+
   void note(Feature family, Feature value);
   void note_in_all_eras(News found);
   void pass_milestone(Feature family, Feature value);

@@ -255,11 +255,10 @@ void replay_targets(const Context& context, bool is_a_rare_world) {
   };
   for (const std::int64_t until = executor.steps() + least_stay * (is_a_rare_world ? 12 : 2);
        executor.steps() < until && !entries.empty() && !executor.has_ended();) {
-    const Entry& entry = weighted_pick(entries, random, promise);
+    const Entry entry = take_weighted(entries, random, promise);
     ++times[entry.news.verb];
     executor.go_to({});
     executor.follow(entry.script());
-    entries.erase(entries.begin() + (&entry - entries.data()));
   }
 }
 
