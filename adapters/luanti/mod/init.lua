@@ -8,8 +8,9 @@ local REQUESTS_BETWEEN_ENGINE_STEPS = 5000 -- Only a step empties the engine's q
 if trusted.jit then trusted.jit.off() end
 
 local parts = { trusted = trusted }
+local with_plain_pairs = setmetatable({ pairs = pairs }, { __index = _G }) -- See order.lua.
 local function part(name)
-  parts[name] = parts[name] or assert(loadfile(folder .. "/" .. name .. ".lua"))(part)
+  parts[name] = parts[name] or setfenv(assert(loadfile(folder .. "/" .. name .. ".lua")), with_plain_pairs)(part)
   return parts[name]
 end
 
@@ -23,6 +24,7 @@ rawset(_G, "print", function(...)
   io.write("\n")
 end)
 
+part("order")
 local world, game = part("world"), part("game")
 local is_asked, is_ready, answer = false, false, nil
 

@@ -32,7 +32,9 @@ def puts(*slots: str) -> str:
 
 
 BUGS: dict[str, list[Bug]] = {
-    "": [],
+    "": [
+        Bug(at("default:chest") + "1 open 1 none; 2 dig 1; 1 close", {"default:chest": 1},
+            ": nothing -> default:chest(_locked)?$", only_in="Minetest 5.6")],
     "currency": [
         Bug(SHOP + puts("stock 1", "owner_gives 1", "owner_gives 2") + "2 open 1; 2 press exchange",
             {"pebble": 1}, "^press:"),
@@ -57,7 +59,7 @@ BUGS: dict[str, list[Bug]] = {
             {"pebble": -1}, "^dig: .*sample.* ->"),
         Bug(at("homedecor:oven_locked") + PEBBLES + puts("src 1") + "1 get cairn:log 1; "
             "1 put cairn:log 1 node.fuel 1; 1 wait 3",
-            {"homedecor:oven_locked": -1, "homedecor:oven": 1}, "oven.*_locked.* ->")],
+            {"homedecor:oven_locked": -1, "homedecor:oven": 1}, r"oven\w*_locked")],
     "3d_armor": [],
     "infinite_chest": [],
     "pipeworks basic_materials": [],
@@ -92,7 +94,7 @@ def test_each_listed_bug_is_there(server: str, mods: str, tmp_path: Path) -> Non
 
 @pytest.mark.parametrize("mods", BUGS)
 def test_each_suspect_is_a_listed_bug(server: str, mods: str, tmp_path: Path) -> None:
-    runs = os.environ.get("LUANTI_RUNS", "400")
+    runs = os.environ.get("LUANTI_RUNS", "1200" if mods == "currency" else "400")
     done = run(COMMAND, *options(server, mods), "economy", "--seed", "1", "--runs", runs,
                "--shrink-time", "0", "--json", cwd=tmp_path)
     assert done.returncode == (1 if mods == "currency" else 0), done.stdout + done.stderr

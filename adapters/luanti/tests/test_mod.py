@@ -96,6 +96,10 @@ def test_each_run_begins_with_the_mods_as_they_were(server: Server) -> None:
             ("press", {"trial:plank": 1})]
 
 
+def test_pairs_has_one_order_in_every_process(server: Server) -> None:
+    assert calls_in(server, "1 rejoin") == ["pairs 0 1 2 3 apple date fig lime pear plum"]
+
+
 def test_a_crash_names_the_mods_own_file(server: Server) -> None:
     with pytest.raises(AssertionError, match=re.escape(f"{GAME}/mods/trial/init.lua:27: attempt")):
         server.play(at("trial:broken") + "1 press go")

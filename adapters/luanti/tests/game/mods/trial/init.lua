@@ -124,6 +124,15 @@ box("gift", { on_receive_fields = function(_, _, fields, player)
   get_player_by_name(player:get_player_name()):get_inventory():add_item("main", "trial:plank")
 end })
 
+core.register_on_leaveplayer(function()
+  local members, keys = { 1, 1, 1, [0] = 1, pear = 1, fig = 1, plum = 1, date = 1, lime = 1, apple = 1, nut = 1 }, {}
+  for key in pairs(members) do
+    keys[#keys + 1] = key
+    members.nut = nil
+  end
+  print("call pairs " .. table.concat(keys, " "))
+end)
+
 core.register_on_dieplayer(function(player)
   for _, stack in ipairs(player:get_inventory():get_list("main")) do core.add_item(player:get_pos(), stack) end
   player:get_inventory():set_list("main", {})
