@@ -21,6 +21,12 @@ bool shows_in(const Symptom& own, const Symptom& other) {
          });
 }
 
+// An entry that is carried out in part changes a holder, and one that is not at all changes none.
+bool is_in_the_holders_of(const Symptom& own, const Symptom& other) {
+  if (own.falls_short && (other.falls_short || own.holders.empty())) return other.falls_short;
+  return std::ranges::includes(other.holders, own.holders);
+}
+
 void blame_a_source(const Violation& violation, std::span<const LedgerEntry> ledger, Blame& blame) {
   for (const LedgerEntry& entry : ledger) {
     if (entry.source.empty() || !violation.detail.starts_with(quote(entry.source))) continue;
@@ -30,7 +36,20 @@ void blame_a_source(const Violation& violation, std::span<const LedgerEntry> led
   }
 }
 
-void blame_the_gap(const LedgerEntry& gap, Blame& blame) {
+// Whether the ledger has at least so many of each on that side.
+bool are_entered(const std::vector<Goods>& all, std::span<const LedgerEntry> ledger,
+                 std::vector<Goods> LedgerEntry::*side) {
+  std::map<std::string, Total> entered;
+  for (const LedgerEntry& entry : ledger) {
+    for (const Goods& goods : entry.*side)
+      entered[likeness_of(goods)] += sound_count(goods).value_or(0);
+  }
+  return std::ranges::all_of(all, [&](const Goods& goods) {
+    return entered[likeness_of(goods)] >= sound_count(goods).value_or(UINT64_MAX);
+  });
+}
+
+void blame_the_gap(const LedgerEntry& gap, std::span<const LedgerEntry> ledger, Blame& blame) {
   bool are_all_one = true;
   for (const auto* list : {&gap.made, &gap.spent}) {
     for (const Goods& goods : *list) {
@@ -41,7 +60,10 @@ void blame_the_gap(const LedgerEntry& gap, Blame& blame) {
   blame.symptom.what = gap.made.empty()    ? "goods vanish"
                        : gap.spent.empty() ? "goods appear"
                                            : "goods turn into others";
-  if (gap.made.empty() || gap.spent.empty()) blame.symptom.amount = are_all_one ? "one" : "several";
+  if (!gap.made.empty() && !gap.spent.empty()) return;
+  blame.symptom.amount = are_all_one ? "one" : "several";
+  blame.symptom.falls_short = gap.made.empty() ? are_entered(gap.spent, ledger, &LedgerEntry::made)
+                                               : are_entered(gap.made, ledger, &LedgerEntry::spent);
 }
 
 }  // namespace
@@ -73,9 +95,9 @@ bool explains(const Cause& cause, const Cause& other) {
   if (cause.property != other.property || cause.symptom.has_value() != other.symptom.has_value())
     return false;
   if (!cause.symptom) return have_one_cause(cause.property, cause.name, other.name);
-  return shows_in(*cause.symptom, *other.symptom) &&
-         std::ranges::includes(other.symptom->holders, cause.symptom->holders) &&
-         (cause.symptom->amount.empty() || cause.symptom->amount == other.symptom->amount);
+  const auto& [own, theirs] = std::tie(*cause.symptom, *other.symptom);
+  return shows_in(own, theirs) && (own.amount.empty() || own.amount == theirs.amount) &&
+         is_in_the_holders_of(own, theirs);
 }
 
 bool is_the_gist_of(const Cause& cause, const Cause& other) {
@@ -107,7 +129,7 @@ Blame blame_for(const Violation& violation, const Step* step, const Stock& stock
   } else if (step != nullptr && violation.property == "source_drops_once") {
     blame_a_source(violation, step->events.ledger(), blame);
   } else if (step != nullptr && violation.property != "unique_once") {
-    blame_the_gap(unexplained_in(step->events.ledger(), stock), blame);
+    blame_the_gap(unexplained_in(step->events.ledger(), stock), step->events.ledger(), blame);
     for (const LotChange& change : stock.changes()) {
       if (blame.kinds.contains(change.lot.goods.kind))
         holders.insert(without_numbers(change.holder));

@@ -21,7 +21,8 @@ struct Symptom {
   std::vector<std::string> verbs{};    // All that were accepted in the run, sorted.
   Tick ticks = 0;
   std::int64_t actions = 0;  // That were accepted.
-  CAIRN_FIELDS(what, amount, deeds, holders, verbs, ticks, actions)
+  bool falls_short = false;  // Less is taken or given than the ledger says, and no more is wrong.
+  CAIRN_FIELDS(what, amount, deeds, holders, verbs, ticks, actions, falls_short)
 };
 
 struct Cause {

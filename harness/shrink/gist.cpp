@@ -57,6 +57,7 @@ std::optional<Counterexample> try_neighbours(const Kit& kit, Counterexample& fou
       return;
     std::erase_if(traits, is_lacking);
     if (result.symptom->amount != symptom.amount) symptom.amount.clear();
+    symptom.falls_short = symptom.falls_short && result.symptom->falls_short;
     std::erase_if(symptom.holders, [&](const std::string& holder) {
       return !contains(result.symptom->holders, holder);
     });
@@ -106,6 +107,7 @@ void keep_to_the_gist(const Kit& kit, Counterexample& found, const WorkerOptions
     std::erase_if(traits, std::not_fn(is_a_relation));
   }
   symptom.holders.clear();
+  symptom.falls_short = false;
   symptom.amount.clear();
 }
 

@@ -65,6 +65,16 @@ TEST_F(Kiosk, AKnownFindingFailsNothingAndHidesNoOtherInItsVerb) {
   exits(1, fuzz("self", "--known findings --out elsewhere"));
 }
 
+TEST_F(Kiosk, APriceThatIsTakenInPartOrNotAtAllIsOneCause) {
+  exits(1, fuzz("cheap", "--first --out known"));
+  exits(0, fuzz("free"));
+}
+
+TEST_F(Kiosk, APriceThatIsNotTakenHidesNoGoodsThatAppearInItsVerb) {
+  exits(1, fuzz("free", "--first --out known"));
+  EXPECT_THAT(causes("free,baker"), ElementsAre("goods appear (several) in player N at buy"));
+}
+
 TEST_F(Kiosk, AKnownCrashIsSeldomMetAgain) {
   exits(1, fuzz("smash", "--first --out k"));
   const Value report = must(fuzz("smash", "--json --known k")).json();

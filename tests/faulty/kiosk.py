@@ -2,6 +2,7 @@
 
 `self`, `zero` and `tip` each mint coins when they are handed over. `smash` crashes the game.
 `spring` is a source that the ledger lacks, and `poor` makes the first purchase too dear.
+A bun costs nothing with `free` and too little with `cheap`, and `baker` gives three.
 """
 import json
 import os
@@ -39,7 +40,8 @@ class Kiosk:
     def buy(self, tick, player):
         mine, price = self.own(tick, player), 99 if "poor" in FAULTS else self.prices["buy"]
         tick.need(mine["coin"] >= price, "too_dear")
-        mine["coin"], mine["bun"] = mine["coin"] - price, mine["bun"] + 1
+        mine["coin"] -= 0 if "free" in FAULTS else price - 2 if "cheap" in FAULTS else price
+        mine["bun"] += 3 if "baker" in FAULTS else 1
         self.enter(tick, spent=[cairn.goods("coin", price)], made=[cairn.goods("bun")])
 
     def sell(self, tick, player):
