@@ -200,6 +200,12 @@ TEST(Variants, NameTheNeighbouringSlotAndOneSlotInBothRoles) {
   EXPECT_THAT(variants_of(action, verb, {}), testing::Contains(Action{1, 0, {5, 5}}));
 }
 
+TEST(Variants, GoOnePastEachBound) {
+  const Verb verb{"split", {{.name = "count", .min = -70, .max = 70}}};
+  EXPECT_THAT(variants_of({1, 0, {3}}, verb, {}),
+              testing::IsSupersetOf({Action{1, 0, {-71}}, Action{1, 0, {71}}}));
+}
+
 TEST(Variants, HalveTheWidestNumberFromItsBound) {
   const Verb verb{"pay",
                   {{.name = "to", .min = 1, .max = 3}, {.name = "gold", .min = 1, .max = 50}}};

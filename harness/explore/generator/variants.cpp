@@ -29,6 +29,11 @@ std::vector<std::int64_t> telling_numbers(const OwnLots& held) {
   return numbers;
 }
 
+std::array<std::int64_t, 4> at_and_past_the_bounds(const Argument& argument) {
+  return {argument.min, argument.max, std::max(argument.min, INT64_MIN + 1) - 1,
+          std::min(argument.max, INT64_MAX - 1) + 1};
+}
+
 // The kinds that the player holds, and the texts of example payloads.
 std::vector<std::string> telling_names(const Verb& verb, const OwnLots& held) {
   std::vector<std::string> names;
@@ -141,7 +146,7 @@ std::vector<Action> variants_of(const Action& action, const Verb& verb, const Ow
     std::ranges::for_each(
         std::span(argument.choices).first(std::min(argument.choices.size(), most_choices)), add);
     if (argument.kind == ArgumentKind::integer)
-      std::ranges::for_each(std::array{argument.min, argument.max}, add);
+      std::ranges::for_each(at_and_past_the_bounds(argument), add);
     // One thing in both roles, as below.
     for (std::size_t other = 0; other < verb.args.size(); ++other) {
       if (verb.args[other].kind == argument.kind) add(argument_of(action, other, argument.kind));
