@@ -20,11 +20,13 @@ class Bug:
     gap: Amounts
     flows: str  # A pattern for the flows that it can make suspect, as VERB: KINDS -> KINDS.
     only_in: str = ""
+    way: str = ""  # A pattern for one of the actions that lead to such a flow.
 
     def explains(self, flow: Json) -> bool:
         spent, made = (" ".join(goods["kind"] for goods in flow[side]) or "nothing"
                        for side in ("spent", "made"))
-        return re.search(self.flows, f"{flow['verb']}: {spent} -> {made}") is not None
+        return (re.search(self.flows, f"{flow['verb']}: {spent} -> {made}") is not None
+                and any(re.search(self.way, line["text"]) for line in flow["lines"]))
 
 
 def puts(*slots: str) -> str:
@@ -44,8 +46,11 @@ BUGS: dict[str, list[Bug]] = {
         Bug(SHOP + puts("stock 1", "owner_gives 1") + "2 open 1; "
             "2 fill player.customer_gets cairn:log; 2 press exchange",
             {"pebble": -1}, "^press:"),
+        Bug(SHOP + puts("owner_wants 1") + "1 fill node.customers_gave cairn:log; 2 open 1; "
+            "2 get cairn:pebble 1; 2 put cairn:pebble 1 player.customer_gives 1; 2 press exchange",
+            {"pebble": -1}, "^press:"),
         Bug(BARTER + "1 press pl1_start; " + puts("pl1 1") + "1 dig 1",
-            {"pebble": -1}, "^dig: .*sample.* ->"),
+            {"pebble": -1}, "^dig: (?!nothing)", way=r"=node\.pl[12]"),
         Bug(BARTER + "1 press pl2_start; " + puts("pl2 1") + "1 wait 1000", {"pebble": -1},
             "^wait: .*sample.* -> nothing", only_in="Minetest 5.6"),
         Bug("1 wait 1000; 1 get currency:safe 1; 1 place currency:safe 1",
