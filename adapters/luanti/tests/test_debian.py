@@ -36,7 +36,7 @@ def puts(*slots: str) -> str:
 BUGS: dict[str, list[Bug]] = {
     "": [
         Bug(at("default:chest") + "1 open 1 none; 2 dig 1; 1 close", {"default:chest": 1},
-            ": nothing -> default:chest(_locked)?$", only_in="Minetest 5.6")],
+            "^(dig|close): nothing -> default:chest(_locked)?$", only_in="Minetest 5.6")],
     "currency": [
         Bug(SHOP + puts("stock 1", "owner_gives 1", "owner_gives 2") + "2 open 1; 2 press exchange",
             {"pebble": 1}, "^press:"),
@@ -64,7 +64,8 @@ BUGS: dict[str, list[Bug]] = {
             {"pebble": -1}, "^dig: .*sample.* ->"),
         Bug(at("homedecor:oven_locked") + PEBBLES + puts("src 1") + "1 get cairn:log 1; "
             "1 put cairn:log 1 node.fuel 1; 1 wait 3",
-            {"homedecor:oven_locked": -1, "homedecor:oven": 1}, r"oven\w*_locked")],
+            {"homedecor:oven_locked": -1, "homedecor:oven": 1},
+            r"oven.*_locked.* ->|: homedecor:(oven\w*) -> homedecor:\1_locked$")],
     "3d_armor": [],
     "infinite_chest": [],
     "pipeworks basic_materials": [],
