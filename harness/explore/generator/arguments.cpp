@@ -123,7 +123,7 @@ Action aimed_at(const Value& thing, Action action, const Verb& verb) {
 Feature reason_for(std::size_t index, const Events& events) {
   for (const Event& event : events.list()) {
     if (event.kind == "reject" && std::cmp_equal(event.fields["index"].integer(), index))
-      return feature_of(without_numbers(event.fields["reason"].text()));
+      return sort_of(event.fields["reason"].text());
   }
   return 0;
 }

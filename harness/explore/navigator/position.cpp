@@ -58,8 +58,8 @@ class BodyFinder {
     for (const auto& [name, member] : value.members()) {
       const auto number = parse_integer<std::int64_t>(name);
       if (!is_the_root || &value != own_ || name != axes_[0].front())
-        read(member, combine(family, feature_of(without_numbers(name))),
-             combine(path, feature_of(name)), number ? Value(*number) : Value());
+        read(member, combine(family, sort_of(name)), combine(path, feature_of(name)),
+             number ? Value(*number) : Value());
     }
   }
 

@@ -54,8 +54,7 @@ void Owners::learn(const Step& step, const Stock& stock) {
   const std::uint32_t player = step.actions[place].player;
   std::map<Feature, bool> bears_the_number;  // By sort.
   for (const LotChange& change : stock.changes())
-    bears_the_number[feature_of(without_numbers(change.holder))] |=
-        contains(numbers_in(change.holder), player);
+    bears_the_number[sort_of(change.holder)] |= contains(numbers_in(change.holder), player);
   bool any_numbered = false;
   for (const auto& [sort, bears_it] : bears_the_number) {
     rates_.note(bears_it, Topic::follows_number, sort);
@@ -70,7 +69,7 @@ void Owners::learn(const Step& step, const Stock& stock) {
 std::vector<std::uint32_t> Owners::owners_of(const std::string& holder) const {
   if (const auto named = named_owner_of(holder)) return {*named};
   if (rates_.of(Topic::names_players).tries > 0) return {};
-  const Feature sort = feature_of(without_numbers(holder));
+  const Feature sort = sort_of(holder);
   if (is_likely(rates_.of(Topic::follows_number, sort), least_share_by_number)) {
     for (const std::uint32_t number : numbers_in(holder)) {
       if (contains(cast_.players, number)) return {number};
