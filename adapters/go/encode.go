@@ -27,12 +27,41 @@ func marshal(value any) json.RawMessage {
 
 // Gives what encoding/json does, and also all that it would leave out. The name is for errors.
 func encode(name string, value any) json.RawMessage {
-	if value == nil {
+	switch common := value.(type) {
+	case nil:
 		return json.RawMessage("null")
+	case int:
+		return strconv.AppendInt(nil, int64(common), 10)
+	case Fields:
+		if text, isFlat := flatText(common); isFlat {
+			return text
+		}
 	}
 	e := encoder{tracksPointers: traitsOf(reflect.TypeOf(value)).beyondJSON}
 	e.value(reflect.ValueOf(value), &place{name: name})
 	return e.text
+}
+
+// Most rolls and events have only whole numbers and strings, which need no reflection.
+func flatText(fields Fields) (text json.RawMessage, isFlat bool) {
+	keys := make([]string, 0, 8)
+	for key := range fields {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	e := encoder{text: append(make([]byte, 0, 64), '{')}
+	for _, key := range keys {
+		e.putKey(key)
+		switch value := fields[key].(type) {
+		case int:
+			e.text = strconv.AppendInt(e.text, int64(value), 10)
+		case string:
+			e.putString(value)
+		default:
+			return nil, false
+		}
+	}
+	return append(e.text, '}'), fields != nil && !bytes.Contains(e.text, []byte(`\ufffd`))
 }
 
 type encoder struct {
@@ -50,6 +79,16 @@ func (e *encoder) put(text string) { e.text = append(e.text, text...) }
 
 func (e *encoder) putJSON(value any) { e.text = append(e.text, marshal(value)...) }
 
+func (e *encoder) putString(text string) {
+	for _, each := range []byte(text) {
+		if each < ' ' || each > '~' || each == '"' || each == '\\' || each == '<' || each == '>' || each == '&' {
+			e.putJSON(text)
+			return
+		}
+	}
+	e.text = append(append(append(e.text, '"'), text...), '"')
+}
+
 func (e *encoder) separate() {
 	if last := e.text[len(e.text)-1]; last != '{' && last != '[' {
 		e.put(",")
@@ -58,7 +97,7 @@ func (e *encoder) separate() {
 
 func (e *encoder) putKey(key string) {
 	e.separate()
-	e.putJSON(key)
+	e.putString(key)
 	e.put(":")
 }
 

@@ -1,5 +1,7 @@
 package cairn
 
+import "strconv"
+
 // Goods are a stack or a thing. Those whose Count is 0 are left out.
 type Goods struct {
 	Kind   string `json:"kind"`
@@ -71,4 +73,30 @@ func frozenAt(goods []Goods, depth int) []Goods {
 		kept = append(kept, each)
 	}
 	return kept
+}
+
+// Writes what encoding/json would of these goods, frozen. Every holder's are written at every tick,
+// and most need no reflection.
+func (e *encoder) putGoods(goods []Goods) {
+	e.put("[")
+	for i, each := range goods {
+		if each.Count == 0 {
+			continue
+		}
+		if e.separate(); each.Unique || each.Name != "" || each.Rarity != "" || each.Limit != 0 || each.Contents != nil {
+			e.putJSON(frozen(goods[i : i+1])[0])
+			continue
+		}
+		e.put(`{"kind":`)
+		e.putString(each.Kind)
+		e.text = strconv.AppendInt(append(e.text, `,"count":`...), each.Count, 10)
+		if each.ID != nil {
+			e.text = append(append(e.text, `,"id":`...), encode(each.Kind+".id", each.ID)...)
+		}
+		if each.Rolls != nil {
+			e.text = append(append(e.text, `,"rolls":`...), encode(each.Kind+".rolls", each.Rolls)...)
+		}
+		e.put("}")
+	}
+	e.put("]")
 }

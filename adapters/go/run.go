@@ -240,13 +240,16 @@ func (r *Run[S]) holdings() map[string]json.RawMessage {
 	if r.game.Holdings == nil {
 		return nil
 	}
-	held := map[string]json.RawMessage{}
+	held := make(map[string]json.RawMessage, len(r.held))
+	var e encoder
 	for holder, listed := range r.game.Holdings(r.State) {
-		if goods := frozen(listed); len(goods) > 0 {
-			held[holder] = marshal(goods)
-		} else {
-			held[holder] = noGoods
+		e.text = e.text[:0]
+		e.putGoods(listed)
+		text := r.held[holder]
+		if !bytes.Equal(text, e.text) {
+			text = append(json.RawMessage{}, e.text...)
 		}
+		held[holder] = text
 	}
 	return held
 }

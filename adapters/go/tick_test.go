@@ -79,3 +79,22 @@ func TestALiveRunGoesOnAfterAPanic(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestGoodsAreWrittenAsEncodingJSONWrites(t *testing.T) {
+	inner := Stack("gem", 2)
+	goods := []Goods{
+		Stack("gold", 0), Stack("gold", -3), Stack("a\"<é>\xff\n", 1), Thing("sword", 7, Fields{"b": "x&y", "a": 1}),
+		Thing("axe", "id", Fields{"edge": 0.5}), Thing("bow", uint8(1), Fields{"name": "\xff"}), Thing("cap", nil, Fields(nil)),
+		{Kind: "crown", Count: 1, Unique: true}, {Kind: "arrow", Count: 3, Limit: 9}, Stack("bag", 1).Holding(inner),
+	}
+	var e encoder
+	if e.putGoods(goods); string(e.text) != string(marshal(frozen(goods))) {
+		t.Errorf("%s\n%s", e.text, marshal(frozen(goods)))
+	}
+	for _, each := range goods {
+		type sameFields Fields
+		if rolls, isSet := each.Rolls.(Fields); isSet && string(encode("", rolls)) != string(encode("", sameFields(rolls))) {
+			t.Errorf("%s\n%s", encode("", rolls), encode("", sameFields(rolls)))
+		}
+	}
+}

@@ -44,9 +44,12 @@ func (a *Action) UnmarshalJSON(text []byte) error {
 
 // Arg reads an argument into a pointer, and leaves that alone if the argument is absent.
 func (a Action) Arg(name string, into any) error {
-	text, err := json.Marshal(a.Args[name])
-	if err != nil {
-		return err
+	text, isWritten := a.Args[name].(json.RawMessage)
+	if !isWritten || text == nil {
+		var err error
+		if text, err = json.Marshal(a.Args[name]); err != nil {
+			return err
+		}
 	}
 	return decode(text, into)
 }

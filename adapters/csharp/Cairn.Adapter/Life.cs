@@ -79,6 +79,7 @@ internal sealed class Life
 
     private void CloseWrapped()
     {
+        if (everWrapped == 0) return;
         List<object> open;
         lock (wrapped) open = [.. wrapped.OrderByDescending(each => each.Value).Select(each => each.Key)];
         foreach (var store in open)

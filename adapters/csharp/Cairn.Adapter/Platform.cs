@@ -1,3 +1,5 @@
+using System.Collections;
+using System.Collections.Concurrent;
 using System.Reflection;
 using System.Security.Cryptography;
 using System.Text.Json.Serialization;
@@ -25,6 +27,10 @@ internal static class Platform
         TypeInfoResolver = new DefaultJsonTypeInfoResolver(),
     };
 
+    private static readonly ConcurrentDictionary<Type, Getter[]> Getters = [];
+
+    private sealed record Getter(string Name, Func<object, object?> Get);
+
     public static bool IsLinux => OperatingSystem.IsLinux();
 
     /// <summary>How long nothing must have happened, beside the two counts below, to show that nothing will.</summary>
@@ -38,26 +44,23 @@ internal static class Platform
 
     public static string Digest(string text) => Convert.ToHexString(SHA256.HashData(Wire.ToBytes(text)), 0, 8);
 
-    public static Form FormOf(Type type) => Sent.GetTypeInfo(type) switch
-    {
-        { Kind: JsonTypeInfoKind.Enumerable } => Form.List,
-        { Kind: JsonTypeInfoKind.Dictionary } => Form.Map,
-        { Kind: JsonTypeInfoKind.Object } contract when contract.Properties.All(member => member.CustomConverter is null) => Form.Members,
-        _ => Form.Scalar,
-    };
+    /// <summary>The serializer compiles code for each type that it meets, so it is not asked about those that are plain.</summary>
+    public static Form FormOf(Type type) =>
+        IsAnonymous(type) ? Form.Members :
+        !IsPlainCollection(type) ? SerializedFormOf(type) :
+        typeof(IDictionary).IsAssignableFrom(type) ? Form.Map : Form.List;
 
     /// <summary>A member that is not to be sent has null.</summary>
-    public static List<(string Name, object? Value)> MembersOf(object value) =>
-    [
-        .. Sent.GetTypeInfo(value.GetType()).Properties.Select(member =>
-            (member.Name, member.Get?.Invoke(value) is { } held && member.ShouldSerialize?.Invoke(value, held) != false ? held : null)),
-    ];
+    public static List<(string Name, object? Value)> MembersOf(object value)
+    {
+        List<(string Name, object? Value)> members = [];
+        foreach (var member in Getters.GetOrAdd(value.GetType(), GettersOf)) members.Add((member.Name, member.Get(value)));
+        return members;
+    }
 
     public static JsonNode? ToNode(object scalar) => JsonSerializer.SerializeToNode(scalar, scalar.GetType(), Sent);
 
     public static object? Read(JsonNode value, Type type) => value.Deserialize(type, Sent);
-
-    public static T? Read<T>(string text) => JsonSerializer.Deserialize<T>(text, Sent);
 
     public static Form HashedFormOf(Type type)
     {
@@ -72,6 +75,25 @@ internal static class Platform
     }
 
     public static JsonNode? ToHashedNode(object scalar) => JsonSerializer.SerializeToNode(scalar, scalar.GetType(), Hashed);
+
+    private static Form SerializedFormOf(Type type) => Sent.GetTypeInfo(type) switch
+    {
+        { Kind: JsonTypeInfoKind.Enumerable } => Form.List,
+        { Kind: JsonTypeInfoKind.Dictionary } => Form.Map,
+        { Kind: JsonTypeInfoKind.Object } contract when contract.Properties.All(member => member.CustomConverter is null) => Form.Members,
+        _ => Form.Scalar,
+    };
+
+    private static bool IsAnonymous(Type type) => type.Name.StartsWith("<>f__AnonymousType", StringComparison.Ordinal);
+
+    private static bool IsPlainCollection(Type type) =>
+        (type.Namespace is "System.Linq" or "System.Collections.Generic" || type.Name.StartsWith("<>z__", StringComparison.Ordinal)) &&
+        typeof(IEnumerable).IsAssignableFrom(type);
+
+    private static Getter[] GettersOf(Type type) => IsAnonymous(type)
+        ? [.. Fields.Of(type).Select(field => new Getter(SnakeCase(field.Name[1..field.Name.IndexOf('>', StringComparison.Ordinal)]), field.GetValue))]
+        : [.. Sent.GetTypeInfo(type).Properties.Select(member => new Getter(
+            member.Name, value => member.Get?.Invoke(value) is { } held && member.ShouldSerialize?.Invoke(value, held) != false ? held : null))];
 
     private static void AddPrivateFields(JsonTypeInfo contract)
     {

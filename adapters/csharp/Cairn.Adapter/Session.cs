@@ -2,19 +2,6 @@ using System.Globalization;
 
 namespace Cairn;
 
-internal sealed record Request(
-    string? Op, bool Trace, bool SkipHash, string? Seed, JsonObject? Setup, Dictionary<string, string>? Pack, JsonArray? Actions,
-    JsonNode? State, string? Random, long Player, string? Folder, int Restarts, long Tick, Fault[]? Faults, int? Release, int Players = 1, int Rules = 1)
-{
-    public List<GameAction> ReadActions() => [.. (Actions ?? []).Select(GameAction.FromJson)];
-
-    public Start ReadStart() => new(ParseNumber(Seed), Setup, Pack, Rules);
-
-    public Dice ReadDice() => new(ParseNumber(Random));
-
-    private static ulong ParseNumber(string? text) => ulong.Parse(text ?? "0", CultureInfo.InvariantCulture);
-}
-
 /// <summary>Answers cairn's requests.</summary>
 internal sealed class Session<TState>(Game<TState> game, Link link, bool ownsLoop) : IDisposable where TState : class
 {
@@ -33,12 +20,12 @@ internal sealed class Session<TState>(Game<TState> game, Link link, bool ownsLoo
         {
             try
             {
-                var request = Platform.Read<Request>(line) ?? throw new JsonException("the request is null");
+                var request = new Request(JsonNode.Parse(line) as JsonObject ?? throw new JsonException("the request is no JSON object"));
                 Draws.Traces = request.Trace ? [] : null;
                 skipsHash = request.SkipHash;
                 return request;
             }
-            catch (JsonException error)
+            catch (Exception error) when (error is JsonException or InvalidOperationException or ArgumentException)
             {
                 SendError(error.Message);
             }

@@ -60,6 +60,7 @@ internal static class Wire
         StringBuilder text => text.ToString(),
         Delegate or Task or Stream or MemberInfo or nint or nuint or Array { Rank: > 1 } => throw NoForm(value, place, "has no JSON form"),
         _ when place.Depth > MostDepth => throw NoForm(value, place, "is nested too deep, or holds itself"),
+        Goods goods => CopyGoods(goods, place),
         _ => Platform.FormOf(value.GetType()) switch
         {
             Form.List when value is IEnumerable elements => CopyElements(elements, place),
@@ -69,11 +70,33 @@ internal static class Wire
         },
     };
 
+    /// <summary>Every holder's goods are copied at every tick, so they are spared reflection.</summary>
+    private static JsonObject CopyGoods(Goods goods, Place place)
+    {
+        JsonObject copy = [];
+        Put("kind", goods.Kind);
+        Put("count", goods.Count);
+        Put("id", goods.Id);
+        Put("rolls", goods.Rolls);
+        Put("unique", goods.Unique);
+        Put("name", goods.Name);
+        Put("rarity", goods.Rarity);
+        Put("contents", goods.Contents);
+        Put("limit", goods.Limit);
+        return copy;
+
+        void Put(string name, object? member)
+        {
+            if (member is not null) copy[name] = Copy(member, place.At(name));
+        }
+    }
+
     private static JsonArray CopyElements(IEnumerable elements, Place place)
     {
-        var copies = elements.Cast<object?>().Select((element, index) => Copy(element, place.At(index)));
-        var isSet = elements is not IList && elements.GetType().GetInterface(typeof(ISet<>).Name) is not null;
-        return [.. isSet ? copies.OrderBy(ToText, StringComparer.Ordinal) : copies];
+        List<JsonNode?> copies = [];
+        foreach (var element in elements) copies.Add(Copy(element, place.At(copies.Count)));
+        var isSet = elements is not (IList or IEnumerator) && elements.GetType().GetInterface(typeof(ISet<>).Name) is not null;
+        return [.. isSet ? copies.OrderBy(ToText, StringComparer.Ordinal) : copies.AsEnumerable()];
     }
 
     private static JsonObject CopyPairs(IEnumerable pairs, Place place)

@@ -1,5 +1,6 @@
 """Answers cairn's requests, one by one."""
 import contextlib
+import gc
 import json
 import os
 import threading
@@ -72,6 +73,7 @@ class Session(Generic[S]):
         self._coverage = _coverage_if_wanted()
         Life.current = Life()
         states.hash_scheme()
+        gc.freeze()  # No collection, nor the exit, need go through the game's code and data again.
 
     @property
     def run(self) -> Run[S]:

@@ -25,8 +25,12 @@ def goods(kind: str, count: int = 1, contents: Iterable[Goods] | None = None,
 
 
 def present(listed: Iterable[Goods], place: str) -> list[Json]:
-    copies: list[Json] = plain([each if type(each) is dict else dict(each) for each in listed
-                                if each.get("count") != 0], place)
+    copies: list[Json] = []
+    for each in listed:
+        if (count := each.get("count")) != 0:
+            is_bare = (len(each) == 2 and type(count) is int and 0 < count < 2**63
+                       and type(each.get("kind")) is str)  # Most are, and need no walk.
+            copies.append(dict(each) if is_bare else plain(dict(each), f"{place}[{len(copies)}]"))
     return copies
 
 

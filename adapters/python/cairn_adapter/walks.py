@@ -29,6 +29,11 @@ class Options(NamedTuple):
     forgets_defaults: bool = False
 
 
+def _json_holds(number: Any) -> bool:
+    return not number or (math.isfinite(number) if type(number) is float
+                          else -2**63 <= number < 2**64)
+
+
 class Walk:
     is_a_tree = lacks_a_part = _sorts_members = False
 
@@ -37,23 +42,13 @@ class Walk:
         self._hidden = tuple(options.hidden)
 
     def node(self, value: Any, depth: int) -> Any:
-        kind = type(value)
-        if kind is list and not value and self.is_a_tree:
-            return []
-        if kind in _NUMBERS_AND_NONE and (not value or kind is float and math.isfinite(value)
-                                          or kind is not float and -2**63 <= value < 2**64):
-            return value
-        form, has_identity = form_of(kind)  # type: ignore[arg-type]
-        return self.shared(value, form, depth) if has_identity else form(self, value, depth)
+        raise NotImplementedError
 
     def copy(self, value: Any, depth: int) -> Any:
         """The node of a value that nothing else refers to."""
         kind: type = type(value)
         return self.node(value, depth) if kind in (int, float) else form_of(kind)[0](
             self, value, depth)
-
-    def shared(self, value: Any, form: Form, depth: int) -> Any:
-        raise NotImplementedError
 
     def unordered(self, values: Iterable[Any], depth: int) -> list[Any]:
         raise NotImplementedError
@@ -69,8 +64,9 @@ class Walk:
 
     def members(self, node: Json, owner: Any, members: Mapping[str, Any], depth: int) -> Json:
         node |= {key: members[key] for key in sorted(members)} if self._sorts_members else members
-        for key in self.left_out_of(owner) if owner is self.root else self._hidden:
-            node.pop(key, None)
+        if self._hidden or owner is self.root:
+            for key in self.left_out_of(owner):
+                node.pop(key, None)
         for key, value in node.items():
             kind = type(value)
             if not (0 <= value < 2**30 if kind is int else
@@ -109,7 +105,15 @@ class TreeWalk(Walk):
             raise NoTree
         return node
 
-    def shared(self, value: Any, form: Form, depth: int) -> Any:
+    def node(self, value: Any, depth: int) -> Any:
+        kind: type = type(value)
+        if kind is list and not value:
+            return []
+        if kind in _NUMBERS_AND_NONE and _json_holds(value):
+            return value
+        form, has_identity = form_of(kind)
+        if not has_identity:
+            return form(self, value, depth)
         seen, key, before = self._seen, id(value), self._nodes
         if key in seen:
             _, node, size = seen[key]
@@ -123,7 +127,7 @@ class TreeWalk(Walk):
         seen[key] = _IN_PROGRESS
         node = form(self, value, depth)
         # A constant tuple is shared by chance, and must not tip the choice of a walk.
-        if type(value) is tuple and _is_a_constant(value):
+        if kind is tuple and _is_a_constant(value):
             del seen[key]
         else:
             self._nodes += 1
@@ -174,8 +178,14 @@ class GraphWalk(Walk):
             more["$deep"] = self._deep
         return {**node, **more} if type(node) is dict else {"$root": node, **more} if more else node
 
-    def shared(self, value: Any, form: Form, depth: int) -> Any:
-        key, seen, kind = id(value), self._seen, type(value)
+    def node(self, value: Any, depth: int) -> Any:
+        kind: type = type(value)
+        if kind in _NUMBERS_AND_NONE and _json_holds(value):
+            return value
+        form, has_identity = form_of(kind)
+        if not has_identity:
+            return form(self, value, depth)
+        key, seen = id(value), self._seen
         if key in seen:
             return self._reference(key)
         if key in self._stores:

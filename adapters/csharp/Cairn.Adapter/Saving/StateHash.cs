@@ -49,6 +49,7 @@ internal sealed class StateHash(IReadOnlyList<string> opaque, Life life, int mos
             case null: text.Append("null"); break;
             case int number: text.Append(number.ToString(CultureInfo.InvariantCulture)); break;
             case long number: text.Append(number.ToString(CultureInfo.InvariantCulture)); break;
+            case ulong number: text.Append(number.ToString(CultureInfo.InvariantCulture)); break;
             case bool flag: text.Append(flag ? "true" : "false"); break;
             case string words: text.Append(Wire.Quote(life.WithoutFolder(words))); break;
             case JsonNode node: WriteJson(node); break;

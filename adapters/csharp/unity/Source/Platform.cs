@@ -58,8 +58,6 @@ internal static class Platform
 
     public static object? Read(JsonNode value, Type type) => Binder.Read(value, type);
 
-    public static T? Read<T>(string text) => (T?)Binder.Read(JsonNode.Parse(text), typeof(T));
-
     public static Form HashedFormOf(Type type) => FormOf(type);
 
     public static JsonNode? ToHashedNode(object scalar) => scalar.GetType() == typeof(object) ? new JsonObject() : JsonNode.Parse(Scalars.ToJson(scalar));
