@@ -152,6 +152,8 @@ void ChildProcess::exchange() {
   }
   // To be woken for each of many replies costs both sides more than the replies do.
   if (open_lines_ >= lines_worth_a_nap && !can_read(output_, 0)) std::this_thread::sleep_for(nap);
+  if (has_a_core_of_its_own && open_lines_ < lines_worth_a_nap && unsent_.empty())
+    spin_.until([&] { return can_read(output_, 0); });
   std::array<pollfd, 2> pipes{{{output_, POLLIN, 0}, {input, POLLOUT, 0}}};
   if (poll(pipes.data(), unsent_.empty() ? 1 : 2, look_ms) == 0) see_whether_it_has_ended();
   if (pipes[0].revents == 0) return;

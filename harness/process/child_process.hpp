@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "harness/process/relay.hpp"
+#include "harness/process/spin.hpp"
 #include "recorder/io/pipe.hpp"
 
 namespace cairn {
@@ -49,6 +50,7 @@ class ChildProcess {
   static void forgo_coverage();
 
   bool is_known_to_exit = false;
+  bool has_a_core_of_its_own = false;
 
  private:
   std::string_view next_line(const std::optional<Deadline>& deadline);
@@ -67,6 +69,7 @@ class ChildProcess {
   std::optional<int> status_;  // Once the shell has ended.
   bool has_answered_ = false;
   bool has_hung_up_ = false;
+  Spin spin_;
   bool only_launched_ = false;  // The shell ended well and at once, and left another to answer.
   std::optional<SignalCleanup> cleanup_;
   std::string unsent_;

@@ -46,6 +46,7 @@ const Value& Link::greet() {
   for (bool is_first_try = true; !child_; is_first_try = false) {
     child_ = std::make_unique<ChildProcess>(launch_);
     child_->is_known_to_exit = lets_children_exit;
+    child_->has_a_core_of_its_own = 2 * workers_.jobs <= usable_cores();
     std::tie(owner_, open_requests_, has_run_) = std::tuple(getpid(), 0, false);
     try {
       greeting_ = ask(hello);

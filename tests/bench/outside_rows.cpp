@@ -11,17 +11,24 @@ namespace cairn::bench {
 
 namespace {
 
+// With a core to spare, cairn would spend processor time on waiting.
+Cost cost_on_one_core(const test::Shell& shell, const std::string& command) {
+  return cost_of(shell, "taskset 1 " + command);
+}
+
 // `command` ends with --exec. The child is then played the same requests from files.
 double times_the_child_alone(const test::Shell& shell, const std::string& command,
                              const std::string& child) {
   shell.run(
       fmt::format("rm -rf requests; mkdir requests; {} 'tee requests/$$ | {}'", command, child));
   return median_ratio(
-      3, [&] { return cost_of(shell, fmt::format("{} '{}'", command, child)).processor_s; },
+      3,
+      [&] { return cost_on_one_core(shell, fmt::format("{} '{}'", command, child)).processor_s; },
       [&] {
-        return cost_of(shell, fmt::format(
-                                  "sh -c 'for each in requests/*; do {} < $each > /dev/null; done'",
-                                  child))
+        return cost_on_one_core(
+                   shell,
+                   fmt::format("sh -c 'for each in requests/*; do {} < $each > /dev/null; done'",
+                               child))
             .processor_s;
       });
 }
@@ -30,7 +37,7 @@ double times_the_child_alone(const test::Shell& shell, const std::string& comman
 double share_beside(const test::Shell& shell, const std::string& game) {
   return median_of(3, [&] {
     shell.must("rm -rf times; mkdir times");
-    const Cost all = cost_of(
+    const Cost all = cost_on_one_core(
         shell,
         fmt::format("cairn fuzz --seed 1 --runs 10000 --jobs 1 --exec '/usr/bin/python3 {} {}'",
                     test::source_path("tests/bench/timed_game.py"), game));
@@ -60,7 +67,8 @@ void outside_rows() {
   const test::Shell shell;
   const auto seconds_a_tick = [&](const std::string& flags) {
     return [&shell, flags] {
-      const Cost cost = cost_of(shell, "cairn fuzz --seed 1 --runs 608 --jobs 1 --json" + flags);
+      const Cost cost =
+          cost_on_one_core(shell, "cairn fuzz --seed 1 --runs 608 --jobs 1 --json" + flags);
       return cost.processor_s /
              static_cast<double>(parse_json(cost.output, "a report")["ticks"].integer());
     };

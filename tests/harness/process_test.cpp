@@ -2,6 +2,7 @@
 
 #include "harness/checks/test_run.hpp"
 #include "harness/process/outbox.hpp"
+#include "harness/process/spin.hpp"
 #include "harness/process/workers.hpp"
 #include "tests/testing.hpp"
 
@@ -22,6 +23,21 @@ TEST(Workers, LoseNoMessageOfAnySizeInACrash) {
     for (std::size_t i = 0; i < sent.size(); ++i)
       EXPECT_TRUE(job.messages[i].as<std::string>() == sent[i]) << size << ' ' << i;
   }
+}
+
+TEST(Spin, IsGivenUpWhileItIsInVainAndTakenUpAgain) {
+  Spin spin;
+  const auto waits_with_a_spin = [&](bool pays) {
+    int count = 0;
+    for (int wait = 0; wait < 10 * Spin::most_waits_without; ++wait) {
+      bool has_looked = false;
+      spin.until([&] { return has_looked = true, pays; });
+      count += has_looked ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_LT(waits_with_a_spin(false), 30);
+  EXPECT_GE(waits_with_a_spin(true), 9 * Spin::most_waits_without);
 }
 
 TEST(Workers, TellEveryKindOfField) {

@@ -149,7 +149,8 @@ def raises_no_alarm(options: argparse.Namespace, game: StoreBug, folder: Path) -
 
 def faults_are_cheap(options: argparse.Namespace, folder: Path) -> bool:
     def runs_a_second(*flags: str) -> float:
-        command = [CAIRN, "fuzz", "--exec", StoreBug("market", SOURCES["market"]).command(),
+        command = ["taskset", "1",  # With a core to spare, cairn would spend time on waiting.
+                   CAIRN, "fuzz", "--exec", StoreBug("market", SOURCES["market"]).command(),
                    "--jobs", "1", "--seed", str(options.first_seed), "--time", "100000", "--json",
                    "--out", tempfile.mkdtemp(dir=folder), *flags]
         output, seconds = run_metered(command, options.time, lambda: False)

@@ -1,14 +1,22 @@
 """Runs a command for so much processor time, that of its descendants included."""
 import contextlib
+import itertools
 import os
 import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 LOOK_SECONDS = 0.05
+
+
+def one_core_each(threads: int) -> ThreadPoolExecutor:
+    """With a core to spare, cairn would spend processor time on waiting."""
+    cores = itertools.cycle(sorted(os.sched_getaffinity(0)))
+    return ThreadPoolExecutor(threads, initializer=lambda: os.sched_setaffinity(0, {next(cores)}))
 
 
 def processor_seconds(process: int) -> float:

@@ -13,13 +13,12 @@ import shlex
 import statistics
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from catalogue import HELD_OUT, ROOT, TRIALS, Bug, correct_games, read_bugs
-from metering import exits_with_zero, run_metered
+from metering import exits_with_zero, one_core_each, run_metered
 
 
 @dataclass
@@ -111,7 +110,7 @@ def compare_with_hypothesis(options: argparse.Namespace, trials: list[Trial], se
     """On the games that use the Python library, which it can play in its own process."""
     ours = [trial for trial in trials if trial.bug.source.parent == TRIALS]
     correct = {Bug(trial.bug.game, trial.bug.source) for trial in ours}
-    with ThreadPoolExecutor(options.side_by_side) as pool:
+    with one_core_each(options.side_by_side) as pool:
         theirs = list(pool.map(lambda trial: under_hypothesis(options, trial.bug, seed), ours))
         alarms = findings_of(list(pool.map(lambda game: under_hypothesis(options, game, seed),
                                            correct)))
@@ -148,7 +147,7 @@ def main() -> int:
     print(f"| game | bug | shortest | found of {len(seeds)} | s | shrunk to | mostly by |")
     print("| --- " * 7 + "|")
     by_bug = []
-    with ThreadPoolExecutor(options.side_by_side) as pool:
+    with one_core_each(options.side_by_side) as pool:
         under_way = [[pool.submit(fuzz, options, bug, seed) for seed in seeds] for bug in bugs]
         for bug, futures in zip(bugs, under_way):
             by_bug.append([future.result() for future in futures])
