@@ -36,6 +36,7 @@ class Coverage:
         self._packages = tuple(f"{name}." for name in named)
         self._paths = tuple(os.path.abspath(path) + os.sep for path in named)
         self.sources: dict[str, Source] = {}
+        self._compiled: dict[tuple[str, bool], CodeType] = {}
         self._lines: list[tuple[str, int]] = []
         self._hits: set[int] = set()
         self._untold: list[tuple[Turn | None, set[int]]] = []
@@ -53,6 +54,12 @@ class Coverage:
             or (path + os.sep).startswith(self._paths))
 
     def compile(self, file: str, has_run: bool = False) -> CodeType:
+        """A start may import a module anew, to reset it."""
+        if (file, has_run) not in self._compiled:
+            self._compiled[file, has_run] = self._compile(file, has_run)
+        return self._compiled[file, has_run]
+
+    def _compile(self, file: str, has_run: bool) -> CodeType:
         path, numbers = os.path.abspath(file), {}
         source = Source(file, has_run)
         for line in source.lines:

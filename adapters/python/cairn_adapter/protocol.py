@@ -1,6 +1,7 @@
 """Answers cairn's requests, one by one."""
 import contextlib
 import gc
+import itertools
 import json
 import os
 import threading
@@ -14,6 +15,7 @@ from .channel import open_streams
 from .dice import Dice, trace_draws
 from .game import Game, S
 from .life import Life, LifeIsOver, stores
+from .places import is_the_librarys
 from .run import Run
 from .start import Folder, Start
 from .waiting import first_cause
@@ -113,7 +115,10 @@ class Session(Generic[S]):
             return
         import traceback
         error = first_cause(error)
-        stack = "".join(reversed(traceback.format_tb(error.__traceback__)))
+        frames = traceback.extract_tb(error.__traceback__)
+        from_the_game_on = list(itertools.dropwhile(
+            lambda frame: is_the_librarys(frame.filename), frames))
+        stack = "".join(reversed(traceback.format_list(from_the_game_on or frames)))
         self.send({"error": f"{type(error).__name__}: {error}\n{stack}"})
 
     def answer(self, request: Json) -> None:

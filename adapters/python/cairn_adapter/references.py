@@ -22,6 +22,7 @@ _PLAIN_TYPES = {
     "decimal:Decimal", "fractions:Fraction"}
 
 _known: dict[str, Any] = {}
+_in_their_modules: set[str] = set()
 _codes: dict[str, list[tuple[types.CodeType, dict[str, Any]]]] = {}
 
 global_names: dict[int, str] = {}
@@ -57,11 +58,18 @@ def look_up(name: str) -> Any:
 
 def remember(name: str, thing: object) -> None:
     _known[name] = thing
+    (_in_their_modules.add if look_up(name) is thing else _in_their_modules.discard)(name)
+
+
+def _recall(name: str) -> Any:
+    """A start may import a module anew, to reset it. The state then refers to the new one."""
+    found = look_up(name) if name in _in_their_modules else None
+    return _known.get(name) if found is None else found
 
 
 def find(name: str) -> Any:
     if name in _known:
-        return _known[name]
+        return _recall(name)
     found = look_up(name)
     is_code = isinstance(found, (type, types.FunctionType)) and name_of(found) == name
     if is_code and (name in _PLAIN_TYPES or _is_a_games_module(sys.modules[found.__module__])):
@@ -71,7 +79,7 @@ def find(name: str) -> Any:
 
 def find_class(name: str) -> Any:
     """For making an object with no call of its code. The caller judges whether it may be made."""
-    found = _known.get(name) or look_up(name)
+    found = _recall(name) or look_up(name)
     if not isinstance(found, type):
         raise Unknown(name)
     return found

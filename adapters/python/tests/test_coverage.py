@@ -122,3 +122,29 @@ def test_it_agrees_with_coverage_py_on_the_bazaar(verbs: list[str], tmp_path: Pa
                for line in reply.get(key, {}).get(path, ())}
         assert ran == counted.intersection(theirs[path]["executed_lines"]) != set()
         assert counted - ran == set(theirs[path]["missing_lines"]) != set()
+
+
+RESETTING = '''
+import importlib, sys
+import cairn_adapter as cairn
+def start(given):
+    sys.modules.pop("zone", None)
+    zone = importlib.import_module("zone")
+    return {"chest": zone.Chest(), "rule": zone.fill}
+def fill(state, tick, player):
+    tick.need(isinstance(state["chest"], sys.modules["zone"].Chest), "stale")
+    state["rule"](state["chest"])
+game = cairn.Game("reset", start)
+game.verb(fill)
+cairn.serve(game)
+'''
+
+
+def test_a_module_that_each_start_imports_anew_is_loaded_and_counted_as_one(tmp_path: Path) -> None:
+    (tmp_path / "zone.py").write_text("class Chest: pass\ndef fill(chest):\n    chest.gold = 1\n")
+    (tmp_path / "game.py").write_text(RESETTING)
+    with talking(str(tmp_path / "game.py"), CAIRN_COVERAGE="1") as ask:
+        _, saved, first = map(ask, (START, SAVE, step(act("fill"))))
+        *_, again = map(ask, (START, {"op": "load", **saved}, step(act("fill"))))
+    assert lines(first)["ran"]["zone.py"] == [3]
+    assert again == {"events": [], "hash": first["hash"]}
