@@ -12,6 +12,7 @@ constexpr std::int64_t most_flows_for_a_move = 8;
 // Any verb comes now and then in the tick in which something else moves goods.
 constexpr std::int64_t most_actions_for_a_move = 50;
 constexpr std::int64_t harmless_times_for_a_loss = 4;
+constexpr std::int64_t moves_for_a_gain = 4;
 constexpr double least_odd_rate = 3.01;  // Times the usual one, or the other way round.
 constexpr std::size_t rates_of_chance = 12;
 
@@ -102,6 +103,12 @@ std::string suspicion_of(const Group& group, std::span<const SeenFlow> all,
   if (!makes && takes_any_amount &&
       times_accepted > harmless_times_for_a_loss * times_where(all, &Flow::changes_totals))
     return fmt::format("{} usually changes no total, and here loses some", verb);
+  const auto only_moves = [](const Flow& flow) {
+    return !flow.moved.empty() && !flow.changes_totals();
+  };
+  if (makes && most_actions_for_a_move * moves >= times_accepted &&
+      times_where(all, only_moves) > moves_for_a_gain * times_where(all, &Flow::changes_totals))
+    return fmt::format("{} usually only moves goods, and here makes some", verb);
   return "";
 }
 

@@ -17,7 +17,7 @@ constexpr std::string_view passing_time = "(time)";
 
 std::string spelt(const std::string& name) {
   const bool is_plain = !name.empty() && name == trim(name) && name == printable(name) &&
-                        name.find_first_of("\"+:;#>/(") == std::string::npos;
+                        name.find_first_of("\"+,:;#>/(") == std::string::npos;
   return is_plain ? name : to_json(name);
 }
 
@@ -43,6 +43,9 @@ std::vector<std::string_view> parts_of(std::string_view text, std::string_view s
 
 std::string read_name(std::string_view text) {
   if (text.empty()) fail("a name is missing");
+  if (!text.starts_with('"') && text.find(',') != std::string_view::npos)
+    fail("{} has a comma: join kinds or verbs with +, and put a name that has one in quotes",
+         quote(text));
   return text.starts_with('"') ? parse_json(text, "a name in quotes").text() : std::string(text);
 }
 

@@ -25,6 +25,14 @@ TEST(Learning, DoesNotSuspectAnExchangeOfGoodsThatItsVerbUsuallyWorks) {
   EXPECT_THAT(lines_of(all), testing::Contains("take: 1 wood -> 8 chip"));
 }
 
+TEST(Learning, SuspectsARareGainByAVerbThatMovesOtherGoods) {
+  const SeenFlow gifts = seen({{"give"}, {}, {}, {"sword"}});
+  EXPECT_THAT(lines_of({gifts, seen({{"give"}, {}, {{"coin", 1}}}, 2)}),
+              testing::ElementsAre("# give: nothing -> 1 coin"));
+  EXPECT_THAT(lines_of({gifts, seen({{"give"}, {}, {{"coin", 1}}})}),
+              testing::ElementsAre("give: nothing -> 1 coin"));
+}
+
 TEST(Learning, TakesARateFarFromTheUsualOneForASuspect) {
   EXPECT_THAT(lines_of({seen({{"saw"}, {{"wood", 97}}, {{"slope", 97}}}),
                         seen({{"saw"}, {{"wood", 4}}, {{"slope", 4}}}),
