@@ -192,7 +192,12 @@ bool Comparison::wants_keyframes() const { return compares_state_ && !keyframe_c
 
 std::vector<std::string> Comparison::state_differences(const Value& left,
                                                        const Value& right) const {
-  return to_text(differences(left, right, {fields_left_out_of_state(), most_fields}));
+  // A library numbers shared objects, and one more of them moves all the later numbers.
+  std::vector<std::string> ignored = fields_left_out_of_state();
+  ignored.insert(ignored.end(), {"$id", "$ref"});
+  const std::vector<Difference> found = differences(left, right, {ignored, most_fields});
+  return to_text(found.empty() ? differences(left, right, {fields_left_out_of_state(), most_fields})
+                               : found);
 }
 
 std::vector<std::string> Comparison::fields_left_out_of_state() const {

@@ -80,8 +80,13 @@ class Verifier {
 
   std::optional<Guarding> read_guard() const {
     std::optional<Guard> guard = guard_of(log_.header(), log_.name(), kit());
+    const bool may_be_a_suspect = log_.header().note.starts_with(where_property);
+    if (const auto& economy = kit().economy;
+        how_.accepts && !guard && may_be_a_suspect && economy && !economy->is_open())
+      guard = {.cause = {"goods_conserved"}, .data = "", .economy = economy->path};
     if (how_.accepts && !guard)
-      fail("{}: it is no finding; `cairn replay --update` accepts the results of any log", path_);
+      fail("{}: it is no finding; {}`cairn replay --update` accepts the results of any log", path_,
+           may_be_a_suspect ? "a suspect becomes one with --economy FILE, and " : "");
     if (how_.accepts && guard->accepted && !how_.fix_is_earlier)
       fail("{}: it is a test already; `cairn replay --update` accepts new results", path_);
     return guard ? std::optional<Guarding>(std::move(*guard)) : std::nullopt;
@@ -230,7 +235,9 @@ class Verifier {
                  "odds --baseline`");
     if (game_.kit().is_child && comparison().state_change() && !loot_change &&
         comparison().rejection_changes().empty())
-      report.add("note", "if only the state's shape has changed, --loot-only judges without it");
+      report.add("note",
+                 "if only the state's shape has changed, `--update state` accepts that, and "
+                 "--loot-only judges without it");
     if (!is_finding(report.verdict)) return;
     if (!log_.ending().sound())
       report.add(std::string(name_of(log_.ending().condition)), log_.ending().reason);

@@ -100,10 +100,12 @@ std::string describe(const Action& action, const std::vector<Verb>& verbs) {
   std::string text = fmt::format("player {} {}", action.player, verb.name);
   for (const Argument& argument : verb.args) {
     const Value& value = fields[argument.name];
-    const bool is_blank = argument.kind == ArgumentKind::name && trim(value.text()).empty();
+    const bool needs_quotes =
+        argument.kind == ArgumentKind::name &&
+        (trim(value.text()).empty() || value.text().find(' ') != std::string::npos);
     text += fmt::format(
         " {}={}", argument.name,
-        abridge(is_blank ? to_json(value.text()) : to_text(value), most_argument_bytes));
+        abridge(needs_quotes ? to_json(value.text()) : to_text(value), most_argument_bytes));
   }
   return text;
 }

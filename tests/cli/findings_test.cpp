@@ -153,6 +153,14 @@ TEST_F(Kiosk, AnEconomyListsItsFlowsWithSuspectsFirstAndIsThenTheLedger) {
     exits(0, "cairn replay " + flow["log"].text() + with("no_ledger,zero"));
   }
   exits(1, "cairn replay economy/hand.cairn --economy flows.txt" + with("no_ledger,zero"));
+  must("cp economy/hand.cairn mended.cairn");
+  EXPECT_THAT(exits(2, "cairn accept mended.cairn" + with("no_ledger")), HasSubstr("--economy"));
+  const std::string accept = "cairn accept mended.cairn --economy flows.txt";
+  EXPECT_NE(run(accept + with("no_ledger,zero")).code, 0);
+  exits(0, accept + with("no_ledger"));
+  exits(0, "cairn replay replays" + with("no_ledger"));
+  EXPECT_THAT(exits(1, "cairn replay replays" + with("no_ledger,zero")),
+              HasSubstr("goods_conserved"));
   exits(0, fuzz("no_ledger", "--economy flows.txt --require goods_conserved"));
   EXPECT_THAT(exits(1, fuzz("no_ledger,keep", "--economy flows.txt --first")),
               HasSubstr("add to flows.txt the line sell: nothing -> 4 coin"));
@@ -178,7 +186,7 @@ TEST_F(Kiosk, AnEconomyShowsALoopAndLeavesOutWhatTheLedgerExplains) {
 
 TEST_F(Kiosk, AFaultyEconomyFileIsRefusedWithItsLine) {
   for (const char* line : {"buy 5 coin -> 1 bun", "buy: coin -> 1 bun", "buy: 5..2 coin -> 1 bun",
-                           "buy: 5 coin -> 1 bun; often"}) {
+                           "buy: 5 coin -> 1 bun; often", "buy: 5 coin, 1 pin -> 1 bun"}) {
     write("flows.txt", fmt::format("# Flows\n{}\n", line));
     EXPECT_THAT(exits(2, fuzz("no_ledger", "--economy flows.txt")),
                 HasSubstr("flows.txt: line 2: "))
