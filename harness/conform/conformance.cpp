@@ -169,13 +169,17 @@ class Examiner {
     }
     AdapterFault& fault = *outcome.fault;
     has_just_crashed_ = outcome.crashed && fault.request.starts_with(R"({"op":"step")");
-    fault.check = check;
+    // A probe that only plays is not to blame for what the game does with an action.
+    const bool only_plays = check == "repeatability" || check == "rejections";
+    if (has_just_crashed_ && only_plays)
+      record_skip(report_.checks, {std::string(check), "the game crashed", "mend that first"});
+    fault.check = has_just_crashed_ && only_plays ? "steps" : check;
     if (has_just_crashed_)
       fault.remedy =
           "this is a crash of the game, which `cairn fuzz` will shrink; an action that cannot be "
           "done gets a `reject` event";
     if (fault.remedy.empty()) fault.remedy = remedy;
-    record_failure(report_.checks, check, std::string(split(fault.detail, '\n').front()));
+    record_failure(report_.checks, fault.check, std::string(split(fault.detail, '\n').front()));
     report_.faults.push_back(std::move(fault));
     return std::nullopt;
   }

@@ -366,7 +366,8 @@ constexpr std::array probes{
           /*is_a_ground=*/true},
     Probe{
         "rejections", "", rejections,
-        "reject unknown players, ids and values out of range, before anything is changed or drawn"},
+        "a rejected action must change nothing, so reject it before anything is changed or drawn; "
+        "if the game does change something, report the action as accepted"},
     Probe{"fresh_runs", "", fresh_runs,
           "keep nothing from one run to the next, or declare \"fresh_process\"; do not iterate "
           "over what is ordered by hash or address"},

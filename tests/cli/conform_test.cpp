@@ -43,6 +43,14 @@ TEST_F(Conform, EachFaultFailsItsCheckWithTheRequestAndARemedy) {
               HasSubstr("goods_conserved"));
 }
 
+TEST_F(Conform, ACrashOnAnOddValueIsNoFaultOfRepeatability) {
+  EXPECT_THAT(
+      exits(1, fmt::format("cairn conform --checks --exec 'FAULT=minus /usr/bin/python3 {}'",
+                           source_path("tests/faulty/brewery.py"))),
+      AllOf(HasSubstr("steps: failed"), HasSubstr("passed    repeatability"),
+            Not(HasSubstr("cairn_adapter"))));
+}
+
 }  // namespace
 
 }  // namespace cairn::test
