@@ -97,7 +97,7 @@ bool Corpus::see(const News& news) {
     return true;
   }
   if (const auto known = shortest_.find(news.feature); known != shortest_.end()) {
-    if (4 * news.length > 3 * known->second) return false;
+    if (8 * news.length > 7 * known->second) return false;
     return std::exchange(known->second, news.length) > news.length;
   }
   const bool is_one_of_several = news.family == variant_family || news.family == trait_family;

@@ -64,7 +64,7 @@ struct News {
   Feature family = 0;
   Feature feature = 0;
   Tick ticks = 0;
-  Tick length = 0;  // Without the barren ticks.
+  Tick length = 0;  // Its accepted actions, and some for its waits.
   int score = 0;    // The run's milestones by then, less some for its length.
   // Of a target or a variant. For a trait, both stand for the name of its roll.
   Feature verb = 0;
@@ -72,6 +72,11 @@ struct News {
   std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.
   bool yields = false;
   bool has_a_past = false;  // It is on a thing that was altered, or that several players have had.
+
+  bool is_an_exchange = false;  // Of some kinds for others.
+  // What it has in common with other targets, beside its verb: a sort of holder that gains or
+  // loses, a source, a kind. Zero for none.
+  std::array<Feature, 6> aspects{};
 
   bool is_of_an_action() const { return verb >= by_an_action(0); }
   std::uint32_t verb_of_its_action() const { return verb - by_an_action(0); }

@@ -37,6 +37,12 @@ constexpr Feature feature_of(std::string_view text) {
 // The same for "chest 3" and "chest 12".
 inline Feature sort_of(const std::string& name) { return feature_of(without_numbers(name)); }
 
+// That a holder of that sort gains, or loses.
+constexpr Feature aspect_of_a_change(Feature sort, bool gains) { return combine(sort, gains); }
+
+// In a set of kinds, which may take one for another.
+constexpr std::uint32_t bit_of_a_kind(std::string_view kind) { return 1U << feature_of(kind) % 32; }
+
 constexpr Feature magnitude(std::uint64_t count) {
   return static_cast<Feature>(std::bit_width(count));
 }

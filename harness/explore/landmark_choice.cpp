@@ -9,6 +9,8 @@ namespace {
 constexpr Tick longest_untrimmed_way = 3;
 constexpr Tick longest_brief_way = 8;
 constexpr Tick longest_handy_way = 32;
+constexpr Tick longest_way_at_first = 256;
+constexpr Tick steps_for_each_of_a_way = 64;
 constexpr double weight_of_a_variant = 0.05;
 constexpr double weight_of_a_past = 3;
 constexpr std::uint64_t usual_acceptances = 64;
@@ -27,13 +29,21 @@ double tries(const Rates& rates, Topic topic, auto... keys) {
   return static_cast<double>(rates.of(topic, keys...).tries);
 }
 
+// A shorter way may yet be found, and this one would take much of all the steps so far.
+bool is_too_long(const News& news, const Rates& rates) {
+  return news.length > longest_way_at_first &&
+         std::cmp_greater(steps_for_each_of_a_way * news.length, rates.of(Topic::steps).hits);
+}
+
 // How much a mutator cares for that family of landmark.
 double interest_of(Strategy mutator, const News& news) {
   using enum Strategy;
   if (news.target == 0) return 0;
   if (news.family == trait_family || mutator == carry)
     return news.family == trait_family && mutator == carry ? 1 : 0;
-  if (news.family == target_family) return 1;
+  if (mutator == mix) return news.is_an_exchange && news.is_of_an_action() ? 1 : 0;
+  // Another kind in hand may be the key to another verb.
+  if (news.family == target_family || mutator == expand) return 1;
   if (news.family == code_family)
     return mutator == constants || mutator == expand ? 1 : weight_of_code;
   // Prices and timers differ from kind to kind.
@@ -46,20 +56,29 @@ bool wants_short_ways(Strategy mutator) {
          mutator == Strategy::expand;
 }
 
-// A verb weighs as much as its best landmark, however many it has. Nothing if none has any weight.
-std::optional<Entry> pick_by_verb(const std::map<Feature, Entry>& landmarks, FuzzRandom& random,
-                                  const auto& weigh) {
+std::vector<Feature> aspects_of(const News& news) {
+  std::vector<Feature> all{news.verb};
+  std::ranges::copy_if(news.aspects, std::back_inserter(all), std::identity());
+  return all;
+}
+
+// First an aspect, and then one of its landmarks. An aspect weighs as much as its best landmark,
+// however many it has, and less for each of its `turns`. Nothing if none has any weight.
+std::optional<Entry> pick_by_aspect(const std::map<Feature, Entry>& landmarks, FuzzRandom& random,
+                                    const auto& turns, const auto& weigh) {
   using Weighed = std::pair<const Entry*, double>;
-  std::map<Feature, std::vector<Weighed>> by_verb;
+  std::map<Feature, std::vector<Weighed>> by_aspect;
   for (const auto& [feature, entry] : landmarks) {
-    if (const double weight = weigh(entry.news); weight > 0)
-      by_verb[entry.news.verb].emplace_back(&entry, weight);
+    const double weight = weigh(entry.news);
+    for (const Feature aspect : weight > 0 ? aspects_of(entry.news) : std::vector<Feature>())
+      by_aspect[aspect].emplace_back(&entry, weight);
   }
-  if (by_verb.empty()) return std::nullopt;
-  const auto best_weight = [](const auto& verb) {
-    return std::ranges::max(verb.second, {}, &Weighed::second).second;
+  if (by_aspect.empty()) return std::nullopt;
+  const auto best_weight = [&](const auto& aspect) {
+    return std::ranges::max(aspect.second, {}, &Weighed::second).second /
+           squared(turns(aspect.first));
   };
-  return *weighted_pick(weighted_pick(by_verb, random, best_weight).second, random,
+  return *weighted_pick(weighted_pick(by_aspect, random, best_weight).second, random,
                         [](const Weighed& each) { return squared(each.second); })
               .first;
 }
@@ -68,14 +87,17 @@ std::optional<Entry> pick_by_verb(const std::map<Feature, Entry>& landmarks, Fuz
 
 // First what this mutator has not had.
 std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random) const {
-  return pick_by_verb(landmarks_, random, [&](const News& news) {
+  const auto turns = [&](Feature aspect) {
+    return 0.3 + tries(rates, Topic::aspect_mutated, aspect, mutator);
+  };
+  return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
     const double interest = interest_of(mutator, news);
-    if (interest == 0) return 0.0;
+    if (interest == 0 || is_too_long(news, rates)) return 0.0;
     // What was tried at the end of a far longer way counts for little.
     const double times =
         0.1 * tries(rates, Topic::mutated, news.feature, mutator) +
         0.9 * tries(rates, Topic::mutated, news.feature, mutator, news.length < longest_handy_way);
-    const double times_on_its_verb = tries(rates, Topic::verb_mutated, news.verb, mutator);
+    const double times_on_its_verb = tries(rates, Topic::aspect_mutated, news.verb, mutator);
     const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
                                 mutator == Strategy::expand ||
                                 (mutator == Strategy::faults && times_on_its_verb == 0);
@@ -91,14 +113,15 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
     const auto length = static_cast<double>(news.length);
     const double cost =
         wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
-    return interest * worth / (squared(0.25 + times) * squared(0.3 + times_on_its_verb) * cost);
+    return interest * worth / (squared(0.25 + times) * cost);
   });
 }
 
 void Corpus::note_mutation(const News& target, Tick length, Strategy mutator) {
   rates.note(1, Topic::mutated, target.feature, mutator);
   rates.note(1, Topic::mutated, target.feature, mutator, length < longest_handy_way);
-  rates.note(1, Topic::verb_mutated, target.verb, mutator);
+  for (const Feature aspect : aspects_of(target))
+    rates.note(1, Topic::aspect_mutated, aspect, mutator);
 }
 
 bool Corpus::may_trim(const News& target) const {
@@ -109,7 +132,7 @@ bool Corpus::may_trim(const News& target) const {
 
 void Corpus::note_trimming(const News& target) {
   rates.note(1, Topic::trimmed, target.feature, magnitude_of(target.length));
-  rates.note(1, Topic::trimmed, target.verb);
+  for (const Feature aspect : aspects_of(target)) rates.note(1, Topic::trimmed, aspect);
 }
 
 // First of the verbs that have had the least of it, and have no short way yet.
@@ -120,16 +143,16 @@ std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
     Tick& known = shortest.try_emplace(entry.news.verb, entry.news.length).first->second;
     known = std::min(known, entry.news.length);
   }
-  return pick_by_verb(landmarks_, random, [&](const News& news) {
-    if (!may_trim(news)) return 0.0;
+  const auto turns = [&](Feature aspect) { return 1 + tries(rates, Topic::trimmed, aspect); };
+  return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
+    if (!may_trim(news) || is_too_long(news, rates)) return 0.0;
     const bool is_the_only_way =
         news.length > longest_brief_way &&
         (!shortest.contains(news.verb) || news.length <= shortest.at(news.verb));
     return (news.family == target_family ? 1 : weight_of_a_variant) *
            (news.yields ? 1 : 2 * weight_without_a_yield) *
            (is_the_only_way ? weight_of_an_only_way : 1) /
-           (squared(1 + tries(rates, Topic::trimmed, news.verb)) *
-            (ticks_to_trim + static_cast<double>(news.length)));
+           (ticks_to_trim + static_cast<double>(news.length));
   });
 }
 

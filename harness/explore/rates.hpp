@@ -11,14 +11,14 @@ namespace cairn::explore {
 // What a rate is of. Each comment gives its keys, and what counts as a hit.
 enum class Topic : std::uint32_t {
   // The search.
-  steps,          // Strategy: hits are its steps.
-  verb_mutated,   // Verb and mutator: a try for each of its targets.
-  mutated,        // Target, mutator and perhaps whether the way was short: a try for each time.
-  trimmed,        // Target and the magnitude of its length, or a verb: a try for each time.
-  setup_drawn,    // Nothing, or a feature: a try for each world that was drawn with it.
-  setup_value,    // Feature: a try for each start that had it; a hit if that was for `worlds`.
-  replayed,       // Feature: a try for each determinism check that covered it.
-  load_misleads,  // The game refused a load, or its own checks raised a false alarm after one.
+  steps,           // Strategy: hits are its steps.
+  aspect_mutated,  // Verb or other aspect, and mutator: a try for each of its targets.
+  mutated,         // Target, mutator and perhaps whether the way was short: a try for each time.
+  trimmed,         // Target and the magnitude of its length, or a verb: a try for each time.
+  setup_drawn,     // Nothing, or a feature: a try for each world that was drawn with it.
+  setup_value,     // Feature: a try for each start that had it; a hit if that was for `worlds`.
+  replayed,        // Feature: a try for each determinism check that covered it.
+  load_misleads,   // The game refused a load, or its own checks raised a false alarm after one.
   // The generator.
   accepted,         // Nothing, or a verb.
   sort_accepted,    // Sort of action, or value of an argument.
@@ -40,7 +40,7 @@ enum class Topic : std::uint32_t {
   recovers,      // Verb: it was accepted again after a rejection.
   repeated_far,  // Verb: a try for each time.
   at_the_limit,  // What was repeated: a try for each time that all else was tried after it.
-  fills,         // Verb: it gave its player one more stack.
+  fills,         // Shape of an action: it gave its player one more stack.
   is_a_timer,    // Field: something came of waiting as long as it said.
   bartered,      // Price: a try for each time.
   has_a_gait,    // A way to walk was found.

@@ -55,6 +55,7 @@ void Reach::add(const Reach& part) {
   for (const auto& [name, value] : part.progress) note_progress(name, value);
   for (const std::string& holder : part.holders) note_holder(holder, false);
   for (const std::string& holder : part.touched_holders) note_holder(holder, true);
+  for (const auto& [verb, has_moved] : part.moves_goods) moves_goods[verb] |= has_moved;
   last_new_run = std::max(last_new_run, part.last_new_run);
 }
 

@@ -15,7 +15,9 @@ struct Reach {
   std::int64_t last_new_run = 0;       // The last that showed a feature which was new in all eras.
   std::vector<std::string> holders{};  // At the start of a run.
   std::vector<std::string> touched_holders{};
-  CAIRN_FIELDS(rejections, kinds, sources, progress, last_new_run, holders, touched_holders)
+  std::map<std::string, bool> moves_goods{};  // By verb: it ever did, in a tick of its own.
+  CAIRN_FIELDS(rejections, kinds, sources, progress, last_new_run, holders, touched_holders,
+               moves_goods)
 
   std::vector<std::string> untouched_holders() const;
   void note_holder(const std::string& holder, bool is_touched);

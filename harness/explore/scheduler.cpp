@@ -22,7 +22,8 @@ constexpr std::array shares{
     10.0,   // expand
     5.0,    // values
     8.0,    // repeat
-    2.0,    // fill
+    5.0,    // fill
+    3.0,    // mix
     6.0,    // wait
     4.0,    // partner
     4.0,    // splice

@@ -158,7 +158,9 @@ class Search {
       turn_to(mutator, context);
       tell(executor);
       executor.allow(std::min(scheduler_.allowance() + 2 * ticks,
-                              mutator == Strategy::wait ? INT32_MAX : budget_to_mutate(ticks)));
+                              mutator == Strategy::wait || mutator == Strategy::mix
+                                  ? INT32_MAX
+                                  : budget_to_mutate(ticks)));
 
       mutation.apply(mutator);
     }
@@ -166,9 +168,9 @@ class Search {
 
   // A way that was dear serves others too, above all those that have not had its verb.
   bool comes_along(Strategy mutator, const News& target, Tick ticks) {
-    if (mutator == Strategy::carry || !target.yields) return false;
+    if (mutator == Strategy::carry || mutator == Strategy::mix || !target.yields) return false;
     const Rates& rates = corpus_.rates;
-    const std::uint64_t times = rates.of(Topic::verb_mutated, target.verb, mutator).tries +
+    const std::uint64_t times = rates.of(Topic::aspect_mutated, target.verb, mutator).tries +
                                 4 * rates.of(Topic::mutated, target.feature, mutator).tries;
     return happens(
         static_cast<double>(ticks) / (ticks_of_a_dear_way * static_cast<double>(1 + 2 * times)),

@@ -25,6 +25,7 @@ enum class Strategy {
   values,
   repeat,
   fill,
+  mix,
   wait,
   partner,
   splice,
@@ -45,10 +46,10 @@ enum class Strategy {
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random", "idle",      "extend",    "deepen", "gather",      "worlds",    "bots",
-       "chaos",  "race",      "interrupt", "again",  "expand",      "values",    "repeat",
-       "fill",   "wait",      "partner",   "splice", "carry",       "constants", "faults",
-       "trim",   "exchanges", "plans",     "logs",   "determinism", "code"});
+      {"random", "idle", "extend",    "deepen",  "gather", "worlds",      "bots",
+       "chaos",  "race", "interrupt", "again",   "expand", "values",      "repeat",
+       "fill",   "mix",  "wait",      "partner", "splice", "carry",       "constants",
+       "faults", "trim", "exchanges", "plans",   "logs",   "determinism", "code"});
 }
 
 class Strategies {

@@ -231,6 +231,11 @@ Lines reach_lines(const FuzzReport& report, const GameInfo& info) {
   Lines lines{
       {"verbs", fmt::format("{} of {} accepted", own_verbs(info) - never.size(), own_verbs(info))}};
   add_lines(lines, "never", never);
+  std::vector<std::string> barren;
+  for (const auto& [verb, has_moved_goods] : reach.moves_goods) {
+    if (!has_moved_goods) barren.push_back(verb);
+  }
+  if (!barren.empty()) lines.push_back({"no goods", listed(barren)});
   if (!reach.kinds.empty()) lines.push_back({"kinds", listed(reach.kinds)});
   if (!reach.sources.empty()) lines.push_back({"sources", listed(reach.sources)});
   std::vector<std::string> progress;
@@ -288,7 +293,7 @@ Lines to_lines(const Failure& failure, const SuggestedFlags& flags) {
   if (!failure.reproduced)
     lines.push_back(
         {"note", "these actions did not fail again in a fresh process, so the log may pass"});
-  if (failure.cut_short)
+  if (failure.cut_short && failure.actions > 1)
     lines.push_back(
         {"note",
          "shrinking was cut short; `cairn shrink`, or more --shrink-time, may make it smaller"});

@@ -72,7 +72,7 @@ bool Reducer::try_without(const std::function<bool(const TimedAction&)>& goes) {
 void Reducer::shorten_gaps() {
   if (!std::has_single_bit(++vain_hurries_)) return;
   for (const Tick longest_kept : {Session::no_limit, Tick{100}}) {
-    for (const Tick most : {0, 3, 15}) {
+    for (const Tick most : {0, 3, 15, 63, 255}) {
       Script busy = best_;
       Tick last = -1;
       Tick saved = 0;

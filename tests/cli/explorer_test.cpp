@@ -80,6 +80,18 @@ TEST_F(Explorer, NamesFarBlocksTriesAllAtALimitAndCarriesWhatStandsOut) {
   }
 }
 
+TEST_F(Explorer, FillsABagAllButOnePlaceAndFindsARecipe) {
+  for (const auto& [fault, strategy] : {std::pair("spill", "fill"), {"dregs", "mix"}}) {
+    const std::string fuzz = fmt::format(
+        "cairn fuzz --seed 1 --runs 600 --first --shrink-time 0 --strategies expand,trim,{} ",
+        strategy);
+    const Value found = run(fuzz + "--json " + faulty_child("brewery", fault)).json()["failures"];
+    ASSERT_EQ(found.list().size(), 1) << fault;
+    EXPECT_EQ(found.list()[0]["strategy"], strategy);
+    EXPECT_THAT(exits(0, fuzz + faulty_child("brewery", "")), HasSubstr("no goods  1: visit\n"));
+  }
+}
+
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
   const Value found = run("cairn fuzz --seed 1 --runs 1000 --first --shrink-time 0 --json " +
                           faulty_child("manor", "frost"))

@@ -63,6 +63,34 @@ TEST(ExplorerCorpus, GivesAVerbNoMoreTurnsForHavingMoreTargets) {
   EXPECT_NEAR(turns, 200, 40);
 }
 
+TEST(ExplorerCorpus, GivesTurnsToTheOnlyTargetWithItsHolder) {
+  Corpus corpus;
+  for (Feature feature = 1; feature <= 100; ++feature)
+    corpus.add({{},
+                {{.family = target_family,
+                  .feature = feature,
+                  .verb = 2,
+                  .target = feature,
+                  .aspects = {feature == 1 ? 7U : 8U}}}});
+  FuzzRandom random(1);
+  int turns = 0;
+  for (int i = 0; i < 300; ++i)
+    turns += corpus.choose_target(Strategy::race, random).value().news.feature == 1 ? 1 : 0;
+  EXPECT_NEAR(turns, 100, 30);
+}
+
+TEST(ExplorerCorpus, PutsOffAWayThatWouldTakeMuchOfAllTheSteps) {
+  Corpus corpus;
+  corpus.add({{}, {{.family = target_family, .feature = 1, .length = 3'000, .target = 1}}});
+  FuzzRandom random(1);
+  corpus.rates.note(20'000, Topic::steps);
+  EXPECT_FALSE(corpus.choose_target(Strategy::race, random));
+  EXPECT_FALSE(corpus.choose_to_trim(random));
+  corpus.rates.note(200'000, Topic::steps);
+  EXPECT_TRUE(corpus.choose_target(Strategy::race, random));
+  EXPECT_TRUE(corpus.choose_to_trim(random));
+}
+
 TEST(ExplorerCorpus, LearnsWhatAnotherHasToTell) {
   Corpus worker;
   worker.add_milestone(1, 11);

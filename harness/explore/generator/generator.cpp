@@ -112,10 +112,10 @@ void Generator::borrow_arguments(Guess& guess, std::optional<std::size_t> kept) 
     fill(guess, static_cast<std::size_t>(random_.below(static_cast<int>(stretch.length))));
 }
 
-Guess Generator::vary(Action action) {
+Guess Generator::vary(Action action, std::optional<std::size_t> place) {
   const auto places = static_cast<int>(info_.verbs[action.verb].args.size());
   Guess guess{std::move(action)};
-  if (places > 0) fill(guess, static_cast<std::size_t>(random_.below(places)));
+  if (places > 0) fill(guess, place ? *place : static_cast<std::size_t>(random_.below(places)));
   guess.sorts.clear();
   return guess;
 }

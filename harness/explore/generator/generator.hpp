@@ -42,7 +42,7 @@ class Generator {
   }
   const std::vector<Sort>& sorts() const { return sorts_; }
   // The same action with one argument guessed anew.
-  Guess vary(Action action);
+  Guess vary(Action action, std::optional<std::size_t> place = {});
   std::uint32_t any_player();
   // The same player, if no other seems to be there.
   std::uint32_t other_than(std::uint32_t player);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/explore/mutators/blows.hpp"
-#include "harness/explore/stages/stages.hpp"
+#include "harness/explore/stages/home.hpp"
 #include "harness/explore/strategies.hpp"
 
 namespace cairn::explore {
@@ -21,6 +21,7 @@ class Mutation {
   static constexpr Tick longest_replay = 128;
   static constexpr std::size_t longest_prelude = 12;
   static constexpr std::size_t few_players = 4;
+  static constexpr std::size_t rivals_in_a_tick = 12;
 
   // With other actions, in rivalry.cpp.
   void race();
@@ -29,6 +30,7 @@ class Mutation {
   void expand();
   void try_all_after(const Script& way, const std::vector<std::uint32_t>& players);
   void vary_values();
+  void wait_until_it_is_accepted();
   Rivals rivals(std::uint32_t player);
   bool play_some(Rivals& rivals, const std::vector<Action>& before,
                  const std::vector<Action>& after);
@@ -40,9 +42,17 @@ class Mutation {
   // With more of the same, in repetition.cpp.
   void repeat();
   void try_all_at_the_limit(Feature sort);
-  void fill();
-  bool fill_up(std::uint32_t player);
   void wait();
+
+  // With more goods, in wealth.cpp.
+  void fill();
+  std::vector<Tick> fill_up(std::uint32_t player);
+  void play_one_like(const Action& action);
+  void play_greedily(const Action& action);
+  void mix();
+  std::vector<Action> variations_of(const std::vector<Action>& loadings);
+  void load_the_bench(const Script& ready, const std::vector<Action>& loadings, Feature bag);
+  void enrich(std::uint32_t player);
 
   // With other players, in partners.cpp.
   void add_a_partner();
@@ -56,7 +66,10 @@ class Mutation {
   void splice();
   void intrude(const Script& other);
   void carry();
-  void go_home();
+  void tour(std::uint32_t player, const Value& thing,
+            const std::function<void(const Action& last)>& then);
+  std::vector<Entry> short_ways() const;
+  static Script played_by(std::uint32_t player, const Entry& entry);
 
   // With the constants of the game's source, in constants.cpp.
   void try_constants();
@@ -96,6 +109,7 @@ class Mutation {
   Script way_;
   bool yields_;  // In its last tick.
   std::optional<Script> company_;
+  Home home_{context_};
   std::vector<std::uint32_t> players_;  // Who are at hand, the one who acts last first.
 };
 

@@ -1,4 +1,4 @@
-// The mutators that add more of the same: actions, goods or time.
+// The mutators that add more of the same: actions or time.
 #include <bit>
 
 #include "harness/explore/generator/arguments.hpp"
@@ -11,7 +11,6 @@ namespace {
 
 constexpr int least_rounds_to_a_limit = 4;
 constexpr std::int64_t steps_to_try_all = 400;
-constexpr int most_to_fill = 160;
 constexpr int most_vain_tries = 12;  // In a row.
 constexpr Tick least_timer_in_a_state = 32;
 constexpr Tick longest_wait = 8'192;
@@ -162,56 +161,6 @@ void Mutation::try_all_at_the_limit(Feature sort) {
   executor_.allow(steps_to_try_all);
   try_all_after(executor_.script(), players);
   executor_.allow(steps_to_try_all);
-}
-
-// By any action that has been seen to give one more stack, until none does.
-bool Mutation::fill_up(std::uint32_t player) {
-  const Rates& rates = context_.corpus.rates;
-  std::vector<Action> known;
-  for (const Entry& entry : context_.corpus.targets_and_variants()) {
-    if (entry.news.ticks < longest_replay && entry.news.is_of_an_action())
-      known.push_back(entry.script().actions.back().action);
-  }
-  const auto stacks = [&] { return stacks_in(executor_.lots_of(player)); };
-  const std::size_t at_first = stacks();
-  std::optional<Action> last;
-  for (int tries = 0, vain = 0;
-       tries < most_to_fill && vain < most_vain_tries && !known.empty() && !executor_.is_over();
-       ++tries) {
-    Action action = last && vain < most_vain_tries / 2
-                        ? *last
-                        : weighted_pick(known, random_, [&](const Action& each) {
-                            return squared(rates.chance(Topic::fills, each.verb));
-                          });
-    if (last && vain > 0) action = generator_.vary(action).action;
-    action.player = player;
-    const std::size_t before = stacks();
-    if (executor_.step({action}))
-      context_.corpus.rates.note(stacks() > before, Topic::fills, action.verb);
-    if (stacks() > before) last = action;
-    vain = stacks() > before ? 0 : vain + 1;
-  }
-  return stacks() > at_first + 1;
-}
-
-// The target with a full bag, filled before the whole way, just before it, or just after it.
-void Mutation::fill() {
-  if (executor_.stock() == nullptr || !yields_) return;
-  for (const std::uint32_t player : players_) {
-    for (const Tick cut : std::set{Tick{0}, way_.actions.back().tick, way_.ticks}) {
-      if (way_.ticks - cut >= longest_replay) continue;
-      executor_.go_to(until(way_, cut));
-      if (!fill_up(player)) continue;
-      executor_.mark();
-      const Tick full = executor_.ticks();
-      executor_.follow(way_, cut);
-      // What fits in part is the likeliest to be lost.
-      if (cut == 0 || info_.verbs[cause().verb].args.empty()) continue;
-      executor_.go_back(full);
-      for (int left = most_vain_tries; left > 0; --left)
-        generator_.play({generator_.vary(cause())});
-    }
-  }
 }
 
 // For a time that the state may name, or else longer each time. Then something may be ripe, or be

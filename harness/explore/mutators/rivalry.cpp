@@ -8,7 +8,6 @@
 namespace cairn::explore {
 namespace {
 
-constexpr std::size_t rivals_in_a_tick = 12;
 constexpr std::size_t last_steps = 4;
 constexpr Tick longest_delay = 8;  // Between an action and its effect.
 constexpr Tick longest_redoing = 64;
@@ -251,6 +250,13 @@ void Mutation::try_all_after(const Script& way, const std::vector<std::uint32_t>
     }
     try_each(std::move(sequels), way, way.ticks, [&] {
       executor_.look();
+      // A deal takes the consent of both.
+      if (players_.size() > 1 && executor_.memory().last_yield < executor_.ticks() &&
+          !executor_.is_over()) {
+        Action same = executor_.last_accepted(1).front().action;
+        same.player = players_[same.player == players_[0] ? 1 : 0];
+        executor_.play({same});
+      }
       knock(context_);
     });
   }
@@ -300,6 +306,18 @@ Script Mutation::with_twice_the_goods() {
                                                                    : in_company();
 }
 
+// Where the way has a wait, another value may need a longer one.
+void Mutation::wait_until_it_is_accepted() {
+  if (way_.ticks < std::ssize(way_.actions) + longest_delay) return;
+  for (Tick ticks = way_.ticks;
+       ticks < 4 * longest_replay && !executor_.run().last_events().rejected().empty() &&
+       !executor_.is_over();
+       ticks *= 3) {
+    executor_.wait(2 * ticks);
+    executor_.play({cause()});
+  }
+}
+
 // Of its own action and of those that prepare it: in their place, or beside them.
 void Mutation::vary_values() {
   std::vector<TimedAction> deeds = last_deeds(way_, last_steps + 2);
@@ -323,12 +341,14 @@ void Mutation::vary_values() {
                      verb.args[place].kind, word);
     }
     shuffle(variants, random_);
-    if (is_its_own || timed.tick == last_other) {
-      try_each(variants, way_, timed.tick, [&] {
-        executor_.follow(way_, timed.tick + 1);
-        if (is_its_own) executor_.play({timed.action});
-      });
-    }
+    // Another name may be another recipe or crop, and so lead to other goods.
+    if (!is_its_own && timed.tick != last_other)
+      std::erase_if(variants,
+                    [&](const Guess& guess) { return guess.action.texts == timed.action.texts; });
+    try_each(variants, way_, timed.tick, [&] {
+      executor_.follow(way_, timed.tick + 1);
+      is_its_own ? void(executor_.play({timed.action})) : wait_until_it_is_accepted();
+    });
     Rivals siblings{{timed.action}};
     for (Action& sibling : siblings_of(timed.action, verb))
       siblings.push_back({std::move(sibling)});

@@ -7,8 +7,8 @@ namespace cairn::explore {
 namespace {
 
 constexpr int splices = 6;
-constexpr int carried_ways = 24;
-constexpr Tick longest_way_to_carry_on = 24;
+constexpr int toured_ways = 24;
+constexpr Tick longest_short_way = 24;
 constexpr double weight_of_the_same_kind = 8;
 
 // In place of the thing that its last action names, and of the player who first names that.
@@ -67,40 +67,47 @@ void Mutation::splice() {
 // Goods that stand out are taken back to where runs begin, and through the ways to other targets.
 void Mutation::carry() {
   const Value thing = executor_.memory().latest_thing;
-  go_home();
+  home_.go(cause().player);
+  tour(cause().player, thing, [](const Action& /*last*/) {});
+}
+
+// Each from here, and first those with the target's kinds.
+void Mutation::tour(std::uint32_t player, const Value& thing,
+                    const std::function<void(const Action& last)>& then) {
   const Script way = executor_.script();
-  std::vector<Entry> others = context_.corpus.targets_and_variants();
-  std::erase_if(others, [](const Entry& entry) {
-    return entry.news.length > longest_way_to_carry_on || entry.news.kinds == 0 ||
-           entry.news.verb == by_a_timer;
-  });
-  std::map<Feature, int> times;  // By verb.
+  std::vector<Entry> others = short_ways();
+  std::map<Feature, int> times;  // By verb, and by its kinds.
   const auto promise = [&](const Entry& entry) {
     const News& news = entry.news;
     return ((news.kinds & target_.kinds) != 0 ? weight_of_the_same_kind : 1) *
            (news.family == target_family ? 4 : 1) /
-           squared((1 + times[news.verb]) * (2 + static_cast<double>(news.length)));
+           squared((1 + times[news.verb]) * (1 + 4 * times[combine(news.verb, news.kinds)]) *
+                   (2 + static_cast<double>(news.length)));
   };
-  for (int left = carried_ways; left > 0 && !others.empty() && !executor_.has_ended(); --left) {
+  for (int left = toured_ways; left > 0 && !others.empty() && !executor_.has_ended(); --left) {
     const Entry entry = take_weighted(others, random_, promise);
     ++times[entry.news.verb];
-    const Script other = entry.hurried_script();
-    if (other.actions.empty()) continue;
+    ++times[combine(entry.news.verb, entry.news.kinds)];
+    const Script other = with_another_thing(entry.hurried_script(), thing, player, info_);
     executor_.go_to(way);
-    imitate(context_, with_another_thing(other, thing, cause().player, info_));
+    imitate(context_, other);
+    then(other.actions.back().action);
   }
 }
 
-void Mutation::go_home() {
-  const std::optional<Gait>& gait = context_.corpus.gait;
-  const std::uint32_t player = cause().player;
-  if (!gait || !gait->locators.contains(player)) return;
-  Map map = context_.corpus.known_map();
-  Walker walker(executor_, *gait, map);
-  executor_.go_to(script_of(gait->arrival));
-  const std::optional<Cell> home = walker.cell_of(player);
-  executor_.go_to(way_);
-  if (home) walker.walk({player}, *home);
+// To the targets of actions that move goods.
+std::vector<Entry> Mutation::short_ways() const {
+  std::vector<Entry> ways = context_.corpus.targets_and_variants();
+  std::erase_if(ways, [](const Entry& entry) {
+    return entry.news.length > longest_short_way || entry.news.kinds == 0 ||
+           entry.news.verb == by_a_timer || entry.script().actions.empty();
+  });
+  return ways;
+}
+
+Script Mutation::played_by(std::uint32_t player, const Entry& entry) {
+  const Script way = entry.hurried_script();
+  return with_roles_swapped(way, way.actions.back().action.player, player);
 }
 
 // What is to get in the way may need a place or a tool. So everyone first goes the way on which

@@ -33,11 +33,7 @@ void Observer::hear_goods(const Step& step, const Stock& stock) {
          combine(0, roughly(lots != stock.holders().end() ? std::ssize(lots->second) : 0, 64, 4)));
     // Such as what lies in a crafting grid.
     if (lots != stock.holders().end() && lots->second.size() <= most_lots_in_a_mix) {
-      Feature mix = 0;
-      for (const Lot& each : lots->second)
-        mix += combine(feature_of(each.goods.kind),
-                       static_cast<std::uint64_t>(std::min(each.listings, 3)));
-      note(combine(feature_of("mix"), whose), mix);
+      note(combine(feature_of("mix"), whose), mix_in(lots->second));
     }
     note(feature_of("count"), combine(whose, feature_of(lot.goods.kind),
                                       roughly(static_cast<std::int64_t>(lot.count), 8, 2)));

@@ -3,11 +3,13 @@
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/process/firsts.hpp"
 #include "sim/core/find.hpp"
+#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
 
 constexpr Tick least_telling_wait = 32;
+constexpr Tick empty_ticks_in_an_action = 3;
 constexpr Tick ticks_that_cost_a_milestone = 48;
 constexpr Tick ticks_for_a_known_bug =
     64;  // So that a way without one takes the place of a way with one.
@@ -41,7 +43,8 @@ void Observer::go_back(const Memory& earlier, const TestRun& run) {
 }
 
 Tick Observer::length() const {
-  return ticks_ - memory.barren_ticks + memory.known_bugs * ticks_for_a_known_bug;
+  return memory.accepted_actions + memory.empty_ticks / empty_ticks_in_an_action +
+         memory.known_bugs * ticks_for_a_known_bug;
 }
 
 int Observer::score() const {
@@ -102,6 +105,8 @@ void Observer::hear(const Step& step, const TestRun& run) {
   memory.known_bugs = std::ssize(run.checks().memory.past);
   const std::size_t accepted = step.actions.size() - step.events.rejected().size();
   if (accepted == 0 && !step.actions.empty()) ++memory.barren_ticks;
+  memory.accepted_actions += static_cast<Tick>(accepted);
+  memory.empty_ticks += step.actions.empty() ? 1 : 0;
   const Stock* stock = run.checks().stock();
   const bool moves_goods = stock != nullptr ? !stock->changes().empty()
                                             : std::ranges::any_of(step.events.list(), &Event::loot);
@@ -140,10 +145,14 @@ void Observer::hear_actions(const Step& step, const GameInfo& info, bool moves_g
     if (!step.accepted(i)) continue;
     const Action& action = step.actions[i];
     if (!contains(memory.actors, action.player)) memory.actors.push_back(action.player);
-    if (!on_known_ground && step.actions.size() == step.events.rejected().size() + 1)
+    if (!on_known_ground && step.actions.size() == step.events.rejected().size() + 1) {
       corpus_.rates.note(moves_goods, Topic::moves_goods, action.verb);
-    if (const Tick waited = std::exchange(memory.idle_ticks, 0); waited >= least_telling_wait)
-      memory.verbs.add(~magnitude(static_cast<std::uint64_t>(waited)) / 2, 0);
+      if (action.verb < own_verbs(info))
+        reach_.moves_goods[info.verbs[action.verb].name] |= moves_goods;
+    }
+    memory.last_pause = std::exchange(memory.idle_ticks, 0);
+    if (memory.last_pause >= least_telling_wait)
+      memory.verbs.add(~magnitude(static_cast<std::uint64_t>(memory.last_pause)) / 2, 0);
     memory.verbs.add(action.verb, action.player);
     const auto& verbs = memory.verbs.deeds;
     note(combine(feature_of("two verbs"), action.verb), combine(verbs[0], verbs[1]));

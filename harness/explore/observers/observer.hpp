@@ -42,7 +42,10 @@ class Observer {
     std::vector<Feature> of_goods;
     std::vector<Feature> of_state;
     Tick idle_ticks = 0;    // Since an action was last accepted.
+    Tick last_pause = 0;    // Before that.
     Tick barren_ticks = 0;  // In all.
+    Tick accepted_actions = 0;
+    Tick empty_ticks = 0;
     // The ticks after which goods last moved or a situation came, and after which something last
     // happened while nobody acted.
     Tick last_yield = 0;

@@ -30,6 +30,14 @@ std::size_t stacks_in(const OwnLots& lots) {
   return stacks;
 }
 
+Feature mix_in(const std::vector<Lot>& lots) {
+  Feature mix = 0;
+  for (const Lot& lot : lots)
+    mix +=
+        combine(feature_of(lot.goods.kind), static_cast<std::uint64_t>(std::min(lot.listings, 3)));
+  return mix;
+}
+
 void Owners::meet(const Stock& stock) {
   std::vector<const std::string*> fresh;
   for (const LotChange& change : stock.changes()) {

@@ -16,6 +16,9 @@ using OwnLots = boost::container::small_vector<std::reference_wrapper<const Lot>
 // As many as were listed: two stacks of one kind are one lot.
 std::size_t stacks_in(const OwnLots& lots);
 
+// Stands for the kinds, and for how many stacks each has.
+Feature mix_in(const std::vector<Lot>& lots);
+
 // It judges a holder when it first meets it, and keeps to that.
 class Owners {
  public:

@@ -12,8 +12,6 @@ namespace {
 constexpr Tick longest_way_that_any_player_can_take = 12;
 constexpr std::size_t most_holders_with_a_past = 64;
 
-std::uint32_t bit_for(const Lot& lot) { return 1U << feature_of(lot.goods.kind) % 32; }
-
 Feature sum_of(const auto& features) {
   return std::accumulate(features.begin(), features.end(), Feature{0});
 }
@@ -40,6 +38,9 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   boost::container::small_flat_set<std::string_view, 4> holders;
   std::uint64_t odd_counts = 0;
   std::uint32_t kinds = 0;
+  std::uint32_t gained = 0;
+  std::uint32_t lost = 0;
+  boost::container::small_flat_set<Feature, 8> aspects;
   for (const Event& event : step.events.list()) {
     if (event.loot && stock == nullptr) parts.insert(feature_of(event.kind));
   }
@@ -50,7 +51,10 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
                          is_altered(lot),
                          !lot.id.empty() && lot.goods.id == memory.reserved_thing));
     details.insert(feature_of(lot.goods.kind));
-    kinds |= bit_for(lot);
+    aspects.insert(
+        {aspect_of_a_change(sort_of(holder), lot.count > before), feature_of(lot.goods.kind)});
+    kinds |= bit_of_a_kind(lot.goods.kind);
+    (lot.count > before ? gained : lost) |= bit_of_a_kind(lot.goods.kind);
     odd_counts += (lot.count + before) % 2;
     if (owners.is_a_players(holder)) holders.insert(holder);
   }
@@ -61,7 +65,8 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
     for (const auto& [holder, lot, more_listings] : stock->regroupings()) {
       parts.insert(
           combine(sort_of(holder), std::clamp(more_listings, -1, 1) + 1, lot.contents > 0));
-      kinds |= bit_for(lot);
+      if (more_listings > 0) aspects.insert(aspect_of_a_change(sort_of(holder), true));
+      kinds |= bit_of_a_kind(lot.goods.kind);
     }
   }
   if (const auto& places = step.events.calls.places; cause != nullptr && !places.empty()) {
@@ -80,6 +85,9 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   const auto came_by_itself = [&](Feature pause) {
     return corpus_.has_landmark(combine(pause, 0, holders.size() > 1, sum_of(parts)) | 1U);
   };
+  if (cause != nullptr && memory.last_yield == ticks_ && memory.last_pause >= least_timer &&
+      corpus_.rates.chance(Topic::moves_goods, cause->verb) < seldom / 4)
+    return;
   if (cause != nullptr && (came_by_itself(0) || (is_real_time && came_by_itself(1)))) return;
   const Feature verb = cause != nullptr                  ? by_an_action(cause->verb)
                        : memory.idle_ticks < least_timer ? by_an_earlier_action
@@ -87,25 +95,23 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   const Feature target = combine(verb, past, holders.size() > 1, sum_of(parts)) | 1U;
   if (cause != nullptr) last_target_ = {.ticks = ticks_, .verb = verb, .target = target};
   const std::size_t known = news.size();
-  const bool yields = memory.last_yield == ticks_ || parts.size() > parts_of_goods;
-  note_in_all_eras({.family = target_family,
-                    .feature = target,
-                    .verb = verb,
-                    .target = target,
-                    .kinds = kinds,
-                    .yields = yields,
-                    .has_a_past = past != 0});
+  News found{.family = target_family,
+             .feature = target,
+             .verb = verb,
+             .target = target,
+             .kinds = kinds,
+             .yields = memory.last_yield == ticks_ || parts.size() > parts_of_goods,
+             .has_a_past = past != 0,
+             .is_an_exchange = (gained & ~lost) != 0 && (lost & ~gained) != 0};
+  std::copy_n(aspects.begin(), std::min(aspects.size(), found.aspects.size()),
+              found.aspects.begin());
+  note_in_all_eras(found);
   // What is left over from a division may go anywhere.
   if (odd_counts > 0) shown.emplace_back(combine(target, odd_counts), ticks_);
-  const News variant{.family = variant_family,
-                     .feature = combine(target, sum_of(details)),
-                     .verb = verb,
-                     .target = target,
-                     .kinds = kinds,
-                     .yields = yields,
-                     .has_a_past = past != 0};
+  std::tie(found.family, found.feature) =
+      std::pair(variant_family, combine(target, sum_of(details)));
   const bool is_the_target_itself = news.size() > known;
-  note_in_all_eras(variant);
+  note_in_all_eras(found);
   if (is_the_target_itself) news.resize(known + 1);
 }
 
@@ -117,7 +123,7 @@ void Observer::hear_traits(const Stock& stock) {
                         .feature = combine(roll, value),
                         .verb = roll,
                         .target = roll,
-                        .kinds = bit_for(lot),
+                        .kinds = bit_of_a_kind(lot.goods.kind),
                         .yields = true});
     };
     if (!owners.is_a_players(holder)) return;

@@ -138,6 +138,7 @@ void Gathering::run() {
          (is_new || territory_.map.exits.size() + territory_.map.walls.size() > known));
     barren = is_progress ? 0 : barren + (has_arrived && !has_lost_all ? 1 : 3);
     if (is_new) until_ += steps_for_a_new_cell;
+    empty_cells_ = has_gained || goal.body ? 0 : empty_cells_ + (is_new ? 1 : 0);
     // Time may refill or ripen something. Mostly, though, a vain walk only makes the way longer.
     const bool is_vain = !is_progress && gait_ != nullptr && !random_.one_in(5);
     // Some runs put up with a death: the leader may come back in health, to a wounded foe.
@@ -178,9 +179,14 @@ Gathering::Goal Gathering::choose_goal(bool wants_the_new) {
             (wants_the_new && is_unexplored(cell) && !gait_->is_continuous() ? longing : 1));
   const Point own =
       gait_->locators.at(party_[0]).point_in(executor_.view(party_[0])).value_or(Point());
-  for (const Body& body : bodies())
-    goals.emplace_back(Goal{gait_->cell_at(from.area, body.at), body},
-                       pull_of(body) / squared(2 + (body.at - own).length() / gait_->cell));
+  // Open ground has no end of new cells. The longer they give nothing, the nearer seems a stranger.
+  for (const Body& body : bodies()) {
+    const bool is_a_stranger = !body.is_a_player && !meetings_.contains(body.name);
+    const double distance = (body.at - own).length() / gait_->cell;
+    goals.emplace_back(
+        Goal{gait_->cell_at(from.area, body.at), body},
+        pull_of(body) / squared(2 + distance / (is_a_stranger ? 1 + empty_cells_ : 1)));
+  }
   Goal goal = weighted_pick(goals, random_, [](const auto& each) { return each.second; }).first;
   if (gait_->is_continuous() && !goal.body && !territory_.map.exits.contains(goal.cell)) {
     goal.cell.x += random_.between(-longest_leap, longest_leap);

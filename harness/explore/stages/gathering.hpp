@@ -94,6 +94,7 @@ class Gathering {
   std::vector<std::uint32_t> party_;  // The leader first.
   Tick settled_ = 0;                  // All that came later may be undone.
   std::int64_t until_ = 0;            // In steps.
+  int empty_cells_ = 0;               // New ones in a row that gave nothing.
   std::optional<Body> body_;          // That is being worked on.
   std::map<Cell, Visits> visits_;
   std::map<Feature, Visits> meetings_;  // By body.

@@ -1,6 +1,6 @@
 // The stages that guess one action after another.
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/stages/stages.hpp"
+#include "harness/explore/stages/home.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
@@ -74,15 +74,22 @@ void wander_until(const Context& context, Tick end) {
   }
 }
 
-// One after another. Each is known to begin something.
+// One for each verb. The shorter come later, so that what they begin is left unfinished.
 void follow_short_ways(const Context& context) {
-  std::vector<Entry> known = context.corpus.landmarks(target_family);
-  std::ranges::move(context.corpus.landmarks(milestone_family), std::back_inserter(known));
-  std::erase_if(known, [](const Entry& entry) { return entry.news.length > longest_near_gain; });
+  std::vector<Entry> known = context.corpus.targets_and_variants();
   shuffle(known, context.random);
-  known.resize(std::min(known.size(), most_ways_before_a_wait));
-  std::ranges::stable_sort(known, {}, [](const Entry& entry) { return entry.news.length; });
-  for (const Entry& entry : known) imitate(context, entry.hurried_script());
+  std::set<Feature> verbs;
+  std::erase_if(known, [&](const Entry& entry) {
+    return entry.news.length > longest_near_gain || !entry.news.is_of_an_action() ||
+           verbs.size() == most_ways_before_a_wait || !verbs.insert(entry.news.verb).second;
+  });
+  std::ranges::stable_sort(known, std::greater<>(),
+                           [](const Entry& entry) { return entry.news.length; });
+  for (Home home(context); const Entry& entry : known) {
+    const Script way = entry.hurried_script();
+    home.go(way.actions.back().action.player);
+    imitate(context, way);
+  }
 }
 
 }  // namespace
@@ -226,7 +233,7 @@ void play_and_idle(const Context& context) {
   auto& [executor, corpus, generator, random] = context;
   executor.observer().notes_eras = false;
   join_players(context);
-  const bool sets_things_up = random.one_in(2);
+  const bool sets_things_up = !random.one_in(3);
   if (sets_things_up) follow_short_ways(context);
   wander_until(context, executor.ticks() + (sets_things_up ? random.pick({0, 0, 32})
                                                            : random.pick({64, 128, 256})));

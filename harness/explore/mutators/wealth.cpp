@@ -1,0 +1,240 @@
+// The mutators in which a player has more: a full bag, or something of every kind.
+#include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/generator/variants.hpp"
+#include "harness/explore/mutators/mutators.hpp"
+#include "sim/core/find.hpp"
+
+namespace cairn::explore {
+namespace {
+
+constexpr int most_to_fill = 160;
+constexpr int most_vain_fillings = 12;  // In a row.
+constexpr int most_ways_to_wealth = 16;
+constexpr std::size_t loadings_tried = 48;  // On top of each mix.
+constexpr int most_in_a_mix = 3;
+constexpr std::size_t guesses_for_an_argument = 48;
+
+bool has_aspect(const Entry& entry, Feature aspect) { return contains(entry.news.aspects, aspect); }
+
+// Of that player's holders, the one which most targets touch: a bag, and not a bank.
+std::string bag_of(std::uint32_t player, const Owners& owners, const std::vector<Entry>& targets) {
+  std::pair<std::ptrdiff_t, std::string> best;
+  for (const auto& [holder, players] : owners.holders()) {
+    const auto touches_it = [sort = sort_of(holder)](const Entry& entry) {
+      return has_aspect(entry, aspect_of_a_change(sort, true)) ||
+             has_aspect(entry, aspect_of_a_change(sort, false));
+    };
+    if (contains(players, player))
+      best = std::max(best, {std::ranges::count_if(targets, touches_it), holder});
+  }
+  return best.second;
+}
+
+std::uint32_t kinds_in(const std::string& holder, const Stock& stock) {
+  std::uint32_t kinds = 0;
+  if (!stock.holders().contains(holder)) return kinds;
+  for (const Lot& lot : stock.holders().at(holder)) kinds |= bit_of_a_kind(lot.goods.kind);
+  return kinds;
+}
+
+// Zero if only a bag has gained.
+Feature mix_just_loaded(const Stock& stock, Feature bag) {
+  for (const LotChange& change : stock.changes()) {
+    if (change.lot.count > change.before && sort_of(change.holder) != bag)
+      return mix_in(stock.holders().at(change.holder));
+  }
+  return 0;
+}
+
+}  // namespace
+
+// By the short ways to kinds that are not in the bag yet.
+void Mutation::enrich(std::uint32_t player) {
+  std::vector<Entry> ways = short_ways();
+  const std::string bag = bag_of(player, executor_.observer().owners, ways);
+  std::erase_if(ways, [&](const Entry& entry) {
+    return !has_aspect(entry, aspect_of_a_change(sort_of(bag), true));
+  });
+  std::uint32_t kinds = 0;
+  for (int left = most_ways_to_wealth; left > 0 && !executor_.is_over(); --left) {
+    kinds |= kinds_in(bag, *executor_.stock());
+    std::erase_if(ways, [&](const Entry& entry) { return (entry.news.kinds & ~kinds) == 0; });
+    if (ways.empty()) return;
+    const Entry entry = take_weighted(ways, random_, [](const Entry& each) {
+      return 1 / squared(squared(static_cast<double>(each.news.length)));
+    });
+    executor_.mark();
+    const Tick before = executor_.ticks();
+    imitate(context_, played_by(player, entry));
+    if (executor_.is_final()) return;
+    if ((kinds_in(bag, *executor_.stock()) & ~kinds) != 0) {
+      home_.go(player);
+    } else {
+      executor_.go_back(before);
+    }
+  }
+}
+
+// By any action that has been seen to give one more stack, until none does. It gives the ticks
+// after which there was one more.
+std::vector<Tick> Mutation::fill_up(std::uint32_t player) {
+  Rates& rates = context_.corpus.rates;
+  const std::vector<Entry> targets = context_.corpus.targets_and_variants();
+  const std::string bag = bag_of(player, executor_.observer().owners, targets);
+  std::vector<Action> known;
+  for (const Entry& entry : targets) {
+    if (entry.news.ticks >= longest_replay || !entry.news.is_of_an_action() ||
+        !has_aspect(entry, aspect_of_a_change(sort_of(bag), true)))
+      continue;
+    const Action action = entry.script().actions.back().action;
+    known.push_back(modest(action, info_.verbs[action.verb]));
+  }
+  const auto stacks = [&] {
+    const auto lots = executor_.stock()->holders().find(bag);
+    return lots == executor_.stock()->holders().end()
+               ? 0
+               : stacks_in({lots->second.begin(), lots->second.end()});
+  };
+  std::vector<Tick> gains;
+  std::optional<Action> last;
+  for (int tries = 0, vain = 0;
+       tries < most_to_fill && vain < most_vain_fillings && !known.empty() && !executor_.is_over();
+       ++tries) {
+    Action action = last && vain < most_vain_fillings / 2
+                        ? *last
+                        : weighted_pick(known, random_, [&](const Action& each) {
+                            return squared(rates.chance(Topic::fills, shapes_of(each).front()));
+                          });
+    action.player = player;
+    const std::size_t before = stacks();
+    // The place that it named may be taken by now.
+    if ((vain > 0 && last) || !executor_.step({action})) play_one_like(action);
+    rates.note(stacks() > before, Topic::fills, shapes_of(action).front());
+    vain = stacks() > before ? 0 : vain + 1;
+    if (vain > 0 || executor_.last_accepted(1).empty()) continue;
+    last = executor_.last_accepted(1).front().action;
+    gains.push_back(executor_.ticks());
+  }
+  return gains;
+}
+
+// With a neighbouring slot, or else other values.
+void Mutation::play_one_like(const Action& action) {
+  std::vector<Action> like = siblings_of(action, info_.verbs[action.verb]);
+  const std::size_t most =
+      like.empty() || !generator_.takes_several_a_tick() ? 1 : rivals_in_a_tick;
+  while (like.size() < most) like.push_back(generator_.vary(action).action);
+  shuffle(like, random_);
+  like.resize(most);
+  executor_.step(std::move(like));
+}
+
+// The target with a full bag, filled before the whole way, just before it, or just after it. Then
+// the ways to other targets, with a bag that is full or all but.
+void Mutation::fill() {
+  if (executor_.stock() == nullptr || !yields_) return;
+  for (const std::uint32_t player : players_) {
+    for (const Tick cut : std::set{Tick{0}, way_.actions.back().tick, way_.ticks}) {
+      if (way_.ticks - cut >= longest_replay) continue;
+      executor_.go_to(until(way_, cut));
+      if (fill_up(player).size() < 2) continue;
+      executor_.mark();
+      const Tick full = executor_.ticks();
+      executor_.follow(way_, cut);
+      if (cut == 0 || info_.verbs[cause().verb].args.empty()) continue;
+      executor_.go_back(full);
+      play_greedily(cause());
+      for (int left = most_vain_fillings / 2; left > 0; --left)
+        generator_.play({generator_.vary(cause())});
+    }
+  }
+  if (way_.ticks > longest_replay) return;
+  const std::uint32_t player = cause().player;
+  executor_.go_to(way_);
+  home_.go(player);
+  if (random_.one_in(3)) enrich(player);
+  const std::vector<Tick> gains = fill_up(player);
+  if (gains.size() < 2) return;
+  executor_.go_back(gains[gains.size() - random_.pick({1U, 2U})]);
+  tour(player, {}, [&](const Action& last) { play_greedily(last); });
+}
+
+// What fits in part is the likeliest to be lost.
+void Mutation::play_greedily(const Action& action) {
+  for (const Action& greedy : greedier(action, info_.verbs[action.verb])) {
+    if (executor_.step({greedy})) return;
+  }
+}
+
+// Each with its things and slots guessed anew. Those that name an amount come first, since they
+// leave some of their kind for the next.
+std::vector<Action> Mutation::variations_of(const std::vector<Action>& loadings) {
+  std::vector<Action> all;
+  while (all.size() < loadings_tried) {
+    Action& action = all.emplace_back(random_.pick(loadings));
+    for (std::size_t place = 0; const Argument& argument : info_.verbs[action.verb].args) {
+      if (argument.kind == ArgumentKind::id || (!argument.is_text() && count_of_few(argument) > 0))
+        action = generator_.vary(action, place).action;
+      ++place;
+    }
+  }
+  std::ranges::stable_sort(all, std::greater<>(), [&](const Action& action) {
+    return info_.verbs[action.verb].args.size();
+  });
+  return all;
+}
+
+// Breadth first, with each mix of a few kinds that has not been there yet. After each comes the
+// target.
+void Mutation::load_the_bench(const Script& ready, const std::vector<Action>& loadings,
+                              Feature bag) {
+  std::deque<std::pair<Script, int>> mixes{{ready, 1}};
+  std::set<Feature> seen{0};
+  for (; !mixes.empty() && !executor_.has_ended(); mixes.pop_front()) {
+    const auto& [way, size] = mixes.front();
+    executor_.go_to(way);
+    for (const Action& loading : variations_of(loadings)) {
+      if (!executor_.step({loading})) continue;
+      if (seen.insert(mix_just_loaded(*executor_.stock(), bag)).second) {
+        if (size < most_in_a_mix) mixes.emplace_back(executor_.script(), size + 1);
+        if (size > 1) executor_.play({cause()});
+      }
+      executor_.go_to(way);
+    }
+  }
+}
+
+// An exchange with other goods, of all that short ways give. If it takes them from a bench or a
+// grid, then the actions that put goods there are played with other values.
+void Mutation::mix() {
+  if (executor_.stock() == nullptr) return;
+  const std::uint32_t player = cause().player;
+  const std::vector<Entry> ways = short_ways();
+  const Feature bag = sort_of(bag_of(player, executor_.observer().owners, ways));
+  std::vector<Action> loadings;
+  for (const Entry& entry : ways) {
+    const auto is_loaded_by_it = [&](const LotChange& change) {
+      return sort_of(change.holder) != bag && change.lot.count < change.before &&
+             has_aspect(entry, aspect_of_a_change(sort_of(change.holder), true)) &&
+             has_aspect(entry, aspect_of_a_change(bag, false));
+    };
+    if (std::ranges::none_of(executor_.stock()->changes(), is_loaded_by_it)) continue;
+    const Action action = played_by(player, entry).actions.back().action;
+    loadings.push_back(modest(action, info_.verbs[action.verb]));
+  }
+  Script prelude = until(way_, way_.actions.back().tick);
+  std::erase_if(prelude.actions, [&](const TimedAction& timed) {
+    return find_by(loadings, &Action::verb, timed.action.verb) != nullptr;
+  });
+  executor_.go_to({});
+  enrich(player);
+  imitate(context_, prelude);
+  const Script ready = executor_.script();
+  if (!loadings.empty()) load_the_bench(ready, loadings, bag);
+  Rivals others;
+  while (others.size() < info_.verbs[cause().verb].args.size() * guesses_for_an_argument)
+    others.push_back(generator_.guess_at(cause().verb, player));
+  try_each(std::move(others), ready, ready.ticks, [&] { executor_.look(); });
+}
+
+}  // namespace cairn::explore
