@@ -79,6 +79,15 @@ TEST(Comparison, LetsNoOtherLootPassWithoutSayingSo) {
   }));
 }
 
+TEST(Comparison, NamesTheNumbersOfSharedObjectsOnlyIfNothingElseDiffers) {
+  const Comparison comparison{Leniency()};
+  const auto state = [](int id, int gold) { return Value(Object{{"$id", id}, {"gold", gold}}); };
+  EXPECT_THAT(comparison.state_differences(state(1, 5), state(2, 6)),
+              testing::ElementsAre(testing::HasSubstr("gold")));
+  EXPECT_THAT(comparison.state_differences(state(1, 5), state(2, 5)),
+              testing::ElementsAre(testing::HasSubstr("$id")));
+}
+
 }  // namespace
 
 }  // namespace cairn::test
