@@ -112,6 +112,9 @@ class Examiner {
                          judged};
         });
       } while (!hashes && can_avoid_the_crash(game.rules().info()));
+      if (!hashes && report_.faults.back().check != probe.name)
+        record_skip(report_.checks,
+                    {std::string(probe.name), "the game crashed", "mend that first"});
       if (!hashes && probe.is_a_ground) return skip_the_rest(rest.subspan(1));
       gives_hashes = gives_hashes || (hashes && hashes->flag());
     }
@@ -171,8 +174,6 @@ class Examiner {
     has_just_crashed_ = outcome.crashed && fault.request.starts_with(R"({"op":"step")");
     // A probe that only plays is not to blame for what the game does with an action.
     const bool only_plays = check == "repeatability" || check == "rejections";
-    if (has_just_crashed_ && only_plays)
-      record_skip(report_.checks, {std::string(check), "the game crashed", "mend that first"});
     fault.check = has_just_crashed_ && only_plays ? "steps" : check;
     if (has_just_crashed_)
       fault.remedy =
