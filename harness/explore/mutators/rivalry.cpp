@@ -347,7 +347,11 @@ void Mutation::vary_values() {
                     [&](const Guess& guess) { return guess.action.texts == timed.action.texts; });
     try_each(variants, way_, timed.tick, [&] {
       executor_.follow(way_, timed.tick + 1);
-      is_its_own ? void(executor_.play({timed.action})) : wait_until_it_is_accepted();
+      if (is_its_own) {
+        executor_.play({timed.action});
+      } else {
+        wait_until_it_is_accepted();
+      }
     });
     Rivals siblings{{timed.action}};
     for (Action& sibling : siblings_of(timed.action, verb))

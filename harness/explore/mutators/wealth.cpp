@@ -14,15 +14,25 @@ constexpr std::size_t loadings_tried = 48;  // On top of each mix.
 constexpr int most_in_a_mix = 3;
 constexpr std::size_t guesses_for_an_argument = 48;
 
-bool has_aspect(const Entry& entry, Feature aspect) { return contains(entry.news.aspects, aspect); }
+bool adds_to(Feature sort, const Entry& entry) {
+  return contains(entry.news.aspects, aspect_of_a_change(sort, true));
+}
+
+bool takes_from(Feature sort, const Entry& entry) {
+  return contains(entry.news.aspects, aspect_of_a_change(sort, false));
+}
+
+std::span<const Lot> lots_in(const std::string& holder, const Stock& stock) {
+  const auto lots = stock.holders().find(holder);
+  return lots == stock.holders().end() ? std::span<const Lot>() : lots->second;
+}
 
 // Of that player's holders, the one which most targets touch: a bag, and not a bank.
 std::string bag_of(std::uint32_t player, const Owners& owners, const std::vector<Entry>& targets) {
   std::pair<std::ptrdiff_t, std::string> best;
   for (const auto& [holder, players] : owners.holders()) {
     const auto touches_it = [sort = sort_of(holder)](const Entry& entry) {
-      return has_aspect(entry, aspect_of_a_change(sort, true)) ||
-             has_aspect(entry, aspect_of_a_change(sort, false));
+      return adds_to(sort, entry) || takes_from(sort, entry);
     };
     if (contains(players, player))
       best = std::max(best, {std::ranges::count_if(targets, touches_it), holder});
@@ -32,8 +42,7 @@ std::string bag_of(std::uint32_t player, const Owners& owners, const std::vector
 
 std::uint32_t kinds_in(const std::string& holder, const Stock& stock) {
   std::uint32_t kinds = 0;
-  if (!stock.holders().contains(holder)) return kinds;
-  for (const Lot& lot : stock.holders().at(holder)) kinds |= bit_of_a_kind(lot.goods.kind);
+  for (const Lot& lot : lots_in(holder, stock)) kinds |= bit_of_a_kind(lot.goods.kind);
   return kinds;
 }
 
@@ -52,9 +61,7 @@ Feature mix_just_loaded(const Stock& stock, Feature bag) {
 void Mutation::enrich(std::uint32_t player) {
   std::vector<Entry> ways = short_ways();
   const std::string bag = bag_of(player, executor_.observer().owners, ways);
-  std::erase_if(ways, [&](const Entry& entry) {
-    return !has_aspect(entry, aspect_of_a_change(sort_of(bag), true));
-  });
+  std::erase_if(ways, [&](const Entry& entry) { return !adds_to(sort_of(bag), entry); });
   std::uint32_t kinds = 0;
   for (int left = most_ways_to_wealth; left > 0 && !executor_.is_over(); --left) {
     kinds |= kinds_in(bag, *executor_.stock());
@@ -84,16 +91,14 @@ std::vector<Tick> Mutation::fill_up(std::uint32_t player) {
   std::vector<Action> known;
   for (const Entry& entry : targets) {
     if (entry.news.ticks >= longest_replay || !entry.news.is_of_an_action() ||
-        !has_aspect(entry, aspect_of_a_change(sort_of(bag), true)))
+        !adds_to(sort_of(bag), entry))
       continue;
     const Action action = entry.script().actions.back().action;
     known.push_back(modest(action, info_.verbs[action.verb]));
   }
   const auto stacks = [&] {
-    const auto lots = executor_.stock()->holders().find(bag);
-    return lots == executor_.stock()->holders().end()
-               ? 0
-               : stacks_in({lots->second.begin(), lots->second.end()});
+    const std::span<const Lot> lots = lots_in(bag, *executor_.stock());
+    return stacks_in({lots.begin(), lots.end()});
   };
   std::vector<Tick> gains;
   std::optional<Action> last;
@@ -215,8 +220,7 @@ void Mutation::mix() {
   for (const Entry& entry : ways) {
     const auto is_loaded_by_it = [&](const LotChange& change) {
       return sort_of(change.holder) != bag && change.lot.count < change.before &&
-             has_aspect(entry, aspect_of_a_change(sort_of(change.holder), true)) &&
-             has_aspect(entry, aspect_of_a_change(bag, false));
+             adds_to(sort_of(change.holder), entry) && takes_from(bag, entry);
     };
     if (std::ranges::none_of(executor_.stock()->changes(), is_loaded_by_it)) continue;
     const Action action = played_by(player, entry).actions.back().action;
