@@ -48,35 +48,29 @@ TEST(ExplorerCorpus, GivesAMutatorFirstTheTargetsThatItHasNotHad) {
     EXPECT_EQ(corpus.choose_target(Strategy::race, random).value().news.feature, 2);
 }
 
-TEST(ExplorerCorpus, GivesAVerbNoMoreTurnsForHavingMoreTargets) {
+// Of so many turns, those that go to one target which is like `odd`, among 99 like `usual`.
+int turns_of_the_odd_one(int turns, const News& odd, const News& usual) {
   Corpus corpus;
-  for (Feature feature = 1; feature <= 100; ++feature)
-    corpus.add({{},
-                {{.family = target_family,
-                  .feature = feature,
-                  .verb = feature == 1 ? 2U : 3U,
-                  .target = feature}}});
+  for (Feature feature = 1; feature <= 100; ++feature) {
+    News news = feature == 1 ? odd : usual;
+    news.family = target_family;
+    news.feature = news.target = feature;
+    corpus.add({{}, {news}});
+  }
   FuzzRandom random(1);
-  int turns = 0;
-  for (int i = 0; i < 400; ++i)
-    turns += corpus.choose_target(Strategy::race, random).value().news.verb == 2 ? 1 : 0;
-  EXPECT_NEAR(turns, 200, 40);
+  int its_own = 0;
+  for (int i = 0; i < turns; ++i)
+    its_own += corpus.choose_target(Strategy::race, random).value().news.feature == 1 ? 1 : 0;
+  return its_own;
+}
+
+TEST(ExplorerCorpus, GivesAVerbNoMoreTurnsForHavingMoreTargets) {
+  EXPECT_NEAR(turns_of_the_odd_one(400, {.verb = 2}, {.verb = 3}), 200, 40);
 }
 
 TEST(ExplorerCorpus, GivesTurnsToTheOnlyTargetWithItsHolder) {
-  Corpus corpus;
-  for (Feature feature = 1; feature <= 100; ++feature)
-    corpus.add({{},
-                {{.family = target_family,
-                  .feature = feature,
-                  .verb = 2,
-                  .target = feature,
-                  .aspects = {feature == 1 ? 7U : 8U}}}});
-  FuzzRandom random(1);
-  int turns = 0;
-  for (int i = 0; i < 300; ++i)
-    turns += corpus.choose_target(Strategy::race, random).value().news.feature == 1 ? 1 : 0;
-  EXPECT_NEAR(turns, 100, 30);
+  EXPECT_NEAR(turns_of_the_odd_one(300, {.verb = 2, .aspects = {7}}, {.verb = 2, .aspects = {8}}),
+              100, 30);
 }
 
 TEST(ExplorerCorpus, PutsOffAWayThatWouldTakeMuchOfAllTheSteps) {
