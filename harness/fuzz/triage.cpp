@@ -122,14 +122,16 @@ std::optional<Counterexample> Triage::reproduce(const Counterexample& found,
                                                 const Deadline& deadline) const {
   const LoadedGame game(planned_.game.kit(), found.test.pack);
   for (int tries = 0; tries < most_tries && found.failure.property != "hang"; ++tries) {
+    // Another cause may explain its symptom, which has more to it than its gist.
     Goal goal = found.goal();
-    goal.known = all_but(found.whole_cause(), found.past);
+    goal.known = found.past;
     if (tries == 1 && !found.deep) goal.deep.emplace();
     const auto result = run_test(scripted_test(game, found.test.start, found.test.script, goal),
                                  until(deadline, campaign_.workers));
     if (!result) return found;
-    if (result->failure)
-      return Counterexample::of(found.test.pack, found.test.start, *result, goal);
+    if (!result->failure) continue;
+    goal.known = all_but(result->whole_cause(), found.past);
+    return Counterexample::of(found.test.pack, found.test.start, *result, goal);
   }
   return found.failure.property == "hang" ? std::optional(found) : std::nullopt;
 }

@@ -44,6 +44,7 @@ std::optional<Counterexample> try_neighbours(const Kit& kit, Counterexample& fou
   std::set<std::string> missed;  // By an action that did no harm.
   std::optional<Counterexample> plainest;
   std::size_t fewest = traits.size();
+  std::set<bool> falls_short{symptom.falls_short};
   const auto hear = [&](const Deed& deed, const TestResult& result) {
     const auto is_lacking = [&](const std::string& trait) { return !contains(deed.traits, trait); };
     const bool is_harmless =
@@ -57,7 +58,7 @@ std::optional<Counterexample> try_neighbours(const Kit& kit, Counterexample& fou
       return;
     std::erase_if(traits, is_lacking);
     if (result.symptom->amount != symptom.amount) symptom.amount.clear();
-    symptom.falls_short = symptom.falls_short && result.symptom->falls_short;
+    falls_short.insert(result.symptom->falls_short);
     std::erase_if(symptom.holders, [&](const std::string& holder) {
       return !contains(result.symptom->holders, holder);
     });
@@ -66,17 +67,27 @@ std::optional<Counterexample> try_neighbours(const Kit& kit, Counterexample& fou
     fewest = result.symptom->deeds.front().traits.size();
     plainest = Counterexample::of(found.test.pack, found.test.start, result, found.goal());
   };
+  // A known cause that differs only in its amount is this bug, if a neighbour shows it.
+  Goal goal = found.goal();
+  std::erase_if(goal.known, [&](const Cause& known) {
+    Cause own = found.whole_cause();
+    if (known.symptom) own.symptom->amount = known.symptom->amount;
+    return explains(known, own) && find_by(found.past, &Cause::name, known.name) == nullptr;
+  });
   std::size_t next = 0;
   run_tests(
       neighbours.size(),
       [&](std::size_t place) {
-        return scripted_test(game, found.test.start, neighbours[place], found.goal());
+        return scripted_test(game, found.test.start, neighbours[place], goal);
       },
       workers,
       [&](const TestResult& result) {
         hear(deed_of(neighbours[next++].actions[last].action, game.info(), nullptr), result);
         return true;
       });
+  // Beside holders it widens a cause, and without any it narrows it.
+  symptom.falls_short =
+      symptom.holders.empty() ? !falls_short.contains(false) : falls_short.contains(true);
   std::erase_if(traits, [&](const std::string& trait) { return !missed.contains(trait); });
   return plainest;
 }

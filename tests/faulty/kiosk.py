@@ -1,6 +1,7 @@
 """A kiosk, with any of the faults that FAULT lists.
 
-`self`, `zero` and `tip` each mint coins when they are handed over. `smash` crashes the game.
+`self`, `zero` and `tip` each mint coins when they are handed over, and `debt` lets a player hand
+over more than they have. `smash` crashes the game.
 `spring` is a source that the ledger lacks, and `poor` makes the first purchase too dear.
 A bun costs nothing with `free` and too little with `cheap`, and `baker` gives three.
 """
@@ -31,11 +32,11 @@ class Kiosk:
         mine, theirs = self.own(tick, player), self.own(tick, to)
         tick.need("cooldown" not in FAULTS, "wait")
         tick.need(to != player or "self" in FAULTS, "to_oneself")
-        tick.need(0 <= count <= mine["coin"], "too_many")
+        tick.need(0 <= count <= (30 if "debt" in FAULTS else mine["coin"]), "too_many")
         if how == "smash" and "smash" in FAULTS:
             raise KeyError(how)
         extra = 1 if count == 0 and "zero" in FAULTS else 3 if how == "tip" in FAULTS else 0
-        mine["coin"], theirs["coin"] = mine["coin"] - count, theirs["coin"] + count + extra
+        mine["coin"], theirs["coin"] = max(mine["coin"] - count, 0), theirs["coin"] + count + extra
 
     def buy(self, tick, player):
         mine, price = self.own(tick, player), 99 if "poor" in FAULTS else self.prices["buy"]
