@@ -8,13 +8,14 @@ void Home::go(std::uint32_t player) {
   if (!gait || !gait->locators.contains(player)) return;
   Map map = context_.corpus.known_map();
   Walker walker(executor, *gait, map);
-  if (!cell_) {
+  std::optional<Cell>& cell = cells_[player];
+  if (!cell) {
     const Script way = executor.script();
     executor.go_to(script_of(gait->arrival));
-    cell_ = walker.cell_of(player);
+    cell = walker.cell_of(player);
     executor.go_to(way);
   }
-  if (cell_) walker.walk({player}, *cell_);
+  if (cell) walker.walk({player}, *cell);
 }
 
 }  // namespace cairn::explore

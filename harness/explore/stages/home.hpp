@@ -14,7 +14,7 @@ class Home {
 
  private:
   const Context& context_;
-  std::optional<Cell> cell_;
+  std::map<std::uint32_t, std::optional<Cell>> cells_;  // By player.
 };
 
 }  // namespace cairn::explore
