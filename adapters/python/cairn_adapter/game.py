@@ -42,6 +42,7 @@ class Game(Generic[S]):
     world: Callable[[Dice], Later[Mapping[str, Any]]] | None = None
     choices: Callable[[S], Later[Choices]] | None = None
     close: Callable[[S], object] | None = None
+    after_load: Callable[[S], object] | None = None
     restart: bool = False
     durable: bool | Sequence[str] = False
     concurrent: bool | None = None

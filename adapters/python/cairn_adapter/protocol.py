@@ -274,3 +274,5 @@ class Session(Generic[S]):
         run.state, simulation = states.load(saved, run.state, self._game.transient, run.start)
         if run.life.clock:
             run.life.clock.load(simulation)
+        if self._game.after_load:
+            await self.waiter.ask(self._game.after_load, run.state)

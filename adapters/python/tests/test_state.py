@@ -312,3 +312,23 @@ def test_the_schema_of_a_plain_dict_follows_its_keys() -> None:
         return cairn.Game[Json]("g", lambda start: opening).state_schema
 
     assert schema({"gold": 1}) == schema({"gold": 2}) != schema({"gold": 1, "ore": 0})
+
+
+def test_after_a_load_a_global_can_point_into_the_state_again() -> None:
+    game = """
+import cairn_adapter as cairn
+def point_into(state):
+    global purse
+    purse = state["purse"]
+    return state
+def earn(state, tick, player): purse.append(1)
+game = cairn.Game("g", lambda start: point_into({"purse": []}), after_load=point_into,
+                  observe=lambda state, player: state)
+game.verb(earn)
+cairn.serve(game)
+"""
+    with talking("-c", game) as ask:
+        *_, saved = map(ask, (START, step(act("earn")), SAVE))
+        *_, seen = map(ask, ({"op": "load", **saved}, step(act("earn")),
+                             {"op": "observe", "player": 1}))
+    assert seen["view"] == {"purse": [1, 1]}
