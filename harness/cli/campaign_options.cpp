@@ -29,10 +29,7 @@ CampaignOptions::CampaignOptions(Flags& flags, const Kits& kits, Campaign defaul
              campaign.time_s, 0.001);
   flags.text("--out", "DIR", fmt::format("Where logs go (default {})", campaign.folder),
              campaign.folder);
-  flags.text(
-      "--known", "DIR",
-      "Count the causes of these findings, and do not fail for them (default known, if it exists)",
-      known_);
+  declare_known(flags, known_);
   flags.real("--shrink-time", "SECONDS", "At most, for each finding (default 20)",
              campaign.shrink_time_s, 0);
   flags.whole("--ticks", "Play planned runs for this long, and explore no further", ticks, 1,
@@ -59,7 +56,7 @@ const LoadedGame& CampaignOptions::load(const std::optional<std::string>& econom
   std::error_code ignored;
   if (std::filesystem::is_regular_file(campaign.folder, ignored))
     fail("--out {}: it is a file, not a folder", quote(campaign.folder));
-  if (known_.empty() && std::filesystem::is_directory("known", ignored)) known_ = "known";
+  known_ = known_or_default(known_);
   if (std::filesystem::equivalent(known_, campaign.folder, ignored))
     fail("--out {}: what is found there would be known to the next campaign; name another folder",
          quote(campaign.folder));
@@ -81,7 +78,7 @@ const PlannedRuns& CampaignOptions::plan() {
   campaign.invariants = no_own_checks ? Invariants::of_goods : Invariants::all;
   if (!campaign.explores && !(from_.empty() && keep_.empty()))
     fail("--from and --keep are for the explorer, which --generator uniform leaves out");
-  if (!known_.empty()) campaign.set_aside = read_set_aside(known_, game.info().game, games());
+  campaign.set_aside = read_set_aside(known_, game.info().game, games());
   campaign.cast = find_cast(game, setup_.setup(), campaign.workers);
   PlannedRuns& planned = planned_.emplace(
       PlannedRuns{game,

@@ -2,7 +2,9 @@
 #include "harness/cli/options.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/conform/conformance.hpp"
+#include "harness/fuzz/set_aside.hpp"
 #include "recorder/io/files.hpp"
+#include "sim/core/text.hpp"
 
 namespace cairn::cli {
 
@@ -24,6 +26,8 @@ void print_conformance(const Conformance& report, bool lists_checks) {
   }
   if (report.faults.empty())
     print_line(report.game + (report.untested ? ": not tested" : ": conforms"));
+  if (!report.left_out.empty())
+    print(to_text(Lines{{"left out", join(report.left_out, ", ") + ", after a crash"}}));
   print(to_text(to_lines(report.checks, {}, check_detail(lists_checks, !report.faults.empty()))));
   print_offers("what it offers, and gets for that:", report.offered);
   print_offers("what it could offer, and would get:", report.could_offer);
@@ -35,18 +39,27 @@ Exit conform(Flags& flags, const Kits& kits) {
   RunChoice choice;
   bool lists_checks = false;
   bool json = false;
+  std::string known_folder;
   declare_pack(flags, choice);
+  declare_known(flags, known_folder);
   GamesOptions options(flags, kits);
   declare_check_list(flags, lists_checks);
   declare_json(flags, json);
   flags.parse();
 
-  const Games& games = options.games();
+  Games& games = options.games();
   if (!games.launch().is_given()) fail("--exec or --listen is required");
+  const auto known = [&](const std::string& game) {
+    std::vector<Cause> causes;
+    for (const SetAside& each : read_set_aside(known_or_default(known_folder), game, games)) {
+      if (each.still_fails) causes.push_back(each.cause);
+    }
+    return causes;
+  };
   const Conformance report = check_conformance(
       games.launch(), choice.game,
       choice.data.empty() ? std::nullopt : std::optional(read_pack_folder(choice.data, {})),
-      games.workers());
+      games.workers(), known);
   const Exit exit = !report.faults.empty() ? Exit::finding
                     : report.untested      ? Exit::cannot
                                            : Exit::ok;

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <filesystem>
+
 #include "harness/cli/terminal.hpp"
 #include "harness/coverage/linked.hpp"
 #include "harness/run/where.hpp"
@@ -84,6 +86,16 @@ void declare_jobs(Flags& flags, WorkerOptions& workers) {
 void declare_shard(Flags& flags, Shard& shard) {
   flags.one("--shard", "I/N", "Do only this share of the work, I from 0; see `merge`",
             [&](const std::string& text) { shard = parse_shard(text); });
+}
+
+void declare_known(Flags& flags, std::string& folder) {
+  flags.text("--known", "DIR",
+             "Do not fail for the causes of these findings (default known, if it exists)", folder);
+}
+
+std::string known_or_default(const std::string& folder) {
+  std::error_code ignored;
+  return folder.empty() && std::filesystem::is_directory("known", ignored) ? "known" : folder;
 }
 
 void declare_json(Flags& flags, bool& json) { flags.flag("--json", json, "Print JSON"); }

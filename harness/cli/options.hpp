@@ -47,6 +47,9 @@ class LogOptions : public GamesOptions {
 void declare_jobs(Flags& flags, WorkerOptions& workers);
 void declare_shard(Flags& flags, Shard& shard);
 void declare_economy(Flags& flags, std::optional<std::string>& path);
+void declare_known(Flags& flags, std::string& folder);
+// Empty if none was given, and the usual one is not there.
+std::string known_or_default(const std::string& folder);
 void declare_json(Flags& flags, bool& json);
 void declare_junit(Flags& flags, std::string& path);
 void declare_where(Flags& flags, std::vector<std::string>& conditions);

@@ -1,10 +1,12 @@
 #include "harness/conform/conformance.hpp"
 
 #include "harness/checks/casting.hpp"
+#include "harness/checks/crash_cause.hpp"
 #include "harness/checks/run_tests.hpp"
 #include "harness/conform/probes.hpp"
 #include "harness/remote/remote_kit.hpp"
 #include "recorder/heartbeat.hpp"
+#include "sim/core/find.hpp"
 #include "sim/core/text.hpp"
 
 namespace cairn {
@@ -72,7 +74,7 @@ class Examiner {
   Examiner(const Launch& launch, const std::string& game, const WorkerOptions& workers)
       : launch_(launch), game_(game), workers_(with_a_journal(workers)) {}
 
-  Conformance try_everything(const std::optional<Files>& pack) {
+  Conformance try_everything(const std::optional<Files>& pack, const KnownCauses& known) {
     const auto hello =
         attempt("hello", "answer hello with a declaration, on one line, and flush it", [&] {
           // A library offers coverage only when it is asked for.
@@ -82,9 +84,10 @@ class Examiner {
           read_greeting(link.greet());
           return Outcome{link.greet(), 1};
         });
-    if (!hello) return skip_the_rest(all_probes());
+    if (!hello) return skip_the_rest(all_probes(), "hello");
     const Greeting greeting = read_greeting(*hello);
     report_.game = greeting.info.game;
+    known_ = known(report_.game);
     const std::array kits{remote_kit(launch_, game_, workers_, listener_),
                           remote_kit(launch_, game_, workers_, listener_)};
     const LoadedGame game(kits[0], pack.value_or(greeting.pack));
@@ -102,8 +105,8 @@ class Examiner {
       do {
         hashes = attempt(probe.name, probe.remedy, [&] {
           Link link(launch_, game_, workers_, listener_);
-          const std::int64_t judged =
-              probe.make({greeting, link, game, twin, transcript_.step_replies, cast, avoided_});
+          const std::int64_t judged = probe.make(
+              {greeting, link, game, twin, transcript_.step_replies, cast, avoided_, known_});
           return Outcome{std::ranges::any_of(transcript_.step_replies,
                                              [](const std::string& reply) {
                                                return reply.find(R"("hash")") != std::string::npos;
@@ -112,10 +115,10 @@ class Examiner {
                          judged};
         });
       } while (!hashes && can_avoid_the_crash(game.rules().info()));
-      if (!hashes && report_.faults.back().check != probe.name)
+      if (!hashes && find_by(report_.faults, &AdapterFault::check, probe.name) == nullptr)
         record_skip(report_.checks,
                     {std::string(probe.name), "the game crashed", "mend that first"});
-      if (!hashes && probe.is_a_ground) return skip_the_rest(rest.subspan(1));
+      if (!hashes && probe.is_a_ground) return skip_the_rest(rest.subspan(1), probe.name);
       gives_hashes = gives_hashes || (hashes && hashes->flag());
     }
     add_offers(report_, greeting, game.rules().edge(), gives_hashes);
@@ -171,11 +174,15 @@ class Examiner {
       return outcome.result;
     }
     AdapterFault& fault = *outcome.fault;
-    has_just_crashed_ = outcome.crashed && fault.request.starts_with(R"({"op":"step")");
+    const bool has_crashed = outcome.crashed && fault.request.starts_with(R"({"op":"step")");
+    fatal_step_ = has_crashed ? fault.request : "";
+    if (has_crashed &&
+        is_known(job.failure.value_or(WorkerFailure{.cause = fault.detail, .errors = ""})))
+      return std::nullopt;
     // A probe that only plays is not to blame for what the game does with an action.
     const bool only_plays = check == "repeatability" || check == "rejections";
-    fault.check = has_just_crashed_ && only_plays ? "steps" : check;
-    if (has_just_crashed_)
+    fault.check = has_crashed && only_plays ? "steps" : check;
+    if (has_crashed)
       fault.remedy =
           "this is a crash of the game, which `cairn fuzz` will shrink; an action that cannot be "
           "done gets a `reject` event";
@@ -185,21 +192,29 @@ class Examiner {
     return std::nullopt;
   }
 
+  bool is_known(const WorkerFailure& crash) const {
+    return std::ranges::any_of(known_, [cause = Cause{"crash", crash_cause(crash)}](
+                                           const Cause& each) { return explains(each, cause); });
+  }
+
   // From here on, the verbs of the step that has crashed are left out.
   bool can_avoid_the_crash(const GameInfo& info) {
     const std::size_t known = avoided_.size();
-    for (std::uint32_t verb = 0; has_just_crashed_ && verb < info.verbs.size(); ++verb) {
-      if (report_.faults.back().request.find(R"("do":)" + to_json(info.verbs[verb].name)) !=
-          std::string::npos)
-        avoided_.insert(verb);
+    for (std::uint32_t verb = 0; verb < info.verbs.size(); ++verb) {
+      const std::string& name = info.verbs[verb].name;
+      if (fatal_step_.find(R"("do":)" + to_json(name)) != std::string::npos &&
+          avoided_.insert(verb).second)
+        report_.left_out.push_back(name);
     }
     return avoided_.size() > known;
   }
 
-  Conformance skip_the_rest(std::span<const Probe> probes) {
+  Conformance skip_the_rest(std::span<const Probe> probes, std::string_view ground) {
+    report_.untested = report_.untested || report_.faults.empty();
+    const std::string reason =
+        fmt::format("{} failed", report_.faults.empty() ? ground : report_.faults.back().check);
     for (const Probe& probe : probes)
-      record_skip(report_.checks, {std::string(probe.name), report_.faults.back().check + " failed",
-                                   "mend that first"});
+      record_skip(report_.checks, {std::string(probe.name), reason, "mend that first"});
     return report_;
   }
 
@@ -212,14 +227,16 @@ class Examiner {
   };
   Conformance report_;
   std::set<std::uint32_t> avoided_;
-  bool has_just_crashed_ = false;
+  std::vector<Cause> known_;
+  std::string fatal_step_;  // The request, if the last attempt has ended in a crash.
 };
 
 }  // namespace
 
 Conformance check_conformance(const Launch& launch, const std::string& game,
-                              const std::optional<Files>& pack, const WorkerOptions& workers) {
-  return Examiner(launch, game, workers).try_everything(pack);
+                              const std::optional<Files>& pack, const WorkerOptions& workers,
+                              const KnownCauses& known) {
+  return Examiner(launch, game, workers).try_everything(pack, known);
 }
 
 }  // namespace cairn

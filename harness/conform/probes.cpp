@@ -137,13 +137,15 @@ Played play_runs(const Adapter& adapter, Invariants invariants, bool edges) {
   Played played;
   for (Seed nth = 0; nth < runs; ++nth) {
     const Start start = start_of(adapter.game, nth);
-    const Goal goal{{}, invariants, {}, ticks_per_run};
+    const Goal goal{.invariants = invariants, .most_ticks = ticks_per_run, .known = adapter.known};
     TestRun run(adapter.game, start, goal);
     play_at_random(run, adapter, nth, edges,
                    nth % 2 == 0 ? nullptr : adapter.game.bots(nth, 2).get());
-    if (const auto& broken = run.checks().findings().violation)
-      fail("{}: {}", broken->property, broken->detail);
-    const TestResult counts = run.take_counts();
+    const TestResult counts = run.finish();
+    if (counts.failure && std::ranges::none_of(adapter.known, [&](const Cause& known) {
+          return is_the_gist_of(known, counts.whole_cause());
+        }))
+      fail("{}: {}", counts.failure->property, counts.failure->detail);
     for (const auto& [verb, times] : counts.events.accepted) played.accepted += times;
     record(played.checks, counts.checks);
   }

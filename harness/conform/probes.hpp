@@ -1,6 +1,7 @@
 // The ways in which `cairn conform` tries an adapter. Each throws if it finds a fault.
 #pragma once
 
+#include "harness/checks/cause.hpp"
 #include "harness/remote/link.hpp"
 #include "harness/remote/replies.hpp"
 #include "harness/run/cast.hpp"
@@ -17,6 +18,7 @@ struct Adapter {
   std::vector<std::string>& step_replies;  // All that have come.
   const Cast& cast;
   const std::set<std::uint32_t>& avoided_verbs;  // They have crashed the game.
+  const std::vector<Cause>& known;               // Bugs of the game's, which fail no probe.
 };
 
 // Thrown by a probe that has found no fault, but cannot vouch for the adapter either.

@@ -46,7 +46,7 @@ std::vector<SetAside> read_set_aside(const std::string& folder, const std::strin
                                      Games& games) {
   std::vector<SetAside> all;
   if (std::error_code ignored;
-      std::filesystem::is_directory(folder, ignored) && !holds_a_log(folder))
+      folder.empty() || (std::filesystem::is_directory(folder, ignored) && !holds_a_log(folder)))
     return all;
   for (const std::string& file : expand_folders(std::array{folder}, ".cairn")) {
     if (LogReader log(file); log.header().info.game == game) all.push_back(try_again(log, games));

@@ -12,7 +12,8 @@ struct SetAside {
   bool still_fails = false;  // Otherwise it sets nothing aside.
 };
 
-// Plays each log of that game below the folder. Throws Error for one that cannot be read.
+// Plays each log of that game below the folder, if one is named. Throws Error for one that cannot
+// be read.
 std::vector<SetAside> read_set_aside(const std::string& folder, const std::string& game,
                                      Games& games);
 

@@ -17,8 +17,8 @@ const Kit& Games::kit(const std::string& name) {
   if (!launch_.is_given()) {
     if (const Kit* kit = name.empty() ? &kits_.front() : find_by(kits_, &Kit::name, name))
       return *kit;
-    fail("{} (for a game of your own, add --exec 'COMMAND')",
-         unknown_name("game", name, names_in(kits_, &Kit::name)));
+    fail("unknown game {}: for one of your own, add --exec 'COMMAND' (built in: {})", quote(name),
+         join(names_in(kits_, &Kit::name), ", "));
   }
   if (name.empty() && !remote_kits_.empty()) return remote_kits_.front();
   if (const Kit* known = find_by(remote_kits_, &Kit::name, name)) return *known;

@@ -40,8 +40,8 @@ std::string to_text(const Report& report, const Required& required, bool lists_c
   if (is_finding(report.verdict))
     lines.push_back({"run", describe_origin(report.game, report.seed, report.pack, report.setup)});
   lines.insert(lines.end(), report.lines.begin(), report.lines.end());
-  const Lines checks =
-      to_lines(report.checks, required, check_detail(lists_checks, is_finding(report.verdict)));
+  const bool has_a_fault = is_finding(report.verdict) || report.verdict == Verdict::unreadable;
+  const Lines checks = to_lines(report.checks, required, check_detail(lists_checks, has_a_fault));
   lines.insert(!lines.empty() && lines.back().label == "next" ? lines.end() - 1 : lines.end(),
                checks.begin(), checks.end());
   const bool named = report.summary.starts_with(report.file + ':');

@@ -65,6 +65,31 @@ TEST_F(Kiosk, AKnownFindingFailsNothingAndHidesNoOtherInItsVerb) {
   exits(1, fuzz("self", "--known findings --out elsewhere"));
 }
 
+TEST_F(Kiosk, AKnownFindingDoesNotFailConformButAnotherBugDoes) {
+  exits(1, "cairn conform" + with("keep,smash"));
+  exits(1, fuzz("keep,smash", "--out known-bugs"));
+  EXPECT_THAT(exits(0, "cairn conform --known known-bugs" + with("keep,smash")),
+              testing::ContainsRegex("left out +.*hand"));
+  exits(1, "cairn conform --known known-bugs" + with("keep,smash,spring"));
+}
+
+TEST_F(Kiosk, AnAmountThatVariesIsOneFindingWhichFailsAgain) {
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    const Value failures =
+        run(fmt::format("cairn fuzz --seed {} --runs 200 --json{}", seed, with("debt")))
+            .json()["failures"];
+    ASSERT_EQ(failures.list().size(), 1) << failures;
+    EXPECT_EQ(failures.list().front()["reproduced"], Value(true));
+  }
+}
+
+TEST_F(Kiosk, ALogOfAnOutsideGameAsksForItsCommandAndAnErrorIsBrief) {
+  exits(1, fuzz("keep", "--first"));
+  EXPECT_THAT(exits(2, "cairn accept findings"),
+              testing::AllOf(HasSubstr("add --exec"), Not(HasSubstr("did you mean")),
+                             Not(testing::ContainsRegex("\n +skipped"))));
+}
+
 TEST_F(Kiosk, APriceThatIsTakenInPartOrNotAtAllIsOneCause) {
   exits(1, fuzz("cheap", "--first --out known"));
   exits(0, fuzz("free"));
