@@ -20,6 +20,23 @@ function(cairn_library name)
   cairn_compile_by_folder(${name})
 endfunction()
 
+# cairn_precompile(NAME HEADER...): for the libraries that call cairn_reuse(TARGET NAME).
+function(cairn_precompile name)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE cairn_sim)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  target_precompile_headers(${name} PRIVATE ${ARGN} <cmath> <deque> <filesystem> <numeric>)
+endfunction()
+
+# Only g++ takes a precompiled header at any level of optimisation.
+function(cairn_reuse target headers)
+  if(CAIRN_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+  endif()
+endfunction()
+
 function(cairn_embed_as target function files names)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
@@ -99,6 +116,11 @@ function(cairn_folder name)
   list(REMOVE_DUPLICATES reach)
   set_target_properties(cairn_${name} PROPERTIES CAIRN_REACH "${reach}")
   target_link_libraries(cairn_${name} PUBLIC ${folder_LINKS})
+  if(harness/checks/ IN_LIST reach)
+    cairn_reuse(cairn_${name} cairn_checks_headers)
+  else()
+    cairn_reuse(cairn_${name} cairn_core_headers)
+  endif()
   set_property(GLOBAL APPEND PROPERTY CAIRN_FOLDERS cairn_${name})
   cairn_check_layer(cairn_${name} harness/${name} ALSO harness/cairn.hpp harness/kit.hpp
                     MAY_INCLUDE sim/core/ recorder/ harness/cairn.hpp harness/kit.hpp ${reach}

@@ -6,6 +6,8 @@ cairn_library(cairn_games cave/*.cpp cave/fuzz/*.cpp cave/invariants/*.cpp mine/
 cairn_embed(cairn_games cave_pack data/cave/*)
 cairn_embed(cairn_games mine_pack data/mine/*)
 target_link_libraries(cairn_games PUBLIC cairn_cave_format)
+cairn_reuse(cairn_games cairn_core_headers)
+cairn_reuse(cairn_cave_format cairn_core_headers)
 cairn_check_layer(cairn_games games MAY_INCLUDE games/ sim/ ${public_headers})
 
 add_executable(cairn-sim cairn_sim.cpp)

@@ -11,6 +11,9 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+cairn_precompile(cairn_checks_headers harness/checks/run_tests.hpp harness/checks/guard.hpp harness/report/describe.hpp
+                 sim/core/find.hpp sim/core/game_info.hpp sim/core/json.hpp sim/core/text.hpp)
+
 cairn_folder(process NEEDS kit LINKS cairn_recorder)
 cairn_folder(report NEEDS run LINKS cairn_recorder)
 cairn_folder(compare NEEDS report)
@@ -35,7 +38,7 @@ cairn_folder(starter NEEDS report)
 cairn_folder(cli NEEDS conform economy find live logs odds parity shards starter view)
 
 # Little of a command's time goes here, and they compile a quarter sooner so.
-foreach(folder IN ITEMS cli compare conform coverage economy live logs report shards starter)
+foreach(folder IN ITEMS cli compare conform coverage economy live logs odds parity report shards shrink starter view)
   target_compile_options(cairn_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
@@ -43,7 +46,8 @@ target_compile_definitions(cairn_checks PRIVATE CAIRN_MULTIARCH="${CMAKE_LIBRARY
 cairn_embed(cairn_view page_files harness/view/page/*)
 file(GLOB coverage_module CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/adapters/c/cairn_coverage*.c)
 target_sources(cairn_coverage PRIVATE coverage/linked_host.c ${coverage_module})
-set_source_files_properties(coverage/linked_host.c ${coverage_module} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_source_files_properties(coverage/linked_host.c ${coverage_module} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1
+                            SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(${coverage_module} PROPERTIES COMPILE_DEFINITIONS getenv=cairn_linked_setting)
 cairn_embed_starters(cairn_starter)
 # These bring in large libraries that their neighbours need not see.

@@ -25,6 +25,7 @@ capnp_generate_cpp(schema_sources schema_headers ${schemas})
 add_custom_target(cairn_schemas DEPENDS ${schema_headers})
 
 cairn_library(cairn_recorder recording.cpp io/*.cpp live/*.cpp log/*.cpp)
+cairn_reuse(cairn_recorder cairn_core_headers)
 add_dependencies(cairn_recorder cairn_schemas)
 target_sources(cairn_recorder PRIVATE ${schema_sources})
 target_include_directories(cairn_recorder SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)

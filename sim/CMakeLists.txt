@@ -12,5 +12,7 @@ else()
   target_link_libraries(cairn_sim PUBLIC ${fmt_library} Boost::headers)
 endif()
 
+cairn_precompile(cairn_core_headers sim/core/find.hpp sim/core/game_info.hpp sim/core/json.hpp sim/core/text.hpp)
+
 # The sim is where the time goes.
 target_compile_options(cairn_sim PRIVATE $<$<CONFIG:Release>:-O3>)
