@@ -58,9 +58,11 @@ def fresh_copy() -> Path:
     """At the same place each time, so that ccache serves it."""
     tree = ROOT / "build-planted"
     shutil.rmtree(tree, ignore_errors=True)
-    for folder in ("ci", "cluster", "cmake", "data", "docs", "games", "harness", "recorder", "sim"):
-        shutil.copytree(ROOT / folder, tree / folder, ignore=shutil.ignore_patterns("node_modules"))
-    shutil.copy(ROOT / "CMakeLists.txt", tree)
+    listed = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"],
+                                     cwd=ROOT, text=True)
+    for name in filter(None, listed.split("\0")):
+        (tree / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tree / name)
     return tree
 
 
