@@ -5,6 +5,7 @@
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/observers/facts.hpp"
 #include "harness/explore/scheduler.hpp"
+#include "harness/explore/stages/home.hpp"
 #include "harness/shrink/reducer.hpp"
 #include "recorder/stock.hpp"
 #include "tests/testing.hpp"
@@ -284,6 +285,33 @@ TEST(Map, LeadsOutOfADeadEndThatItDoesNotKnow) {
   }
   EXPECT_EQ(at, goal);
   EXPECT_EQ(map.path(gait, {0, 1, 3}, {0, 2, 3}).value().size(), 1);
+}
+
+TEST(Home, IsWhereEachPlayerBegan) {
+  const Kit kit = cave_kit();
+  const LoadedGame game(kit, kit.pack);
+  const Goal goal{.cast = {.players = {1, 2}}};
+  Corpus corpus;
+  Reach reach;
+  FuzzRandom random(1);
+  Executor executor(game, {.rules = game.info().rules}, goal, corpus, reach, {[] {}, [] {}});
+  Generator generator(executor, corpus, random);
+  const Context context{executor, corpus, generator, random};
+  executor.go_to({});
+  join_players(context);
+  const Script arrival = executor.script();
+  corpus.gait = find_gait(executor, random).value();
+  executor.go_to(arrival);
+  Map map;
+  Walker walker(executor, corpus.gait.value(), map);
+  const std::array starts{walker.cell_of(1).value(), walker.cell_of(2).value()};
+  ASSERT_FALSE(starts[0] == starts[1] || are_neighbours(starts[0], starts[1]));
+  ASSERT_TRUE(walker.walk({1}, starts[1]) && walker.walk({2}, starts[0]));
+  Home home(context);
+  for (const std::uint32_t player : {1U, 2U}) {
+    home.go(player);
+    EXPECT_EQ(walker.cell_of(player), starts.at(player - 1)) << player;
+  }
 }
 
 TEST(Sites, TellAVerbThatWorksInOnePlaceFromOneThatWorksAnywhere) {

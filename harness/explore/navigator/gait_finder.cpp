@@ -20,6 +20,7 @@ constexpr double least_spread = 1.9;  // In steps. A velocity has less.
 constexpr double least_slant =
     0.38;  // Of a direction along an axis: the sine of half an eighth of a turn.
 constexpr std::size_t least_rooms = 3;
+constexpr std::int64_t least_tilts_of_a_stick = 100;
 
 using Ways = std::vector<Action>;
 
@@ -156,19 +157,28 @@ class GaitFinder {
     std::optional<Gait> best;
     std::size_t most_rooms = least_rooms - 1;
     for (const Ways& ways : candidate_ways(executor_.info())) {
-      if (ways.size() < 2 || (best && best->has_axes())) continue;
+      if (ways.size() < 2 || (best && best->has_axes() && !may_go_faster(*best, ways))) continue;
       Gait gait;
-      if (const std::size_t rooms = try_ways(ways, gait); rooms > most_rooms)
-        std::tie(best, most_rooms) = std::pair(std::move(gait), rooms);
+      const std::size_t rooms = try_ways(ways, gait);
+      if (rooms <= most_rooms && rooms != SIZE_MAX) continue;
+      find_pace(gait);
+      std::tie(best, most_rooms) = std::pair(std::move(gait), rooms);
     }
     if (!best) return std::nullopt;
-    find_pace(*best);
     if (const auto second = executor_.cast().second()) locate(*second, *best);
     for (const TimedAction& timed : arrival_.actions) append_line(best->arrival, timed);
     return executor_.has_ended() ? std::nullopt : best;
   }
 
  private:
+  // Where the numbers are the tilt of a stick, the least of them only creep.
+  bool may_go_faster(const Gait& gait, const Ways& ways) const {
+    const std::uint32_t verb = ways.front().verb;
+    const std::vector<Argument>& arguments = executor_.info().verbs[verb].args;
+    return gait.is_continuous() && gait.is_a_step(verb) && arguments.size() > 1 &&
+           (gait.stop || arguments.front().max >= least_tilts_of_a_stick);
+  }
+
   bool take(Action way, std::uint32_t player, int ticks) {
     way.player = player;
     if (!executor_.step({std::move(way)})) return false;
