@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 #include <utility>
+#include "sim/core/find.hpp"
 #include "sim/core/goods_json.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/limits.hpp"
@@ -133,7 +134,7 @@ void Stock::update(Holdings holdings, bool whole) {
 
 void Stock::reach_back(const Stock& earlier) {
   const auto is_updated = [&](const Holding& holding) {
-    return std::ranges::count(changes_, holding.holder, &LotChange::holder) > 0;
+    return find_by(changes_, &LotChange::holder, holding.holder) != nullptr;
   };
   if (!unsound_ && earlier.unsound_ && !is_updated(*earlier.unsound_)) unsound_ = earlier.unsound_;
   if (const std::string& id = earlier.doubled_id_;

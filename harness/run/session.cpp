@@ -81,7 +81,8 @@ WholePlay Session::play_whole(Tick begin, Tick end) {
        ++tick) {
     other->step(tick < end ? faults_->made_whole(faults_->history()[static_cast<std::size_t>(tick)])
                            : std::vector<Action>(calls.held > 0 ? 1 : 0, faults_->release()));
-    std::ranges::copy(other->driver_.events().ledger(), std::back_inserter(whole.entries));
+    for (const LedgerEntry& entry : other->driver_.events().ledger())
+      whole.entries.push_back(entry);
     Stock now = *other->stock_;
     now.reach_back(whole.stock);
     whole.stock = std::move(now);

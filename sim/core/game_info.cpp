@@ -18,7 +18,8 @@ constexpr auto fault_verb_names =
 std::uint32_t count_own(std::span<const Verb> verbs) {
   const bool has_faults =
       verbs.size() > fault_verb_names.size() &&
-      std::ranges::equal(verbs.last(fault_verb_names.size()), fault_verb_names, {}, &Verb::name);
+      std::equal(fault_verb_names.rbegin(), fault_verb_names.rend(), verbs.rbegin(),
+                 [](std::string_view name, const Verb& verb) { return name == verb.name; });
   return static_cast<std::uint32_t>(verbs.size() - (has_faults ? fault_verb_names.size() : 0));
 }
 
