@@ -55,6 +55,17 @@ TEST_F(Explorer, CrossesAnOpenMapFightsFillsABagAndFindsAPriceThatPays) {
   }
 }
 
+TEST_F(Explorer, WalksToAFarChestWhateverTheControls) {
+  for (const char* controls :
+       {"stick", "polar", "stick_3d", "buttons", "keys", "payload", "report", "report_3d"}) {
+    const std::string fuzz = fmt::format(
+        "CONTROLS={} cairn fuzz --seed 1 --runs 300 --first --shrink-time 0 --no-coverage "
+        "--strategies gather ",
+        controls);
+    EXPECT_THAT(exits(1, fuzz + faulty_child("steppe", "")), HasSubstr("1 gold came from nowhere"));
+  }
+}
+
 TEST_F(Explorer, MakesRoomGathersOnTwoFloorsForgesAKeyAndRacesForWhatItOpens) {
   for (const int seed : {1, 2, 3}) {
     const std::string fuzz = fmt::format(

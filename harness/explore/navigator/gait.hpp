@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "harness/explore/navigator/controls.hpp"
 #include "harness/explore/navigator/position.hpp"
 #include "harness/kit/planner.hpp"
 
@@ -36,15 +37,17 @@ struct Gait {
   double cell = 1;
   int ticks = 1;
   int period = 1;                // Its action is sent in every so manyth.
-  bool names_its_goal = false;   // The action's numbers are a point, and no direction.
+  std::vector<Dial> goal{};      // If the action's numbers are a point, and no direction.
+  std::optional<Dial> held{};    // It is let go in the last tick of a stride.
   std::optional<Action> stop{};  // Without which a player goes on.
   std::string arrival{};         // The actions after which players can walk, as lines.
   std::set<Path> restless{};     // Fields that have changed without a jump, and so tell no floor.
-  CAIRN_FIELDS(ways, locators, cell, ticks, period, names_its_goal, stop, arrival, restless)
+  CAIRN_FIELDS(ways, locators, cell, ticks, period, goal, held, stop, arrival, restless)
 
   bool has_axes() const { return !locators.begin()->second.axes.empty(); }
   // Then there is too much ground to try everything everywhere.
-  bool is_continuous() const { return stop || names_its_goal || period < ticks; }
+  bool is_continuous() const { return stop || held || names_its_goal() || period < ticks; }
+  bool names_its_goal() const { return !goal.empty(); }
   bool is_a_step(std::uint32_t verb) const;
   Cell cell_at(Feature area, Point point) const;
   // Nothing if the state does not place them.

@@ -3,87 +3,21 @@
 #include <cmath>
 #include <numeric>
 
-#include "harness/explore/executor.hpp"
-#include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/navigator/reported_gait.hpp"
 #include "sim/core/find.hpp"
-#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
 
 constexpr std::size_t trial_steps = 40;
-constexpr std::size_t most_ways = 24;
-constexpr int ticks_of_a_glide = 3;
-constexpr int longest_period = 32;
 constexpr double least_consistency = 0.75;
 constexpr double least_spread = 1.9;  // In steps. A velocity has less.
 constexpr double least_slant =
     0.38;  // Of a direction along an axis: the sine of half an eighth of a turn.
 constexpr std::size_t least_rooms = 3;
-constexpr std::int64_t least_tilts_of_a_stick = 100;
+constexpr double least_tilts_of_a_stick = 100;
 
 using Ways = std::vector<Action>;
-
-Action with_numbers(std::uint32_t verb, const Verb& declared, const std::vector<double>& numbers) {
-  Action action{0, verb};
-  for (std::size_t place = 0; place < declared.args.size(); ++place) {
-    const Argument& argument = declared.args[place];
-    const double number = place < numbers.size()
-                              ? numbers[place]
-                              : static_cast<double>(std::max<std::int64_t>(argument.min, 0));
-    set_argument(action, place, argument.kind,
-                 argument.kind == ArgumentKind::real ? number : std::round(number));
-  }
-  return action;
-}
-
-// For each verb, the actions that may be its ways; and all verbs without arguments together.
-std::vector<Ways> candidate_ways(const GameInfo& info) {
-  std::vector<Ways> all(1);
-  for (std::uint32_t verb = 0; verb < own_verbs(info); ++verb) {
-    const Verb& declared = info.verbs[verb];
-    const std::vector<Argument>& arguments = declared.args;
-    if (names_a_thing(declared) ||
-        (info.hosting &&
-         contains(std::array{info.hosting->join, info.hosting->leave, info.hosting->end},
-                  declared.name)))
-      continue;
-    if (arguments.empty()) {
-      all.front().push_back({0, verb});
-      continue;
-    }
-    const auto share_of = [&](std::size_t place, double share) {
-      return static_cast<double>(arguments[place].min) * (1 - share) +
-             static_cast<double>(arguments[place].max) * share;
-    };
-    Ways ways;
-    if (const auto text = std::ranges::find_if(arguments, &Argument::is_text);
-        text != arguments.end()) {
-      for (const std::string& choice :
-           std::span(text->choices).first(std::min(text->choices.size(), most_ways)))
-        ways.emplace_back(with_numbers(verb, declared, {}))
-            .set_text(static_cast<std::size_t>(text - arguments.begin()), choice);
-    } else if (arguments.size() == 1) {
-      const std::size_t few = count_of_few(arguments[0]);
-      for (std::size_t i = 0; i < (few > 0 ? few : 8); ++i)
-        ways.push_back(with_numbers(
-            verb, declared,
-            {share_of(0, static_cast<double>(i) / static_cast<double>(few > 0 ? few - 1 : 8))}));
-    } else {
-      Ways short_ways;
-      for (const int turn : {0, 1, 2, 3, 5, 6, 7, 8}) {
-        const int dx = turn % 3 - 1;
-        const int dy = turn / 3 - 1;
-        ways.push_back(with_numbers(verb, declared,
-                                    {share_of(0, (dx + 1) / 2.0), share_of(1, (dy + 1) / 2.0)}));
-        short_ways.push_back(with_numbers(verb, declared, {1.0 * dx, 1.0 * dy}));
-      }
-      if (arguments[0].min < -1) all.push_back(std::move(short_ways));
-    }
-    all.push_back(std::move(ways));
-  }
-  return all;
-}
 
 // One player's steps to and fro, and the state before and after each.
 struct Stroll {
@@ -132,81 +66,85 @@ struct Stroll {
   }
 };
 
-bool are_siblings(const Path& one, const Path& other) {
-  return one.size() == other.size() && std::equal(one.begin(), one.end() - 1, other.begin());
-}
-
-// Such as x and y, or 0 and 1.
-bool differ_in_a_letter(const std::string& one, const std::string& other) {
-  return one.size() == other.size() &&
-         std::inner_product(one.begin(), one.end(), other.begin(), 0, std::plus<>(),
-                            std::not_equal_to<>()) == 1;
-}
-
-class GaitFinder {
+class GaitFinder : TrialGround {
  public:
-  GaitFinder(Executor& executor, FuzzRandom& random)
-      : executor_(executor),
-        random_(random),
-        arrival_(executor.script()),
-        leader_(executor.cast().leader()),
-        watch_(executor.info().tick_ns > 0 ? ticks_of_a_glide : 1) {}
+  GaitFinder(Executor& played, FuzzRandom& random) : TrialGround{played}, random_(random) {}
 
   // One with axes, or else the one with the most rooms.
   std::optional<Gait> find() {
-    std::optional<Gait> best;
-    std::size_t most_rooms = least_rooms - 1;
-    for (const Ways& ways : candidate_ways(executor_.info())) {
-      if (ways.size() < 2 || (best && best->has_axes() && !may_go_faster(*best, ways))) continue;
-      Gait gait;
-      const std::size_t rooms = try_ways(ways, gait);
-      if (rooms <= most_rooms && rooms != SIZE_MAX) continue;
-      find_pace(gait);
-      std::tie(best, most_rooms) = std::pair(std::move(gait), rooms);
+    const std::vector<Control> controls = controls_of(executor.info());
+    for (const Control& control : controls) try_control(control);
+    held = best_ ? best_->held : std::nullopt;
+    if (const auto second = executor.cast().second(); second && best_) locate(*second, *best_);
+    held.reset();
+    const bool has_axes = best_ && best_->has_axes();
+    for (const Control& control : has_axes ? std::span<const Control>() : controls) {
+      if (control.point.empty()) continue;
+      std::optional<Gait> gait = find_reported_gait(*this, control);
+      if (gait && (!best_ || !best_->has_axes() || breadth_of(*gait) > breadth_of(*best_)))
+        best_ = std::move(gait);
     }
-    if (!best) return std::nullopt;
-    if (const auto second = executor_.cast().second()) locate(*second, *best);
-    for (const TimedAction& timed : arrival_.actions) append_line(best->arrival, timed);
-    return executor_.has_ended() ? std::nullopt : best;
+    if (!best_ || executor.has_ended()) return std::nullopt;
+    for (const TimedAction& timed : arrival.actions) append_line(best_->arrival, timed);
+    return best_;
   }
 
  private:
-  // Where the numbers are the tilt of a stick, the least of them only creep.
-  bool may_go_faster(const Gait& gait, const Ways& ways) const {
-    const std::uint32_t verb = ways.front().verb;
-    const std::vector<Argument>& arguments = executor_.info().verbs[verb].args;
-    return gait.is_continuous() && gait.is_a_step(verb) && arguments.size() > 1 &&
-           (gait.stop || arguments.front().max >= least_tilts_of_a_stick);
+  // Axes give way only to others of their verb: on a broader plane, or at a higher speed.
+  void try_control(const Control& control) {
+    if (control.ways.size() < 2) return;
+    const bool has_axes = best_ && best_->has_axes();
+    const bool is_another_plane = control.plane != best_plane_;
+    if (has_axes && (control.plane.empty() || !best_->is_a_step(control.rest.verb) ||
+                     !(is_another_plane || creeps(*best_, control))))
+      return;
+    held = control.held;
+    Gait gait{.held = held};
+    const std::size_t rooms = try_ways(control, gait);
+    if ((rooms <= most_rooms_ && rooms != SIZE_MAX) ||
+        (has_axes && is_another_plane && breadth_of(gait) <= breadth_of(*best_)))
+      return;
+    find_pace(gait, control);
+    std::tie(best_, best_plane_, most_rooms_) = std::tuple(std::move(gait), control.plane, rooms);
   }
 
-  bool take(Action way, std::uint32_t player, int ticks) {
-    way.player = player;
-    if (!executor_.step({std::move(way)})) return false;
-    executor_.wait(ticks - 1);
-    return true;
+  // Where the numbers are the tilt of a stick, ones are next to nothing.
+  static bool creeps(const Gait& gait, const Control& control) {
+    return gait.is_continuous() && (gait.stop || control.plane[0].max >= least_tilts_of_a_stick);
+  }
+
+  // How far things lie from the leader along its lesser axis. Heights differ least.
+  double breadth_of(const Gait& gait) const {
+    go_back();
+    const Locator& locator = gait.locators.at(leader);
+    const Value& state = executor.view(leader);
+    const Point own = locator.point_in(state).value_or(Point());
+    Point sum;
+    for (const Body& body : bodies_in(state, locator, executor.info()))
+      sum = {sum.x + std::abs(body.at.x - own.x), sum.y + std::abs(body.at.y - own.y)};
+    return std::min(sum.x, sum.y);
   }
 
   // The fields that differ for one action. Nothing if it is rejected.
   std::optional<std::vector<Path>> effect_of(const Action& way, std::uint32_t player,
                                              const Fields& idle) {
-    executor_.go_to(arrival_);
-    if (!take(way, player, watch_)) return std::nullopt;
-    const bool does_more = (executor_.memory().last_yield > arrival_.ticks && !yields_when_idle_) ||
-                           executor_.is_over();
-    return does_more ? std::vector<Path>()
-                     : changed_fields(idle, fields_of(executor_.view(player)));
+    go_back();
+    if (!take(way, player, watch)) return std::nullopt;
+    const bool does_more =
+        (executor.memory().last_yield > arrival.ticks && !yields_when_idle_) || executor.is_over();
+    return does_more ? std::vector<Path>() : changed_fields(idle, fields_of(executor.view(player)));
   }
 
   Fields idle_state(std::uint32_t player) {
-    executor_.go_to(arrival_);
-    executor_.wait(watch_);
-    yields_when_idle_ = executor_.memory().last_yield > arrival_.ticks;
-    return fields_of(executor_.view(player));
+    go_back();
+    executor.wait(watch);
+    yields_when_idle_ = executor.memory().last_yield > arrival.ticks;
+    return fields_of(executor.view(player));
   }
 
   Stroll stroll(const Ways& ways) {
-    executor_.go_to(arrival_);
-    Stroll stroll{{}, {fields_of(executor_.view(leader_))}};
+    go_back();
+    Stroll stroll{{}, {fields_of(executor.view(leader))}};
     std::vector<std::size_t> all(ways.size());
     std::iota(all.begin(), all.end(), 0);
     // In a corridor, the way out of it is seldom open.
@@ -214,29 +152,30 @@ class GaitFinder {
       return 1 / squared(2 + static_cast<double>(std::ranges::count(stroll.ways, way)));
     };
     for (std::size_t tries = 0, way = 0;
-         tries < 12 * trial_steps && stroll.ways.size() < trial_steps && !executor_.is_over();
+         tries < 12 * trial_steps && stroll.ways.size() < trial_steps && !executor.is_over();
          ++tries) {
       if (random_.one_in(2)) way = weighted_pick(all, random_, rarity);
-      if (!take(ways[way], leader_, watch_)) {
+      if (!take(ways[way], leader, watch)) {
         way = (way + 1) % ways.size();
         continue;
       }
       stroll.ways.push_back(way);
-      stroll.states.push_back(fields_of(executor_.view(leader_)));
+      stroll.states.push_back(fields_of(executor.view(leader)));
     }
     return stroll;
   }
 
   // It gives the number of rooms, or more than any for axes.
-  std::size_t try_ways(Ways ways, Gait& gait) {
-    const Fields idle = idle_state(leader_);
+  std::size_t try_ways(const Control& control, Gait& gait) {
+    Ways ways = control.ways;
+    const Fields idle = idle_state(leader);
     std::set<Path> moved;
     std::erase_if(ways, [&](const Action& way) {
-      const auto effect = effect_of(way, leader_, idle);
+      const auto effect = effect_of(way, leader, idle);
       if (effect) moved.insert(effect->begin(), effect->end());
       // A verb of its own that moves no number is no step.
       const auto is_a_number = [&](const Path& path) { return idle.at(path).real().has_value(); };
-      return effect && executor_.info().verbs[way.verb].args.empty() &&
+      return effect && executor.info().verbs[way.verb].args.empty() &&
              std::ranges::none_of(*effect, is_a_number);
     });
     if (moved.empty() || ways.size() < 2) return 0;
@@ -250,13 +189,13 @@ class GaitFinder {
       return !path.empty() &&
              std::ranges::any_of(moved, [&](const Path& each) { return are_siblings(path, each); });
     });
-    if (find_axes(walked, candidates, ways, gait)) return SIZE_MAX;
+    if (find_axes(walked, candidates, ways, control.plane, gait)) return SIZE_MAX;
     std::erase_if(candidates, [&](const Path& path) { return !moved.contains(path); });
     return find_rooms(walked, candidates, ways, gait);
   }
 
   bool find_axes(const Stroll& walked, const std::vector<Path>& candidates, const Ways& ways,
-                 Gait& gait) const {
+                 const std::vector<Dial>& plane, Gait& gait) const {
     std::map<Path, double> spreads;
     for (const Path& path : candidates) spreads[path] = walked.spread_of(path);
     Locator locator;
@@ -284,39 +223,31 @@ class GaitFinder {
       };
       known.push_back({ways[way], sign(longest.x), sign(longest.y)});
     }
-    if (const Verb& verb = executor_.info().verbs[ways[0].verb];
-        verb.args.size() > 1 && std::ranges::none_of(verb.args, &Argument::is_text))
-      straighten(known, verb, gait);
+    if (!plane.empty()) straighten(known);
+    if (!plane.empty() && plane[0].min >= 0 && plane[0].max > 2) gait.goal = plane;
     std::erase_if(known, [](const Way& way) { return way.dx == 0 && way.dy == 0; });
     if (known.size() < 3) return false;
-    std::tie(gait.ways, gait.locators[leader_]) = std::pair(std::move(known), std::move(locator));
+    std::tie(gait.ways, gait.locators[leader]) = std::pair(std::move(known), std::move(locator));
     return true;
   }
 
   // Of eight ways that two numbers give, the directions follow from how those map to the axes.
-  static void straighten(std::vector<Way>& ways, const Verb& verb, Gait& gait) {
-    const auto part_of = [](std::size_t way, int number) {
-      const int turn = static_cast<int>(way < 4 ? way : way + 1);
-      return (number == 0 ? turn % 3 : turn / 3) - 1;
-    };
+  static void straighten(std::vector<Way>& ways) {
     std::array<std::array<int, 2>, 2> agreement{};  // By number and axis.
     for (std::size_t way = 0; way < ways.size(); ++way) {
-      for (const int number : {0, 1}) {
-        agreement.at(static_cast<std::size_t>(number))[0] += part_of(way, number) * ways[way].dx;
-        agreement.at(static_cast<std::size_t>(number))[1] += part_of(way, number) * ways[way].dy;
+      for (const std::size_t number : {0U, 1U}) {
+        agreement.at(number)[0] += tilt_of(way, number) * ways[way].dx;
+        agreement.at(number)[1] += tilt_of(way, number) * ways[way].dy;
       }
     }
-    const int across = std::abs(agreement[0][0]) + std::abs(agreement[1][1]) >=
-                               std::abs(agreement[1][0]) + std::abs(agreement[0][1])
-                           ? 0
-                           : 1;
+    const std::size_t across = std::abs(agreement[0][0]) + std::abs(agreement[1][1]) >=
+                                       std::abs(agreement[1][0]) + std::abs(agreement[0][1])
+                                   ? 0
+                                   : 1;
     for (std::size_t way = 0; way < ways.size(); ++way) {
-      ways[way].dx =
-          part_of(way, across) * (agreement.at(static_cast<std::size_t>(across))[0] < 0 ? -1 : 1);
-      ways[way].dy = part_of(way, 1 - across) *
-                     (agreement.at(static_cast<std::size_t>(1 - across))[1] < 0 ? -1 : 1);
+      ways[way].dx = tilt_of(way, across) * (agreement.at(across)[0] < 0 ? -1 : 1);
+      ways[way].dy = tilt_of(way, 1 - across) * (agreement.at(1 - across)[1] < 0 ? -1 : 1);
     }
-    gait.names_its_goal = verb.args[0].min >= 0 && verb.args[0].max > 2;
   }
 
   // A room changes with most steps, and comes back.
@@ -331,29 +262,29 @@ class GaitFinder {
       locator.room.push_back(path);
       most_rooms = std::max(most_rooms, values);
     }
-    gait.locators[leader_] = std::move(locator);
+    gait.locators[leader] = std::move(locator);
     for (const Action& way : ways) gait.ways.push_back({way});
     return most_rooms;
   }
 
   std::optional<Point> point_after(const Gait& gait, const Action& way, int ticks) {
-    executor_.go_to(arrival_);
-    return take(way, leader_, ticks) ? gait.locators.at(leader_).point_in(executor_.view(leader_))
-                                     : std::nullopt;
+    go_back();
+    return take(way, leader, ticks) ? gait.locators.at(leader).point_in(executor.view(leader))
+                                    : std::nullopt;
   }
 
   // Whether a player glides on after one action, or steps, and how soon they can step again.
-  void find_pace(Gait& gait) {
-    executor_.go_to(arrival_);
-    const Value at_first = executor_.view(leader_);
-    const Point start = gait.locators.at(leader_).point_in(at_first).value_or(Point());
+  void find_pace(Gait& gait, const Control& control) {
+    go_back();
+    const Value at_first = executor.view(leader);
+    const Point start = gait.locators.at(leader).point_in(at_first).value_or(Point());
     const Way* open = nullptr;
     double farthest = -1;
     for (const Way& way : gait.ways) {
       const auto end =
-          way.dx != 0 && way.dy != 0 && open != nullptr && farthest > 0 && !gait.names_its_goal
+          way.dx != 0 && way.dy != 0 && open != nullptr && farthest > 0 && !gait.names_its_goal()
               ? std::nullopt
-              : point_after(gait, way.action, 4 * watch_);
+              : point_after(gait, way.action, 4 * watch);
       const double distance =
           end ? (*end - start).length() / (way.dx != 0 && way.dy != 0 ? 1.5 : 1) : -1;
       if (distance > farthest) std::tie(open, farthest) = std::pair(&way, distance);
@@ -363,40 +294,53 @@ class GaitFinder {
       const Point by = point_after(gait, open->action, ticks).value_or(start) - start;
       return std::max(std::abs(by.x), std::abs(by.y));
     };
-    const double in_all = distance_after(4 * watch_);
-    const double glide = watch_ > 1 ? distance_after(2 * watch_) - distance_after(watch_) : 0;
-    if (glide > 0 && in_all > distance_after(2 * watch_)) {
-      std::tie(gait.cell, gait.ticks, gait.period) =
-          std::tuple(glide, ticks_of_a_glide, ticks_of_a_glide);
-      const Verb& verb = executor_.info().verbs[open->action.verb];
-      if (!gait.names_its_goal && verb.args.size() > 1)
-        gait.stop = with_numbers(open->action.verb, verb, {0, 0});
+    const double in_all = distance_after(4 * watch);
+    const double glide = watch > 1 ? distance_after(2 * watch) - distance_after(watch) : 0;
+    if (glide > 0 && in_all > distance_after(2 * watch)) {
+      gait.cell = glide;
+      gait.ticks = gait.period = ticks_of_a_glide + (held ? 1 : 0);
+      if (!gait.names_its_goal() && !held)
+        gait.stop = control.plane.empty() ? find_stop(gait, control, open->action) : control.rest;
       return;
     }
     while (gait.period < longest_period && !can_step_again(gait, open->action)) gait.period *= 2;
     const bool is_a_grid =
-        in_all == 0 || in_all == 1 || gait.names_its_goal || watch_ == 1 || gait.period > 2;
+        in_all == 0 || in_all == 1 || gait.names_its_goal() || watch == 1 || gait.period > 2;
     gait.ticks = gait.period * (is_a_grid ? 1 : ticks_of_a_glide);
-    gait.cell = in_all == 0 || gait.names_its_goal ? 1 : in_all * gait.ticks / gait.period;
+    gait.cell = in_all == 0 || gait.names_its_goal() ? 1 : in_all * gait.ticks / gait.period;
+  }
+
+  // The verb at rest, another of its ways, or a verb without arguments.
+  std::optional<Action> find_stop(const Gait& gait, const Control& control, const Action& way) {
+    Ways stops{control.rest};
+    for (const Ways& more : {control.ways, controls_of(executor.info()).front().ways})
+      stops.insert(stops.end(), more.begin(), more.end());
+    for (const Action& stop : stops) {
+      const std::optional<Point> from = point_after(gait, way, watch);
+      if (!from || !take(stop, leader, 2 * watch)) continue;
+      const std::optional<Point> to = gait.locators.at(leader).point_in(executor.view(leader));
+      if (to && (*to - *from).length() < gait.cell / 2) return stop;
+    }
+    return std::nullopt;
   }
 
   bool can_step_again(const Gait& gait, const Action& first) {
     const auto where = [&] {
-      const Value& state = executor_.view(leader_);
-      return std::pair(gait.locators.at(leader_).point_in(state), gait.cell_of(leader_, state));
+      const Value& state = executor.view(leader);
+      return std::pair(gait.locators.at(leader).point_in(state), gait.cell_of(leader, state));
     };
     return std::ranges::any_of(gait.ways, [&](const Way& way) {
-      executor_.go_to(arrival_);
-      take(first, leader_, gait.period);
+      go_back();
+      take(first, leader, gait.period);
       const auto before = where();
-      return executor_.has_ended() || (take(way.action, leader_, gait.period) && where() != before);
+      return executor.has_ended() || (take(way.action, leader, gait.period) && where() != before);
     });
   }
 
-  // Their fields are the leader's, with one key or place in a list replaced, or the very same.
+  // Their fields are the leader's, with one held or place in a list replaced, or the very same.
   void locate(std::uint32_t player, Gait& gait) {
     const Fields idle = idle_state(player);
-    Locator theirs = gait.locators.at(leader_);
+    Locator theirs = gait.locators.at(leader);
     std::vector<Path>& paths = theirs.axes.empty() ? theirs.room : theirs.axes;
     for (const Way& way : gait.ways) {
       for (const Path& moved : effect_of(way.action, player, idle).value_or(std::vector<Path>())) {
@@ -419,11 +363,10 @@ class GaitFinder {
     }
   }
 
-  Executor& executor_;
   FuzzRandom& random_;
-  Script arrival_;
-  std::uint32_t leader_;
-  int watch_;  // The ticks for which an action's effect is waited for.
+  std::optional<Gait> best_;
+  std::vector<Dial> best_plane_;
+  std::size_t most_rooms_ = least_rooms - 1;
   bool yields_when_idle_ = false;
 };
 

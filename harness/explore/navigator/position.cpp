@@ -111,6 +111,10 @@ const Value& value_at(const Value& tree, std::span<const std::string> path) {
                   path.subspan(1));
 }
 
+bool are_siblings(const Path& one, const Path& other) {
+  return one.size() == other.size() && std::equal(one.begin(), one.end() - 1, other.begin());
+}
+
 Fields fields_of(const Value& tree) {
   Fields fields;
   Path path;

@@ -21,6 +21,7 @@ using Fields = std::map<Path, Value>;
 
 // Null if there is none.
 const Value& value_at(const Value& tree, std::span<const std::string> path);
+bool are_siblings(const Path& one, const Path& other);
 // All but lists and objects.
 Fields fields_of(const Value& tree);
 // Those that both have, with other values.

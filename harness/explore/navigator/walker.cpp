@@ -82,14 +82,10 @@ Action Walker::action_for(std::uint32_t player, const Map::Leg& leg) const {
   Action action = is_a_jump ? map_.jumps.at(leg.from)[leg.way - gait_.ways.size()].action
                             : gait_.ways[leg.way].action;
   action.player = player;
-  if (is_a_jump || !gait_.names_its_goal) return action;
-  const std::vector<Argument>& arguments = ground_.run().info().verbs[action.verb].args;
-  for (const auto& [place, cells] : {std::pair(0U, leg.to.x), {1U, leg.to.y}}) {
-    const double aim = static_cast<double>(cells) * gait_.cell;
-    set_argument(action, place, arguments[place].kind,
-                 arguments[place].kind == ArgumentKind::real ? aim : std::round(aim));
-  }
-  return action;
+  if (is_a_jump || !gait_.names_its_goal()) return action;
+  const Verb& verb = ground_.run().info().verbs[action.verb];
+  action = turned(action, verb, gait_.goal[0], static_cast<double>(leg.to.x) * gait_.cell);
+  return turned(action, verb, gait_.goal[1], static_cast<double>(leg.to.y) * gait_.cell);
 }
 
 Walker::Result Walker::stride(const std::vector<std::uint32_t>& players,
@@ -122,6 +118,11 @@ Walker::Result Walker::stride(const std::vector<std::uint32_t>& players,
           gait_.stop && tick >= length && taken[i][tick / length - 1].way == leg.way;
       if (!goes_on_anyway && (!is_a_jump(leg) || tick == 0))
         ticks[tick].push_back(action_for(players[i], leg));
+      if (gait_.held && !is_a_jump(leg)) {
+        const Action& pressed = ticks[tick].back();
+        ticks[tick + length - 1].push_back(
+            turned(pressed, ground_.run().info().verbs[pressed.verb], *gait_.held, 0));
+      }
     }
     if (gait_.stop && taken[i].size() * length < ticks.size())
       ticks[taken[i].size() * length].emplace_back(*gait_.stop).player = players[i];
