@@ -144,6 +144,7 @@ def obey(seed: int, repeats: int) -> None:
             asyncio.run(run.step_async(actions))
         else:
             run.step(actions)
+        sys.stdout.flush()  # Or else a roll's print would wait for a stalled reader at the exit.
         print("done", file=sys.stderr)
 
 
