@@ -25,6 +25,17 @@ double least_cost(Cell from, Cell to) {
              : static_cast<double>(longer) + (cost_of_a_slant - 1) * static_cast<double>(shorter);
 }
 
+// Where bodies slide along walls, a slant is blocked if one of its two parts is.
+int bumps_beside(const std::vector<Map::Exit>& exits, const Gait& gait, const Way& slant) {
+  int bumps = 0;
+  for (std::size_t way = 0; way < exits.size() && gait.is_continuous(); ++way) {
+    const Way& part = gait.ways[way];
+    if ((part.dx == slant.dx && part.dy == 0) || (part.dy == slant.dy && part.dx == 0))
+      bumps += exits[way].bumps;
+  }
+  return bumps;
+}
+
 void each_leg(const Map& map, const Gait& gait, Cell from,
               const std::function<void(const Map::Leg&, double cost)>& visit) {
   const auto exits = map.exits.find(from);
@@ -37,8 +48,11 @@ void each_leg(const Map& map, const Gait& gait, Cell from,
     const double ground = map.exits.contains(to)   ? 1
                           : map.walls.contains(to) ? cost_of_a_wall
                                                    : cost_of_the_unknown;
-    visit({from, to, way},
-          ground * (dx != 0 && dy != 0 ? cost_of_a_slant : 1) + cost_of_a_bump * exit.bumps);
+    const bool is_a_slant = dx != 0 && dy != 0;
+    const int bumps = exit.bumps + (is_a_slant && exits != map.exits.end()
+                                        ? bumps_beside(exits->second, gait, gait.ways[way])
+                                        : 0);
+    visit({from, to, way}, ground * (is_a_slant ? cost_of_a_slant : 1) + cost_of_a_bump * bumps);
   }
   const auto jumps = map.jumps.find(from);
   for (std::size_t i = 0; jumps != map.jumps.end() && i < jumps->second.size(); ++i)

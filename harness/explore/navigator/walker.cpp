@@ -15,6 +15,18 @@ constexpr int most_bumps_at_one_place = 3;
 constexpr int most_strides_waited = 6;  // For the others.
 constexpr double least_progress = 0.1;  // In cells.
 
+// A stride cannot tell which of its legs has failed. So it keeps straight on, or to known ground.
+std::size_t legs_at_once(const std::vector<Map::Leg>& path, const Gait& gait, const Map& map) {
+  const auto is_known = [&](const Map::Leg& leg) {
+    const auto exits = map.exits.find(leg.from);
+    return leg.way >= gait.ways.size() || (exits != map.exits.end() && exits->second[leg.way].to);
+  };
+  const auto first_unknown = std::ranges::find_if_not(path, is_known);
+  const auto first_turn =
+      std::ranges::find_if(path, [&](const Map::Leg& leg) { return leg.way != path.front().way; });
+  return static_cast<std::size_t>(std::max(first_unknown, first_turn) - path.begin());
+}
+
 }  // namespace
 
 bool Walker::walk(const std::vector<std::uint32_t>& players, const Goal& goal_now) {
@@ -41,7 +53,9 @@ bool Walker::walk(const std::vector<std::uint32_t>& players, const Goal& goal_no
     if (paths.size() > 1 && has_arrived && gait_.is_continuous() && paths[1].size() == 1) break;
     if (std::ranges::all_of(paths, &Legs::empty)) break;
     const Result result =
-        stride(players, paths, has_arrived ? most_legs_without_a_look / 2 : most_legs);
+        stride(players, paths,
+               has_arrived ? most_legs_without_a_look / 2
+                           : std::min(most_legs, legs_at_once(paths.front(), gait_, map_)));
     if (has_arrived) {
       ++waited;
       continue;
@@ -166,10 +180,22 @@ Walker::Result Walker::learn(std::uint32_t player, std::span<const Map::Leg> leg
     const auto went = [&](double part, int sign) {
       return sign == 0 || part * sign > least_progress * gait_.cell;
     };
-    has_moved = went(by.x, gait_.ways[leg.way].dx) && went(by.y, gait_.ways[leg.way].dy);
+    const Way& own = gait_.ways[leg.way];
+    has_moved = went(by.x, own.dx) && went(by.y, own.dy);
+    // A slide shows on which side the wall is.
+    for (std::size_t way = 0; way < gait_.ways.size() && reason == 0; ++way) {
+      const Way& part = gait_.ways[way];
+      const bool is_blocked = part.dx == 0
+                                  ? part.dy == own.dy && !went(by.y, own.dy)
+                                  : part.dy == 0 && part.dx == own.dx && !went(by.x, own.dx);
+      if (is_blocked && way != leg.way)
+        map_.note_bump(
+            gait_, {leg.from, {leg.from.area, leg.from.x + part.dx, leg.from.y + part.dy}, way}, 0);
+    }
   }
   if (reason == 0 && has_moved && leg.way < gait_.ways.size()) {
-    map_.note_passage(gait_, {leg.from, *here, leg.way});
+    // A last bit of room before a wall takes no bump back.
+    if (*here != leg.from) map_.note_passage(gait_, {leg.from, *here, leg.way});
     return gait_.is_continuous() ? Result::as_planned : Result::astray;
   }
   // Where walls reject a step, one that is accepted on the spot is a blow at what stands in the
