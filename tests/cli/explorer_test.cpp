@@ -55,15 +55,24 @@ TEST_F(Explorer, CrossesAnOpenMapFightsFillsABagAndFindsAPriceThatPays) {
   }
 }
 
-TEST_F(Explorer, WalksToAFarChestWhateverTheControls) {
-  for (const char* controls :
-       {"stick", "polar", "stick_3d", "buttons", "keys", "payload", "report", "report_3d"}) {
+TEST_F(Explorer, GetsAtEachChestWhateverTheControls) {
+  for (const char* setting :
+       {"CONTROLS=stick", "CONTROLS=polar", "CONTROLS=stick_3d", "CONTROLS=buttons",
+        "CONTROLS=keys", "CONTROLS=payload", "CONTROLS=report", "CONTROLS=report_3d",
+        "OPENING=by_number", "OPENING=by_point", "OPENING=by_tile", "OPENING=by_spell",
+        "OPENING=by_shots"}) {
     const std::string fuzz = fmt::format(
-        "CONTROLS={} cairn fuzz --seed 1 --runs 300 --first --shrink-time 0 --no-coverage "
+        "{} cairn fuzz --seed 1 --runs 100 --first --shrink-time 0 --no-coverage "
         "--strategies gather ",
-        controls);
+        setting);
     EXPECT_THAT(exits(1, fuzz + faulty_child("steppe", "")), HasSubstr("1 gold came from nowhere"));
   }
+}
+
+TEST_F(Explorer, KillsEachEnemyAndEmptiesEachChestOfAWalledCavern) {
+  exits(0, fmt::format("cairn fuzz --seed 2 --runs 1200 --no-coverage --strategies=-determinism "
+                       "--require situations --exec '/usr/bin/python3 {}'",
+                       source_path("tests/trials/cavern.py")));
 }
 
 TEST_F(Explorer, MakesRoomGathersOnTwoFloorsForgesAKeyAndRacesForWhatItOpens) {

@@ -256,6 +256,25 @@ TEST(Positions, AreFoundForAllThatIsPlacedLikeThePlayer) {
   EXPECT_EQ(Value(bodies[1].ids), json("[9, 7]"));
 }
 
+TEST(Positions, LeadToIdsThoughTheyAreWrappedOrKeptApart) {
+  const auto ids_in = [](std::string_view state, Path x) {
+    Path y = x;
+    y.back() = "y";
+    List ids;
+    for (const Body& body : bodies_in(json(state), {.axes = {x, y}}, {}))
+      ids.emplace_back(body.ids);
+    return Value(ids);
+  };
+  EXPECT_EQ(ids_in(R"({"heroes": [{"frame": {"origin": {"x": 1, "y": 2}}}],
+                       "chests": [{"id": 7, "frame": {"origin": {"x": 3, "y": 4}}}]})",
+                   {"heroes", "0", "frame", "origin", "x"}),
+            json("[[7]]"));
+  EXPECT_EQ(
+      ids_in(R"({"places": [[1, {"x": 1, "y": 2}], [9, {"x": 3, "y": 4}], [8, {"x": 5, "y": 6}]]})",
+             {"places", "0", "1", "x"}),
+      json("[[9], [8]]"));
+}
+
 TEST(Gait, TellsEachRoomOfEachFloorApart) {
   const Gait gait{
       .locators = {

@@ -160,6 +160,12 @@ std::vector<Control> controls_of(const GameInfo& info) {
   return all;
 }
 
+std::vector<Control> controls_of(const GameInfo& info, std::uint32_t verb) {
+  std::vector<Control> all;
+  VerbControls(info, verb, all).add_all();
+  return all;
+}
+
 int tilt_of(std::size_t way, std::size_t dial) {
   const int turn = static_cast<int>(way < directions / 2 ? way : way + 1);
   return (dial == 0 ? turn % 3 : turn / 3) - 1;

@@ -28,6 +28,7 @@ struct Control {
 
 // The likelier of a verb's come first. All verbs without arguments are one.
 std::vector<Control> controls_of(const GameInfo& info);
+std::vector<Control> controls_of(const GameInfo& info, std::uint32_t verb);
 
 // From -1 to 1: how that of a plane's ways turns one of its dials.
 int tilt_of(std::size_t way, std::size_t dial);

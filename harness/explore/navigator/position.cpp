@@ -1,7 +1,6 @@
 #include "harness/explore/navigator/position.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
@@ -36,7 +35,11 @@ class BodyFinder {
     // A player's place may be wrapped, as in "pos": [1, 2], and that of a pile not.
     const Value& parent = value_at(state, std::span(axes_[0]).first(axes_[0].size() - 1));
     depth_ = axes_[0].size() > 1 && parent.list().size() + parent.members().size() <= 3 ? 2 : 1;
-    own_ = &value_at(state, std::span(axes_[0]).first(axes_[0].size() - depth_));
+    // Or it may be wrapped further, as in "transform": {"origin": {"x": 1, "y": 2}}.
+    for (deepest_ = depth_; deepest_ < axes_[0].size() &&
+                            !parse_integer<int>(axes_[0][axes_[0].size() - deepest_ - 1]);)
+      ++deepest_;
+    own_ = &value_at(state, axes_[0]);
     has_named_axes_ = parent.list().empty();
     for (const Verb& verb : info.verbs) {
       for (const Argument& argument : verb.args) {
@@ -48,18 +51,28 @@ class BodyFinder {
   // `key` is that under which it stands, if that is a number.
   void read(const Value& value, Feature family, Feature path, const Value& key,
             bool is_the_root = false) {
-    if (&value == own_) own_family = family;
-    if (bodies.size() == most_bodies || (&value == own_ && !is_the_root)) return;
-    std::optional<Point> at = point_in(value, depth_);
-    if (!at && has_named_axes_) at = point_in(value, 1);
-    if (at && !is_the_root) return add(value, {family, path, 0, *at}, key);
-    for (std::size_t i = 0; i < value.list().size(); ++i)
-      read(value.list()[i], combine(family, 0), combine(path, i), {});
+    if (bodies.size() == most_bodies) return;
+    for (std::size_t depth = deepest_; depth >= (has_named_axes_ ? 1 : depth_) && !is_the_root;
+         --depth) {
+      const std::optional<Point> at = point_in(value, depth);
+      if (!at) continue;
+      if (&value_at(value, std::span(axes_[0]).last(depth)) != own_)
+        return add(value, {family, path, *at}, key, depth);
+      if (own_family == 0) own_family = family;
+      if (depth <= depth_) return;
+    }
+    // A pair may be a key and its value.
+    const List& list = value.list();
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      const std::size_t known = bodies.size();
+      read(list[i], combine(family, 0), combine(path, i),
+           list.size() == 2 && list[0].whole() ? list[0] : Value());
+      if (bodies.size() == known + 1 && bodies.back().place.is_null()) bodies.back().place = i;
+    }
     for (const auto& [name, member] : value.members()) {
       const auto number = parse_integer<std::int64_t>(name);
-      if (!is_the_root || &value != own_ || name != axes_[0].front())
-        read(member, combine(family, sort_of(name)), combine(path, feature_of(name)),
-             number ? Value(*number) : Value());
+      read(member, combine(family, sort_of(name)), combine(path, feature_of(name)),
+           number ? Value(*number) : Value());
     }
   }
 
@@ -74,7 +87,7 @@ class BodyFinder {
   }
 
   // Its own id comes first, and then those of what it holds.
-  void add(const Value& value, Body body, const Value& key) {
+  void add(const Value& value, Body body, const Value& key, std::size_t depth) {
     if (!key.is_null()) body.ids.push_back(key);
     const auto add_id = [&](const Member& member) {
       if (id_keys_.contains(member.key) && (member.value.whole() || !member.value.text().empty()) &&
@@ -86,16 +99,18 @@ class BodyFinder {
     each_member(value, add_id);
     for (const Member& member : value.members()) {
       if (std::ranges::none_of(axes_, [&](const Path& axis) {
-            return contains(std::span(axis).last(depth_), member.key);
+            return contains(std::span(axis).last(depth), member.key);
           }))
-        body.looks = combine(body.looks, feature_of(to_json(member.value)));
+        body.traits[combine(body.family, feature_of(member.key))] =
+            feature_of(to_json(member.value));
     }
     bodies.push_back(std::move(body));
   }
 
   const std::vector<Path>& axes_;
   std::size_t depth_;
-  const Value* own_;
+  std::size_t deepest_;
+  const Value* own_;  // The player's first coordinate.
   bool has_named_axes_;
   std::set<std::string, std::less<>> id_keys_{"id", "ID", "Id"};
 };
@@ -103,6 +118,13 @@ class BodyFinder {
 }  // namespace
 
 double Point::length() const { return std::sqrt(x * x + y * y); }
+
+Feature Body::looks(const std::set<Feature>& left_out) const {
+  Feature all = 0;
+  for (const auto& [trait, value] : traits)
+    all = left_out.contains(trait) ? all : combine(all, value);
+  return all;
+}
 
 const Value& value_at(const Value& tree, std::span<const std::string> path) {
   if (path.empty()) return tree;

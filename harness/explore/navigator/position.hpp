@@ -2,6 +2,8 @@
 // JSON. This is the explorer's one notion of position.
 #pragma once
 
+#include <set>
+
 #include "harness/explore/features.hpp"
 #include "sim/core/game.hpp"
 
@@ -44,10 +46,14 @@ Feature values_at(const Value& state, const std::vector<Path>& paths);
 struct Body {
   Feature family = 0;  // Shared by the elements of a list.
   Feature name = 0;
-  Feature looks = 0;  // All but its place.
   Point at{};
+  std::map<Feature, Feature> traits{};  // All but its place, by their family.
   List ids{};
+  Value place{};  // In its list, if it is in one.
   bool is_a_player = false;
+
+  // Stands for its traits, but for those.
+  Feature looks(const std::set<Feature>& left_out) const;
 };
 
 // All else that is placed by the same keys as that player.

@@ -1,6 +1,8 @@
 // Where gathering goes.
 #include "harness/explore/stages/gathering.hpp"
 
+#include "harness/explore/navigator/aiming.hpp"
+
 #include <bit>
 
 #include "harness/process/message.hpp"
@@ -17,6 +19,8 @@ constexpr std::int64_t near_cells = 4;
 constexpr int longest_leap = 8;  // In cells, past the edge of the known ground.
 
 // Pulls, which fall with the distance.
+constexpr std::size_t most_walls_before_open_ground = 6;
+constexpr Tick ticks_to_respawn = 128;
 constexpr double pull_of_the_new = 64;
 constexpr double pull_of_a_prize = 32;
 constexpr double pull_of_a_price = 2;
@@ -122,6 +126,7 @@ void Gathering::run() {
     const Cell cell = here();
     const bool is_new = !territory_.sites.is_searched(cell) && !goal.body;
     body_ = goal.body && has_arrived ? body_named(goal.body->name) : std::nullopt;
+    if (body_ && gait_->is_continuous()) close_in();
     if ((is_new || body_ || cell == goal.cell) && work() && escort_does_the_same)
       work_with_the_escort();
     // The leader may have died.
@@ -131,7 +136,8 @@ void Gathering::run() {
     const bool has_gained = !has_lost_all && wealths_.size() > wealths;
     Visits& visits = goal.body ? meetings_[goal.body->name] : visits_[goal.cell];
     visits = {has_gained ? 0 : visits.barren + 1, wealth(),
-              goal.body ? body_named(goal.body->name).value_or(Body()).looks : 0, visits.may_pay};
+              goal.body ? body_named(goal.body->name).value_or(Body()).looks(clocks_) : 0,
+              visits.may_pay};
     const bool is_progress =
         has_gained ||
         (!has_lost_all &&
@@ -145,6 +151,8 @@ void Gathering::run() {
     const bool bears_the_loss = whim(feature_of("mortal"), 2) == 0 && !executor_.run().over();
     if (has_lost_all ? !bears_the_loss : is_vain) undo(before);
     if (has_lost_all || executor_.ticks() == before) executor_.wait(1);
+    if (has_lost_all && bears_the_loss && executor_.info().tick_ns > 0)
+      executor_.wait(ticks_to_respawn);
     if (!is_progress && (gait_ == nullptr || random_.one_in(16))) {
       executor_.wait(Tick{8} << std::min(barren, 4));
       barren += 2;
@@ -177,8 +185,7 @@ Gathering::Goal Gathering::choose_goal(bool wants_the_new) {
         Goal{cell},
         pull_of(cell, distance) *
             (wants_the_new && is_unexplored(cell) && !gait_->is_continuous() ? longing : 1));
-  const Point own =
-      gait_->locators.at(party_[0]).point_in(executor_.view(party_[0])).value_or(Point());
+  const Point own = own_point();
   // Open ground has no end of new cells. The longer they give nothing, the nearer seems a stranger.
   for (const Body& body : bodies()) {
     const bool is_a_stranger = !body.is_a_player && !meetings_.contains(body.name);
@@ -230,16 +237,21 @@ double Gathering::pull_of(const Body& body) const {
   const double chance = body.is_a_player ? least_pull : rates_.chance(Topic::pays_off, body.family);
   if (met == meetings_.end()) return pull_of_a_prize * chance;
   const Visits& visits = met->second;
-  return (visits.looks != body.looks  ? pull_of_a_prize / 2
-          : visits.wealth != wealth() ? pull_of_a_refusal
-                                      : least_pull) *
+  return (visits.looks != body.looks(clocks_) ? pull_of_a_prize / 2
+          : visits.wealth != wealth()         ? pull_of_a_refusal
+                                              : least_pull) *
          chance / squared(squared(1 + visits.barren));
 }
 
 // What comes near on the way is dealt with first, since it may bite.
 bool Gathering::walk_to(Goal& goal, bool stops_on_the_way) {
   if (!walker_) return true;
+  const std::size_t walls = territory_.map.walls.size();
   const bool has_arrived = walker_->walk(party_, [&]() -> std::optional<Cell> {
+    // Open ground that was picked at random may be solid rock.
+    if (gait_->is_continuous() && !goal.body &&
+        territory_.map.walls.size() > walls + most_walls_before_open_ground)
+      return std::nullopt;
     const std::vector<Body> all = bodies();
     const Cell own = here();
     for (const Body& body :
@@ -269,10 +281,42 @@ bool Gathering::walk_to(Goal& goal, bool stops_on_the_way) {
 
 Cell Gathering::here() { return walker_ ? walker_->cell_of(party_[0]).value_or(Cell()) : Cell(); }
 
+Point Gathering::own_point() {
+  return gait_->locators.at(party_[0]).point_in(executor_.view(party_[0])).value_or(Point());
+}
+
+// A game's reach may be less than a cell.
+void Gathering::close_in() {
+  if (!body_ || executor_.is_over()) return;
+  executor_.run().play_all(
+      last_steps_to(body_->at, own_point(), party_[0], *gait_, executor_.info()));
+  learn_clocks();
+}
+
+// What changes while nobody acts is no sign of a hit, and no reason to come back.
+void Gathering::learn_clocks() {
+  const std::vector<Body> before = bodies();
+  executor_.wait(1);
+  for (const Body& body : bodies()) {
+    const Body* earlier = find_by(before, &Body::name, body.name);
+    for (const auto& [trait, value] : body.traits) {
+      if (earlier != nullptr && earlier->traits.contains(trait) &&
+          earlier->traits.at(trait) != value)
+        clocks_.insert(trait);
+    }
+  }
+  if (body_) body_ = body_named(body_->name);
+}
+
 std::vector<Body> Gathering::bodies() {
-  return gait_ != nullptr
-             ? bodies_in(executor_.view(party_[0]), gait_->locators.at(party_[0]), executor_.info())
-             : std::vector<Body>();
+  if (gait_ == nullptr) return {};
+  std::vector<Body> all =
+      bodies_in(executor_.view(party_[0]), gait_->locators.at(party_[0]), executor_.info());
+  // One table may place the players and all else.
+  if (std::ranges::count_if(all, &Body::is_a_player) >= std::ssize(executor_.cast().everyone())) {
+    for (Body& body : all) body.is_a_player = false;
+  }
+  return all;
 }
 
 std::optional<Body> Gathering::body_named(Feature name) {

@@ -45,8 +45,11 @@ class Gathering {
   double pull_of(Cell cell, double distance) const;
   double pull_of(const Body& body) const;
   bool walk_to(Goal& goal, bool stops_on_the_way);
+  void close_in();
+  void learn_clocks();
   bool work_with_the_escort();
   Cell here();
+  Point own_point();
   std::vector<Body> bodies();
   std::optional<Body> body_named(Feature name);
 
@@ -67,6 +70,8 @@ class Gathering {
   std::uint64_t appetite_for(Feature product) const;
   bool is_wanted(const Option& option, const Effect& effect);
   bool carry_out(const Option& option, std::vector<std::pair<Option, Effect>>& refusals);
+  bool has_changed(const std::optional<Body>& now);
+  bool wait_for_it(const Option& option);
   void keep(const Option& option, const Effect& effect);
   bool make_room_for(const Option& option, const Effect& refusal);
   std::optional<Feature> shed_something();
@@ -101,6 +106,8 @@ class Gathering {
   std::set<Feature> ambitions_;         // If there are any, it pays for no other known kinds.
   std::set<Feature> unwanted_;          // Kinds that it has shed.
   std::set<Feature> done_;
+  std::set<Feature> clocks_;          // Traits of bodies that change by themselves.
+  std::set<Feature> showing_wounds_;  // Families of bodies.
   bool hoards_ = false;        // It never makes room, and so comes everywhere with a full bag.
   std::set<Feature> wealths_;  // That it has had.
   Feature wealth_at_last_search_ = 0;

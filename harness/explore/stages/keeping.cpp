@@ -9,6 +9,8 @@ constexpr int most_repeats = 40;
 constexpr int most_blows = 200;  // Of a verb that has been seen to pay off.
 constexpr int most_practice = 10;
 constexpr int most_misses = 8;  // In a row, as during a cooldown.
+constexpr Tick longest_task = 256;
+constexpr Tick ticks_between_glances = 16;
 constexpr int most_sheddings = 4;
 constexpr std::int64_t steps_after_a_feat = 1'200;
 
@@ -86,13 +88,13 @@ bool Gathering::carry_out(const Option& option, std::vector<std::pair<Option, Ef
   bool has_kept = false;
   bool has_paid = false;
   int blows = 0;
-  for (int done = 0, misses = 0; done < most_repeats && blows < most && !executor_.is_over();) {
+  for (int done = 0, misses = 0, vain = 0;
+       done < most_repeats && blows < most && vain <= most_misses && !executor_.is_over();) {
     const Effect effect = act(option);
     if (!effect.accepted) {
       if (done + blows == 0 && !is_blind) refusals.emplace_back(option, effect);
       const std::optional<Body> now = body_ && is_blind ? body_named(body_->name) : std::nullopt;
-      const bool has_hit = now && now->looks != std::exchange(body_->looks, now->looks);
-      if (has_hit) std::tie(blows, misses) = std::pair(blows + 1, 0);
+      if (has_changed(now)) std::tie(blows, misses) = std::pair(blows + 1, 0);
       const bool may_recover =
           is_blind ? now && (blows > 0 || paid.hits > 0) && !(has_paid && blows == 0)
                    : done + blows > 0 && rates_.chance(Topic::recovers, verb) > 0.1;
@@ -118,10 +120,41 @@ bool Gathering::carry_out(const Option& option, std::vector<std::pair<Option, Ef
     keep(option, effect);
     if (effect.yields && effect.gained.empty() && !body_) break;
     ++(effect.yields ? done : blows);
+    // A blow may be accepted though it hits nothing.
+    if (body_ && !effect.yields)
+      vain =
+          has_changed(body_named(body_->name)) || !showing_wounds_.contains(family) ? 0 : vain + 1;
   }
+  if (body_ && blows > 0 && !has_paid && wait_for_it(option)) has_kept = true;
   if (blows > 1 || (body_ && most > 1) || has_paid)
     rates_.note(has_paid, Topic::pays_off, verb, family);
   return has_kept;
+}
+
+// Since it was last looked at.
+bool Gathering::has_changed(const std::optional<Body>& now) {
+  if (!now || !body_ || now->looks(clocks_) == body_->looks(clocks_)) return false;
+  body_->traits = now->traits;
+  showing_wounds_.insert(now->family);
+  return true;
+}
+
+// What was begun on a body may only need time, as a spell or a siege does.
+bool Gathering::wait_for_it(const Option& option) {
+  const Rate rate = rates_.of(Topic::pays_off, option.action.verb, body_->family, longest_task);
+  if (executor_.info().tick_ns == 0 || !executor_.goes_back_cheaply() ||
+      !happens(squared(2 * rate.estimate()), random_))
+    return false;
+  const Tick began = executor_.ticks();
+  const auto held = hand();
+  while (hand() == held && executor_.ticks() < began + longest_task && !executor_.is_over())
+    executor_.wait(ticks_between_glances);
+  Effect effect{.accepted = true, .is_local = true, .yields = true};
+  note_goods(held, option, effect);
+  const bool has_paid = !effect.gained.empty();
+  rates_.note(has_paid, Topic::pays_off, option.action.verb, body_->family, longest_task);
+  has_paid ? keep(option, effect) : undo(settled_);
+  return has_paid;
 }
 
 void Gathering::keep(const Option& option, const Effect& effect) {

@@ -1,5 +1,6 @@
 // What gathering tries where it stands, and what comes of it.
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/navigator/aiming.hpp"
 #include "harness/explore/stages/gathering.hpp"
 #include "sim/core/find.hpp"
 
@@ -12,6 +13,14 @@ constexpr double most_chance_to_share_a_tick = 0.5;
 constexpr std::size_t most_things = 10;
 constexpr std::size_t most_things_in_passing = 3;
 constexpr Feature a_step = feature_of("a step");
+
+bool takes_one_number(const Verb& verb) {
+  return verb.args.size() == 1 && verb.args[0].kind == ArgumentKind::integer;
+}
+
+bool can_be_aimed(std::uint32_t verb, const GameInfo& info) {
+  return names_a_thing(info.verbs[verb]) || !aimed_at_a_spot({0, verb}, info, {}, {}).empty();
+}
 
 }  // namespace
 
@@ -72,18 +81,26 @@ std::vector<Gathering::Option> Gathering::options(std::uint32_t player, bool is_
   std::vector<Option> all;
   for (const Generator::Sort& sort : context_.generator.sorts()) {
     const Rate gave = rates_.of(Topic::gives, sort.feature);
-    const bool only_sheds = gave.hits == 0 && rates_.of(Topic::sheds, sort.feature).hits > 1;
+    // A blow gives nothing by itself, and its player may die in the same tick.
+    const bool only_sheds = gave.hits == 0 && rates_.of(Topic::sheds, sort.feature).hits > 1 &&
+                            !(body_ && pays(sort.verb).hits > 0);
     if ((gait_ != nullptr && gait_->is_a_step(sort.verb)) ||
         context_.generator.liking_for(sort.verb) < 1)
       continue;
     const bool has_business = gait_ == nullptr || sites.has_business(cell, sort.verb);
-    bool is_tried = has_business || ((is_new || body_) && !sites.works_anywhere(sort.verb)) ||
+    // What has worked at each body so far only seems to work anywhere.
+    const bool is_for_this_body =
+        body_ && (pays(sort.verb).hits > 0 || can_be_aimed(sort.verb, executor_.info()));
+    bool is_tried = has_business || is_for_this_body ||
+                    ((is_new || body_) && !sites.works_anywhere(sort.verb)) ||
                     (is_richer && (gave.tries == 0 || gave.hits > 0 ||
                                    (!only_sheds && whim(sort.feature, 4) == 0)));
     if (is_blind && gait_ != nullptr)
       is_tried =
           (body_ && pays(sort.verb).hits > 0) ||
-          happens(body_ && !knows_what_pays ? 2 * pays(sort.verb).estimate() : 0.05, random_);
+          happens(body_ && (!knows_what_pays || is_for_this_body) ? 2 * pays(sort.verb).estimate()
+                                                                  : 0.05,
+                  random_);
     if (is_tried && (!only_sheds || (executor_.goes_back_cheaply() && !is_blind) ||
                      sites.has_business(cell, sort.verb)))
       add_options(all, player, sort, has_business && !is_blind);
@@ -127,6 +144,13 @@ void Gathering::add_options(std::vector<Option>& all, std::uint32_t player,
     }
     return action;
   };
+  for (Action& aimed : body_ ? aimed_at_a_spot(guess(), executor_.info(), own_point(), body_->at)
+                             : std::vector<Action>())
+    add(std::move(aimed), sort.feature);
+  if (Action aimed{player, sort.verb}; body_ && takes_one_number(verb) &&
+                                       count_of_few(verb.args[0]) == 0 &&
+                                       set_argument(aimed, 0, ArgumentKind::integer, body_->place))
+    add(std::move(aimed), sort.feature);
   if (body_ && !body_->ids.empty() && !verb.args.empty() && !sort.place) {
     // With that alone, since the others may be ways to say something else.
     Action aimed{player, sort.verb};
