@@ -2,6 +2,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
+#include "harness/cli/options.hpp"
 #include "recorder/log/text_writer.hpp"
 
 namespace cairn::cli {

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "harness/cli/commands.hpp"
 #include "harness/cli/endings.hpp"
 #include "harness/cli/odds_text.hpp"

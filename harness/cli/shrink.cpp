@@ -1,6 +1,7 @@
 
 #include "harness/cli/against_options.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/endings.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/explore/shortcuts.hpp"

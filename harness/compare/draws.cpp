@@ -1,6 +1,7 @@
 #include "harness/compare/draws.hpp"
 #include <algorithm>
 #include "sim/core/json.hpp"
+#include "sim/core/text.hpp"
 
 namespace cairn {
 

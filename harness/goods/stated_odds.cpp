@@ -1,5 +1,6 @@
 #include "harness/goods/stated_odds.hpp"
 #include <cmath>
+#include <functional>
 #include <set>
 #include "sim/core/json.hpp"
 #include "sim/core/text.hpp"

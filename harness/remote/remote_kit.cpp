@@ -4,6 +4,7 @@
 
 #include "harness/remote/remote_run.hpp"
 #include "recorder/cleanup/scratch.hpp"
+#include "recorder/heartbeat.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/json.hpp"
 #include "sim/core/pcg.hpp"

@@ -1,5 +1,6 @@
 #include "harness/run/origins.hpp"
 
+#include "recorder/stock.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/hash.hpp"
 

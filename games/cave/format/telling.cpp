@@ -1,6 +1,7 @@
 #include "games/cave/format/telling.hpp"
 #include "harness/kit/items.hpp"
 #include "sim/core/json.hpp"
+#include "sim/core/text.hpp"
 
 namespace cairn::cave {
 

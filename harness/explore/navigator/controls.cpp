@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "harness/explore/generator/arguments.hpp"
 #include "sim/core/find.hpp"

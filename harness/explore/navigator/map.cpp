@@ -1,5 +1,6 @@
 #include "harness/explore/navigator/map.hpp"
 
+#include <functional>
 #include <queue>
 
 namespace cairn::explore {
