@@ -1,4 +1,5 @@
 // Many bugs at once, findings that are set aside or become tests, and games without a ledger.
+#include "harness/checks/cause.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {
@@ -81,6 +82,14 @@ TEST_F(Kiosk, AnAmountThatVariesIsOneFindingWhichFailsAgain) {
     ASSERT_EQ(failures.list().size(), 1) << failures;
     EXPECT_EQ(failures.list().front()["reproduced"], Value(true));
   }
+}
+
+TEST(Causes, OneAmountIsTheGistOfAnAmountThatVariesButNotOfAnother) {
+  const auto of_amount = [](std::string amount) {
+    return Cause::of("goods_conserved", {"goods appear", std::move(amount), {{"take"}}, {"bag"}});
+  };
+  EXPECT_TRUE(is_the_gist_of(of_amount("several"), of_amount("")));
+  EXPECT_FALSE(is_the_gist_of(of_amount("several"), of_amount("one")));
 }
 
 TEST_F(Kiosk, ALogOfAnOutsideGameAsksForItsCommandAndAnErrorIsBrief) {
