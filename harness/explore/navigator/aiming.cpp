@@ -37,7 +37,7 @@ std::vector<Action> aimed_at_a_spot(const Action& action, const GameInfo& info, 
     const Dial& y = control.plane[1];
     const auto add = [&](double across, double down) {
       const Action& model = verb.args[x.place].is_text() ? control.rest : action;
-      all.push_back(turned(turned(model, verb, x, across), verb, y, down));
+      all.push_back(turned(model, verb, control.plane, {across, down}));
       all.back().player = action.player;
     };
     add(spot.x, spot.y);
@@ -64,8 +64,7 @@ std::vector<std::vector<Action>> last_steps_to(Point spot, Point from, std::uint
   };
   if (gait.names_its_goal()) {
     const Action& way = gait.ways.front().action;
-    const Verb& verb = info.verbs[way.verb];
-    play(turned(turned(way, verb, gait.goal[0], spot.x), verb, gait.goal[1], spot.y), gait.ticks);
+    play(turned(way, info.verbs[way.verb], gait.goal, spot), gait.ticks);
     return ticks;
   }
   const int period = gait.period < gait.ticks ? gait.period : 1;

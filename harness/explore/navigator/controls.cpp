@@ -146,6 +146,10 @@ Action turned(Action action, const Verb& verb, const Dial& dial, double number) 
   return action;
 }
 
+Action turned(Action action, const Verb& verb, const std::vector<Dial>& plane, Point point) {
+  return turned(turned(std::move(action), verb, plane[0], point.x), verb, plane[1], point.y);
+}
+
 std::vector<Control> controls_of(const GameInfo& info) {
   std::vector<Control> all(1);
   for (std::uint32_t verb = 0; verb < own_verbs(info); ++verb) {

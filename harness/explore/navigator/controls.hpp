@@ -1,6 +1,7 @@
 // The ways in which a game's verbs might move a player. Experiments tell which of them does.
 #pragma once
 
+#include "harness/explore/navigator/position.hpp"
 #include "sim/core/game.hpp"
 
 namespace cairn::explore {
@@ -17,6 +18,7 @@ struct Dial {
 };
 
 Action turned(Action action, const Verb& verb, const Dial& dial, double number);
+Action turned(Action action, const Verb& verb, const std::vector<Dial>& plane, Point point);
 
 struct Control {
   std::vector<Action> ways{};

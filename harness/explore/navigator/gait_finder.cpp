@@ -337,7 +337,7 @@ class GaitFinder : TrialGround {
     });
   }
 
-  // Their fields are the leader's, with one held or place in a list replaced, or the very same.
+  // Their fields are the leader's, with one key or place in a list replaced, or the very same.
   void locate(std::uint32_t player, Gait& gait) {
     const Fields idle = idle_state(player);
     Locator theirs = gait.locators.at(leader);

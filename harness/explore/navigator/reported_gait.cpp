@@ -27,8 +27,7 @@ class Reporter {
   // That far from the start, and after so many ticks back again.
   bool gets(double dx, double dy, int ticks_to_return = 0) const {
     const Point goal{start_.x + dx, start_.y + dy};
-    const Action way =
-        turned(turned(here, verb(), control_.plane[0], goal.x), verb(), control_.plane[1], goal.y);
+    const Action way = turned(here, verb(), control_.plane, goal);
     const auto is_at = [&](Point point) {
       const auto now = locator.point_in(ground_.executor.view(player_));
       return now && (*now - point).length() < Point{dx, dy}.length() / 4;

@@ -98,8 +98,9 @@ Action Walker::action_for(std::uint32_t player, const Map::Leg& leg) const {
   action.player = player;
   if (is_a_jump || !gait_.names_its_goal()) return action;
   const Verb& verb = ground_.run().info().verbs[action.verb];
-  action = turned(action, verb, gait_.goal[0], static_cast<double>(leg.to.x) * gait_.cell);
-  return turned(action, verb, gait_.goal[1], static_cast<double>(leg.to.y) * gait_.cell);
+  return turned(
+      action, verb, gait_.goal,
+      {static_cast<double>(leg.to.x) * gait_.cell, static_cast<double>(leg.to.y) * gait_.cell});
 }
 
 Walker::Result Walker::stride(const std::vector<std::uint32_t>& players,

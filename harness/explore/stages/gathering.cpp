@@ -1,10 +1,9 @@
 // Where gathering goes.
 #include "harness/explore/stages/gathering.hpp"
 
-#include "harness/explore/navigator/aiming.hpp"
-
 #include <bit>
 
+#include "harness/explore/navigator/aiming.hpp"
 #include "harness/process/message.hpp"
 #include "sim/core/find.hpp"
 
