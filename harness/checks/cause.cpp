@@ -104,12 +104,11 @@ bool is_the_gist_of(const Cause& cause, const Cause& other) {
   if (explains(cause, other)) return true;
   if (cause.property != other.property || !cause.symptom || !other.symptom) return false;
   const auto& [own, theirs] = std::tie(*cause.symptom, *other.symptom);
+  if (!shows_in(own, theirs)) return false;
   // Its neighbours have shown that its amount varies.
-  if (theirs.amount.empty() && shows_in(own, theirs) && is_in_the_holders_of(own, theirs))
-    return true;
-  return shows_in(own, theirs) && own.actions < theirs.actions &&
-         (std::ranges::includes(own.holders, theirs.holders) ||
-          std::ranges::includes(theirs.holders, own.holders));
+  if (theirs.amount.empty() && is_in_the_holders_of(own, theirs)) return true;
+  return own.actions < theirs.actions && (std::ranges::includes(own.holders, theirs.holders) ||
+                                          std::ranges::includes(theirs.holders, own.holders));
 }
 
 Blame blame_for(const Violation& violation, const Step* step, const Stock& stock) {

@@ -50,11 +50,7 @@ Exit conform(Flags& flags, const Kits& kits) {
   Games& games = options.games();
   if (!games.launch().is_given()) fail("--exec or --listen is required");
   const auto known = [&](const std::string& game) {
-    std::vector<Cause> causes;
-    for (const SetAside& each : read_set_aside(known_or_default(known_folder), game, games)) {
-      if (each.still_fails) causes.push_back(each.cause);
-    }
-    return causes;
+    return causes_of(read_set_aside(known_or_default(known_folder), game, games));
   };
   const Conformance report = check_conformance(
       games.launch(), choice.game,

@@ -170,11 +170,8 @@ class Fuzzer {
 }  // namespace
 
 Goal Campaign::goal() const {
-  Goal goal{.invariants = invariants, .against = against, .cast = cast};
-  for (const SetAside& known : set_aside) {
-    if (known.still_fails) goal.known.push_back(known.cause);
-  }
-  return goal;
+  return {
+      .invariants = invariants, .against = against, .cast = cast, .known = causes_of(set_aside)};
 }
 
 // Every further hang would cost the whole timeout again.

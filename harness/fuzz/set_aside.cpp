@@ -54,4 +54,12 @@ std::vector<SetAside> read_set_aside(const std::string& folder, const std::strin
   return all;
 }
 
+std::vector<Cause> causes_of(const std::vector<SetAside>& findings) {
+  std::vector<Cause> causes;
+  for (const SetAside& known : findings) {
+    if (known.still_fails) causes.push_back(known.cause);
+  }
+  return causes;
+}
+
 }  // namespace cairn

@@ -17,4 +17,7 @@ struct SetAside {
 std::vector<SetAside> read_set_aside(const std::string& folder, const std::string& game,
                                      Games& games);
 
+// Of those that still fail.
+std::vector<Cause> causes_of(const std::vector<SetAside>& findings);
+
 }  // namespace cairn
