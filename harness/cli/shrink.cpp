@@ -4,7 +4,7 @@
 #include "harness/cli/endings.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/terminal.hpp"
-#include "harness/explore/shortcuts.hpp"
+#include "harness/explore/shortcuts/shortcuts.hpp"
 #include "harness/replay/playback.hpp"
 #include "harness/shrink/shrunk_log.hpp"
 #include "sim/core/json.hpp"

@@ -1,7 +1,7 @@
 #include "harness/economy/survey.hpp"
 
 #include "harness/economy/learning.hpp"
-#include "harness/explore/shortcuts.hpp"
+#include "harness/explore/shortcuts/shortcuts.hpp"
 #include "harness/fuzz/log_folder.hpp"
 #include "harness/goods/economy_text.hpp"
 #include "harness/replay/playback.hpp"

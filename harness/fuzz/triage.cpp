@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "harness/explore/shortcuts.hpp"
+#include "harness/explore/shortcuts/shortcuts.hpp"
 #include "harness/shrink/gist.hpp"
 #include "sim/core/find.hpp"
 

@@ -32,6 +32,7 @@ void Shrinker::run() {
       retrace(*paths, /*alone=*/false);
     }
     use_another_verb();
+    straighten();
     remove_actions();
     remove_the_obvious();
     remove_time(/*keep_actions=*/false);

@@ -49,6 +49,10 @@ class Shrinker final : Reducer {
   void spend_less();
   void recombine();
 
+  // In steering.cpp.
+  void straighten();
+  void straighten(std::uint32_t player, std::uint32_t verb);
+
   // With a game's PathShrinker, in paths.cpp.
   bool try_way(std::function<void(TestRun&)> play);
   void remove_detours(const PathShrinker& paths);

@@ -138,6 +138,20 @@ TEST_F(Explorer, ALongRunShrinksToTheFirstThingsOfTheKindsThatItsEndNames) {
   EXPECT_THAT(must("cairn export short.cairn").out, HasSubstr(R"("seed":"5")"));
 }
 
+// One waits for an enemy to revive, and the other for a death that spills the bag.
+TEST_F(Explorer, ALongRunInRealTimeShrinksToItsErrandsAndAFewTurns) {
+  for (const auto& [bug, shortest] : {std::pair("second_life", 7), {"partial_pickup", 4}}) {
+    const Value small =
+        run(fmt::format("cairn shrink {} -o {}.cairn --time 600 --json "
+                        "--exec '/usr/bin/python3 {} --bug {}'",
+                        source_path(fmt::format("tests/trials/long_runs/{}.cairn", bug)), bug,
+                        source_path("tests/trials/cavern.py"), bug))
+            .json();
+    EXPECT_GT(small["original_actions"].integer(), 500);
+    EXPECT_LE(small["actions"].integer(), 2 * shortest + 2) << bug;
+  }
+}
+
 TEST_F(Explorer, GetsAsFarWithoutSnapshotsAndInAnotherProcess) {
   EXPECT_EQ(finding("far,no_save")["property"], "goods_conserved");
   EXPECT_EQ(finding("far", "--exec 'faulty child'")["property"], "goods_conserved");
