@@ -203,18 +203,26 @@ Finding named(Finding finding, std::string_view property) {
   return finding;
 }
 
+Finding control_plays(const PlayedRun& played) {
+  Checks unused;
+  Finding finding;
+  for (int time = 0; time < plays_that_must_agree && !finding; ++time)
+    finding = again(played, true, unused);
+  return named(std::move(finding), "same_again");
+}
+
 // A game that never repeats itself fails whichever check comes first. And a planned run differs
 // from its bare actions in one way: its bots were asked.
 Finding find_the_cause(const PlayedRun& played, const Finding& finding) {
-  Checks unused;
   if (finding->property != "same_again") {
-    const Finding control = named(again(played, true, unused), "same_again");
+    const Finding control = control_plays(played);
     return control ? control : finding;
   }
+  Checks unused;
   const Trace trace = trace_of(played.game, played.start, played.script);
   const PlayedRun bare{played.game, played.start, played.script, trace};
   const Finding asked = named(with_suggestions(bare, true, unused), "same_with_suggestions");
-  return asked && !again(bare, true, unused) ? asked : finding;
+  return asked && !control_plays(bare) ? asked : finding;
 }
 
 // A fault that shows in one play of a thousand is then missed once in 150 times.

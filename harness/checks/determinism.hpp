@@ -10,6 +10,9 @@ namespace cairn {
 // It opens the reason for which same_after_restore is skipped, if loads cannot be trusted.
 constexpr std::string_view load_falls_short = "the library does not save all that the game needs";
 
+// Without a change, before that is blamed.
+constexpr int plays_that_must_agree = 5;
+
 struct DeterminismOptions {
   std::string only{};      // The one check to make, if it names one.
   bool thorough = true;    // A fuzzer, which checks many runs, takes less trouble over each.

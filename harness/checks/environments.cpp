@@ -14,7 +14,6 @@ namespace cairn {
 namespace {
 
 // What differs by chance passes for the work of a change once in 2 to the power of their sum.
-constexpr int plays_that_must_agree = 5;
 constexpr int plays_that_must_differ = 3;
 
 // Leaves holes of every small size in a shuffled order, so that what is allocated next has other

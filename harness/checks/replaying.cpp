@@ -7,6 +7,7 @@ namespace cairn {
 namespace {
 
 constexpr Tick most_ticks_sent_ahead = 128;
+constexpr int most_plays_to_differ = 20;  // What differs by chance may also agree by chance.
 
 Start traced_if(bool trace, Start start) {
   start.trace = trace;
@@ -102,17 +103,22 @@ std::optional<Violation> Replaying::finish(ScriptActor& source, std::string_view
 
 void explain_difference(const PlayedRun& played, Violation& finding) {
   const Value other = std::exchange(finding.notes, {});
-  Session session(played.game.rules(), traced_if(true, played.start));
-  ScriptActor script(played.script);
-  session.play(script, finding.tick + 1);
   const Comparison comparison(leniency_between(played.game.info(), played.game.info()));
-  const auto fields = comparison.state_differences(session.driver().save(), other["state"]);
+  const bool needs_a_field =
+      finding.detail.ends_with("the state differs") && !other["state"].is_null();
+  std::vector<std::string> fields;
+  std::string draw;
+  for (int left = needs_a_field ? most_plays_to_differ : 1; left > 0 && fields.empty(); --left) {
+    Session session(played.game.rules(), traced_if(true, played.start));
+    ScriptActor script(played.script);
+    session.play(script, finding.tick + 1);
+    fields = comparison.state_differences(session.driver().save(), other["state"]);
+    draw = first_differing_draw(traced_draws(session.driver().events()), other["draws"].list());
+  }
   if (!fields.empty())
     finding.detail +=
         fmt::format("; in the state, {}",
                     join(std::span(fields).first(std::min<std::size_t>(fields.size(), 3)), "; "));
-  const std::string draw =
-      first_differing_draw(traced_draws(session.driver().events()), other["draws"].list());
   if (!draw.empty()) finding.notes.set("draw", draw);
 }
 

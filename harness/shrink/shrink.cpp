@@ -8,6 +8,7 @@ namespace {
 constexpr Tick ticks_for_a_brief_shrink = 16'000;
 constexpr Tick least_brief_tries = 24;
 constexpr Tick ticks_for_a_try = 16;
+constexpr int most_thorough_plays = 20;
 
 // A hang costs its whole timeout at every try, so the tries get a short one.
 WorkerOptions for_trying(WorkerOptions workers, const Violation& failure,
@@ -60,11 +61,17 @@ Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& 
   };
   if (!found.deep || needs_no_fresh_process(found.failure.property)) {
     search_in_one_worker(search, hasty);
-    if (small.test.script.size() == found.test.script.size() && deadline.passed()) return found;
+    if (small.test.script.size() == found.test.script.size() && deadline.passed() && !found.deep)
+      return found;
     if (Interruption::asked() || holds_when_alone()) return small;
   }
   search(
       [&](const Test& test) { return deadline.passed() ? std::nullopt : run_test(test, hasty); });
+  // Only a thorough play names the field that differs, and it may differ only by chance.
+  for (int left = found.deep ? most_thorough_plays : 0; left > 0 && !Interruption::asked();
+       --left) {
+    if (holds_when_alone()) break;
+  }
   return found.failure.property != "hang" || holds_when_alone() ? small : found;
 }
 

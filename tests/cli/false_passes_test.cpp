@@ -58,6 +58,23 @@ TEST_F(Quarry, AFindingNamesWhatWasChangedAndTheFieldThatDiffers) {
   EXPECT_THAT(failure["detail"].text(), HasSubstr("vein"));
 }
 
+TEST_F(Quarry, TheFieldIsNamedThoughShrinkingIsCutShort) {
+  const std::string slow = fmt::format("'sleep 0.3; FAULT=time_zone /usr/bin/python3 {}'",
+                                       source_path("tests/faulty/quarry.py"));
+  EXPECT_THAT(exits(1, "cairn fuzz --seed 1 --runs 200 --first --shrink-time 0.2 --exec " + slow),
+              HasSubstr("in the state, vein"));
+}
+
+TEST_F(Quarry, TheFieldIsNamedThoughItDiffersOnlyByChance) {
+  for (int campaign = 0; campaign < 8; ++campaign)
+    EXPECT_THAT(first_failure("coin")["detail"].text(), HasSubstr("vein"));
+}
+
+TEST_F(Quarry, AChangeIsNotBlamedForWhatOnePlainPlayAlsoShows) {
+  const Value result = first_result("cairn replay log --deep" + with("moody"));
+  EXPECT_EQ(result["property"], "same_again");
+}
+
 TEST_F(Quarry, AChangeThatTheGameDidNotSeeIsNoPass) {
   const std::string replay = "cairn replay log --require ";
   const std::string quarry = source_path("tests/faulty/quarry.py");

@@ -52,6 +52,10 @@ def start(seed):
         time.sleep(2)
     vein = KEPT.setdefault("vein", seed % 5) if "keeps_choice" in FAULTS else seed % 5
     vein += surroundings()
+    if "moody" in FAULTS:
+        vein += KEPT["runs"] in (4, 11, 12)
+    if "coin" in FAULTS:
+        vein += os.urandom(1)[0] % 2
     return {"digs": 0, "vein": vein + ("first_run" in FAULTS and KEPT["runs"] == 1), "bag": []}
 
 
