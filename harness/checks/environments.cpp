@@ -13,7 +13,8 @@ namespace cairn {
 
 namespace {
 
-// What differs by chance passes for the work of a change once in 2 to the power of their sum.
+// What differs by chance passes for the work of a change once in 2 to the power of the sum of these
+// and plays_that_must_agree.
 constexpr int plays_that_must_differ = 3;
 
 // Leaves holes of every small size in a shuffled order, so that what is allocated next has other

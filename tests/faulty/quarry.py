@@ -52,7 +52,7 @@ def start(seed):
         time.sleep(2)
     vein = KEPT.setdefault("vein", seed % 5) if "keeps_choice" in FAULTS else seed % 5
     vein += surroundings()
-    if "moody" in FAULTS:
+    if "moody" in FAULTS:  # As a restore is checked, and in a plain play after the first.
         vein += KEPT["runs"] in (4, 11, 12)
     if "coin" in FAULTS:
         vein += os.urandom(1)[0] % 2
