@@ -7,7 +7,6 @@ namespace cairn {
 namespace {
 
 constexpr Tick most_ticks_sent_ahead = 128;
-constexpr int most_plays_to_differ = 20;  // What differs by chance may also agree by chance.
 
 Start traced_if(bool trace, Start start) {
   start.trace = trace;
@@ -97,6 +96,7 @@ std::optional<Violation> Replaying::finish(ScriptActor& source, std::string_view
                     *comparison_.first_tick()};
   if (thorough_)
     finding.notes = Object{{"state", session.driver().save()},
+                           {"only_the_state", comparison_.first_is_of_the_state()},
                            {"draws", traced_draws(session.driver().events())}};
   return finding;
 }
@@ -104,11 +104,10 @@ std::optional<Violation> Replaying::finish(ScriptActor& source, std::string_view
 void explain_difference(const PlayedRun& played, Violation& finding) {
   const Value other = std::exchange(finding.notes, {});
   const Comparison comparison(leniency_between(played.game.info(), played.game.info()));
-  const bool needs_a_field =
-      finding.detail.ends_with("the state differs") && !other["state"].is_null();
+  const bool needs_a_field = other["only_the_state"].flag() && !other["state"].is_null();
   std::vector<std::string> fields;
   std::string draw;
-  for (int left = needs_a_field ? most_plays_to_differ : 1; left > 0 && fields.empty(); --left) {
+  for (int left = needs_a_field ? most_plays_for_chance : 1; left > 0 && fields.empty(); --left) {
     Session session(played.game.rules(), traced_if(true, played.start));
     ScriptActor script(played.script);
     session.play(script, finding.tick + 1);

@@ -8,6 +8,9 @@
 
 namespace cairn {
 
+// What comes by chance may need so many plays to show itself again.
+constexpr int most_plays_for_chance = 20;
+
 // All that can be compared of one play.
 struct Trace {
   struct Eventful {

@@ -219,10 +219,15 @@ std::optional<Tick> Comparison::first_tick() const {
   return first;
 }
 
+bool Comparison::first_is_of_the_state() const {
+  return state_change_ && state_change_ == first_tick() &&
+         (!loot_change_ || loot_change_->tick != first_tick());
+}
+
 std::string Comparison::first_in_words() const {
+  if (first_is_of_the_state()) return "the state differs";
   if (!loot_change_ || loot_change_->tick != first_tick())
-    return state_change_ == first_tick() ? "the state differs"
-                                         : "an action is rejected in one play only";
+    return "an action is rejected in one play only";
   if (!loot_change_->fields.empty())
     return fmt::format("a `{}` differs: {}", loot_change_->left->kind,
                        join(loot_change_->fields, "; "));

@@ -82,6 +82,7 @@ class Comparison {
     return rejected_only_by_.at(static_cast<std::size_t>(side));
   }
   std::optional<Tick> first_tick() const;
+  bool first_is_of_the_state() const;  // And not of the loot.
   // "the state differs", for what differed at that tick.
   std::string first_in_words() const;
   std::vector<Skip> skipped() const;

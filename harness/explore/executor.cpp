@@ -190,8 +190,7 @@ bool Executor::play(std::vector<Action> actions) {
 
 void Executor::wait(Tick ticks) {
   for (; ticks > 0 && !is_over(); ticks -= longest_unwatched_wait) {
-    run_->play_all(std::vector<std::vector<Action>>(
-        static_cast<std::size_t>(std::min(ticks, longest_unwatched_wait))));
+    run_->idle(std::min(ticks, longest_unwatched_wait));
     if (ticks > watched_ticks) look();
   }
 }

@@ -9,9 +9,6 @@
 namespace cairn {
 namespace {
 
-// A failure that comes by chance may need this many tries to show itself again.
-constexpr int most_tries = 20;
-
 WorkerOptions until(const Deadline& deadline, WorkerOptions workers) {
   workers.deadline = deadline;
   return workers;
@@ -121,7 +118,7 @@ void Triage::finish() {
 std::optional<Counterexample> Triage::reproduce(const Counterexample& found,
                                                 const Deadline& deadline) const {
   const LoadedGame game(planned_.game.kit(), found.test.pack);
-  for (int tries = 0; tries < most_tries && found.failure.property != "hang"; ++tries) {
+  for (int tries = 0; tries < most_plays_for_chance && found.failure.property != "hang"; ++tries) {
     // Another cause may explain its symptom, which has more to it than its gist.
     Goal goal = found.goal();
     goal.known = found.past;

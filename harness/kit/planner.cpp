@@ -50,6 +50,10 @@ void PlannedRun::play_all(std::vector<std::vector<Action>> ticks) {
   }
 }
 
+void PlannedRun::idle(Tick ticks) {
+  play_all(std::vector<std::vector<Action>>(static_cast<std::size_t>(std::max<Tick>(ticks, 0))));
+}
+
 Action uniform_action(const GameInfo& info, std::uint32_t verb, std::uint32_t player,
                       FuzzRandom& random) {
   Action action{player, verb};

@@ -61,6 +61,8 @@ class PlannedRun {
 
   // These ticks in turn, which a game in another process can work ahead in.
   virtual void play_all(std::vector<std::vector<Action>> ticks);
+  // So many of those, with no action.
+  void idle(Tick ticks);
 
   virtual const GameInfo& info() const = 0;
   virtual const Run& run() const = 0;

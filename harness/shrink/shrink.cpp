@@ -8,7 +8,6 @@ namespace {
 constexpr Tick ticks_for_a_brief_shrink = 16'000;
 constexpr Tick least_brief_tries = 24;
 constexpr Tick ticks_for_a_try = 16;
-constexpr int most_thorough_plays = 20;
 
 // A hang costs its whole timeout at every try, so the tries get a short one.
 WorkerOptions for_trying(WorkerOptions workers, const Violation& failure,
@@ -68,7 +67,7 @@ Counterexample shrink(const Kit& kit, const Counterexample& found, const Where& 
   search(
       [&](const Test& test) { return deadline.passed() ? std::nullopt : run_test(test, hasty); });
   // Only a thorough play names the field that differs, and it may differ only by chance.
-  for (int left = found.deep ? most_thorough_plays : 0; left > 0 && !Interruption::asked();
+  for (int left = found.deep ? most_plays_for_chance : 0; left > 0 && !Interruption::asked();
        --left) {
     if (holds_when_alone()) break;
   }

@@ -68,11 +68,6 @@ class Runner {
       try_once(errand, std::max(errand.beat, (run_.ticks() - began) / ticks_waited_for_one_more));
   }
 
-  void wait(Tick ticks) {
-    run_.play_all(
-        std::vector<std::vector<Action>>(static_cast<std::size_t>(std::max<Tick>(ticks, 0))));
-  }
-
  private:
   void await(const Errand& errand, const std::function<bool()>& has_come) {
     for (const auto& [player, cell] : errand.places) {
@@ -81,7 +76,7 @@ class Runner {
     }
     const Tick most = run_.info().tick_ns > 0 ? most_ticks_awaited : 0;
     for (Tick waited = 0; waited < most && !has_come(); waited += ticks_between_looks)
-      wait(ticks_between_looks);
+      run_.idle(ticks_between_looks);
   }
 
   // As near as it was. It gives the id.
@@ -107,7 +102,7 @@ class Runner {
     for (const auto& [player, cell] : errand.places) {
       if (id.is_null() && !run_.over()) walker_.walk({player}, cell);
     }
-    wait(pause - (run_.ticks() - began));
+    run_.idle(pause - (run_.ticks() - began));
     if (id.is_null()) return run_.follow(model_, errand.tick, errand.tick + 1);
     const Action& action = actions.front().action;
     run_.play_all({{aimed_at(id, action, run_.info().verbs[action.verb])}});
@@ -129,7 +124,7 @@ void run_errands(TestRun& run, std::span<const Errand> errands, const Script& mo
     if (!run.over()) runner.carry_out(errand, since, &errand == &errands.back());
     since = errand.tick;
   }
-  if (run.info().tick_ns > 0) runner.wait(spare_ticks);
+  if (run.info().tick_ns > 0) run.idle(spare_ticks);
 }
 
 }  // namespace cairn::explore
