@@ -129,9 +129,8 @@ void RunChecks::check_books(const Step& step, const Stock& stock) {
   sort_out(blame, &step, lasts ? blame.kinds : std::set<std::string>());
 }
 
-// Takes the violation back if it is known, or only follows from one that is.
-void RunChecks::sort_out(Blame blame, const Step* step, const std::set<std::string>& to_write_off) {
-  Symptom& symptom = blame.symptom;
+// With what was done in that step, and before.
+Symptom RunChecks::completed(Symptom symptom, const Step* step) const {
   for (std::size_t i = 0; step != nullptr && i < step->actions.size(); ++i) {
     // A fault is among the verbs, and is the deed only where it strikes no action.
     if (fault_verb_of(step->actions[i], game_.info().verbs) && !symptom.deeds.empty()) continue;
@@ -143,10 +142,15 @@ void RunChecks::sort_out(Blame blame, const Step* step, const std::set<std::stri
   std::ranges::sort(symptom.verbs);
   symptom.actions = memory.actions;
   symptom.ticks = step != nullptr ? step->tick + 1 : 0;
+  return symptom;
+}
+
+// Takes the violation back if it is known, or only follows from one that is.
+void RunChecks::sort_out(Blame blame, const Step* step, const std::set<std::string>& to_write_off) {
   if (std::ranges::none_of(blame.kinds, [&](const std::string& kind) {
         return memory.written_off.contains(kind);
       })) {
-    Cause cause{findings().violation->property, "", std::move(symptom)};
+    Cause cause{findings().violation->property, "", completed(std::move(blame.symptom), step)};
     const auto known =
         std::ranges::find_if(known_, [&](const Cause& each) { return explains(each, cause); });
     if (known == known_.end()) {
@@ -166,6 +170,10 @@ void RunChecks::sort_out(Blame blame, const Step* step, const std::set<std::stri
 void RunChecks::finish(const std::function<TestCase()>& played, std::set<std::string>& known_luck,
                        Patience patience) {
   if (findings().violation || memory.exchanges.made().size() < 2) return;
+  // One that would be laid to a known cause needs little proof.
+  const Cause cause{"no_gain_loop", "", completed({}, nullptr)};
+  if (std::ranges::any_of(known_, [&](const Cause& each) { return explains(each, cause); }))
+    patience = Patience::brief;
   loops_ = judge_loops(memory.exchanges, game_, played, known_luck, patience);
   findings().violation = loops_.violation;
   if (!loops_.violation) return;

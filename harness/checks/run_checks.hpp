@@ -83,6 +83,7 @@ class RunChecks {
   void blame_a_fault(const Step& step);
   FaultBooks::PlayWhole play_whole() const;
   void check_books(const Step& step, const Stock& stock);
+  Symptom completed(Symptom symptom, const Step* step) const;
   void sort_out(Blame blame, const Step* step, const std::set<std::string>& to_write_off);
   std::int64_t judged_by(const std::string& property) const;
   void add_own_to(Checks& checks) const;

@@ -11,6 +11,7 @@ namespace {
 constexpr std::int64_t most_times_in_a_round = 200;
 constexpr std::size_t most_splits = 100;
 constexpr unsigned other_seeds = 24;
+constexpr unsigned brief_other_seeds = 6;
 constexpr int least_other_gains = 2;
 constexpr int most_loops_tried = 4;
 
@@ -172,16 +173,21 @@ Trial try_loop(const Loop& loop, const Exchanges& exchanges, const LoadedGame& g
                TestCase played, Patience patience) {
   Trial trial{summary_of(loop, exchanges)};
   const TestCase test = with_origins(std::move(played), game, loop.rounds[1].back().tick + 1);
-  for (unsigned i = 0; i < other_seeds && trial.lucky.empty(); ++i) {
+  const unsigned seeds = patience == Patience::full ? other_seeds : brief_other_seeds;
+  const auto is_open = [&](unsigned tried) {
+    return trial.lucky.empty() && !trial.endurance.dry &&
+           tried < (trial.other_gains < least_other_gains ? other_seeds : seeds);
+  };
+  for (unsigned i = 0; is_open(i); ++i) {
     const Seed seed = derive_seed(test.start.seed, i, game.info().seed_bits);
     std::set<std::size_t> differing;
     const auto gains_too = gains_in(exchanges_under(seed, game, test), loop, exchanges, differing);
     trial.other_gains += gains_too == true ? 1 : 0;
     if (gains_too == false) trial.lucky = differing;
+    if (gains_too == true && trial.other_gains == least_other_gains)
+      trial.endurance = endurance_of(game, test, exchanges, loop.rounds[1],
+                                     loop.rounds[0].front().tick, patience);
   }
-  if (trial.is_no_luck())
-    trial.endurance =
-        endurance_of(game, test, exchanges, loop.rounds[1], loop.rounds[0].front().tick, patience);
   return trial;
 }
 

@@ -1,4 +1,5 @@
 #include "harness/goods/gaining_mix.hpp"
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -13,7 +14,9 @@ using Real = long double;
 using Row = std::vector<Real>;  // Coefficients, and last the least that their sum may be.
 
 constexpr Real tolerance = 1e-14L;
-constexpr int most_nodes = 400;
+constexpr int most_nodes = 400;  // For each of these.
+// Small mixes come first, since a dive that begins with the wrong exchange may find no bottom.
+constexpr std::array<Real, 4> most_sums{4, 16, 64, 1e18L};
 
 // The least sum of x >= 0 that meets all rows, by the dual simplex method with Bland's rule.
 std::optional<Row> solve(std::vector<Row> rows, std::size_t columns) {
@@ -86,7 +89,10 @@ class Search {
     if (!solve(rows_, columns)) return;  // As it is for most games, whatever the bounds.
     for (std::size_t j = 0; j < columns; ++j)
       rows_.push_back(bound(j, -1, static_cast<Real>(most[j])));
-    branch();
+    for (const Real most_sum : most_sums) {
+      std::tie(nodes_, most_sum_) = std::pair(0, most_sum);
+      if (best.empty()) branch();
+    }
   }
 
   std::vector<std::int64_t> best;
@@ -102,10 +108,7 @@ class Search {
   void branch() {
     const std::optional<Row> x =
         ++nodes_ <= most_nodes ? solve(rows_, yields_.size()) : std::nullopt;
-    const Real best_sum =
-        static_cast<Real>(std::accumulate(best.begin(), best.end(), std::int64_t{0}));
-    if (!x || (!best.empty() && std::accumulate(x->begin(), x->end(), Real{0}) > best_sum - 0.999L))
-      return;
+    if (!x || std::accumulate(x->begin(), x->end(), Real{0}) > most_sum_ + 0.001L) return;
     const auto fraction = [](Real value) {
       return std::abs(value - std::round(value)) / std::max<Real>(value, 1);
     };
@@ -127,12 +130,15 @@ class Search {
       times.push_back(std::llround(x[j]));
       for (const auto& [resource, amount] : *yields_[j]) sum[resource] += amount * times.back();
     }
-    if (gains(sum)) best = times;
+    if (!gains(sum)) return;
+    best = times;
+    most_sum_ = static_cast<Real>(std::accumulate(best.begin(), best.end(), std::int64_t{-1}));
   }
 
   std::vector<const Yield*> yields_;
   std::vector<Row> rows_;
   int nodes_ = 0;
+  Real most_sum_ = 0;
 };
 
 // An exchange that spends what none of the others makes is in no such mix.

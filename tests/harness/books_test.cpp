@@ -167,6 +167,13 @@ TEST(GainingMix, FindsUnevenNumbersAndAMarginOfOneInABillion) {
   };
   EXPECT_THAT(mix(forge, 50), ElementsAre(4, 2, 1, 1, 3));
   EXPECT_THAT(mix(forge, 3), IsEmpty());
+  // A refund that keeps a bonus, beside a larger pack whose refund does not.
+  EXPECT_THAT(mix({{{0, -5}, {1, 1'100}},
+                   {{0, -20}, {1, 2'400}},
+                   {{0, 5}, {1, -550}},
+                   {{0, 20}, {1, -2'400}}},
+                  200),
+              ElementsAre(1, 0, 1, 0));
   EXPECT_THAT(mix({{{0, -1'000'000'000}, {1, 1}}, {{0, 1'000'000'001}, {1, -1}}}, 50),
               ElementsAre(1, 1));
   EXPECT_THAT(mix({{{0, -1'000'000'000}, {1, 1}}, {{0, 1'000'000'000}, {1, -1}}}, 50), IsEmpty());
