@@ -38,7 +38,7 @@ Feature length_class(Tick ticks) {
 bool is_a_landmark(const News& news) {
   return news.era == 0 &&
          contains(std::array{milestone_family, target_family, variant_family, code_family,
-                             trait_family, exchange_family, price_family},
+                             trait_family, exchange_family, price_family, outcome_family},
                   news.family);
 }
 
@@ -83,6 +83,7 @@ void Lessons::add(Lessons more) {
   append(rates, more.rates);
   append(weights, more.weights);
   append(causes, more.causes);
+  known_luck.merge(more.known_luck);
   for (auto& [name, words] : more.dictionary) dictionary[name] = std::move(words);
   if (more.gait) gait = std::move(more.gait);
   if (more.territory) territory = std::move(more.territory);
@@ -196,6 +197,7 @@ void Corpus::tell(Lessons& lessons, bool last) {
   untold_milestones_.clear();
   if (!last) return;
   lessons.add({.rates = rates.take_news()});
+  lessons.known_luck = known_luck;
   lessons.weights = acceptance.take_news();
   std::tie(lessons.dictionary, lessons.gait, lessons.territory) =
       std::tie(dictionary_, gait, territory);
@@ -211,8 +213,14 @@ void Corpus::learn(Lessons lessons) {
   }
   for (const News& news : lessons.visits) visit(news);
   rates.add(lessons.rates);
+  if (!lessons.rates.empty()) {
+    std::erase_if(landmarks_, [&](const auto& each) {
+      return rates.of(Topic::coincidence, each.first, each.second.news.length).tries > 0;
+    });
+  }
   acceptance.add(lessons.weights);
   append(causes, lessons.causes);
+  known_luck.merge(lessons.known_luck);
   for (const auto& [name, words] : lessons.dictionary) {
     for (const Value& word : words) add_word(name, word);
   }
@@ -292,6 +300,13 @@ std::optional<Entry> Corpus::choose_far(FuzzRandom& random) const {
     return 1 / squared(squared(1 + (best - era.score) * ambition) * (2 + era.visits));
   };
   return choose_in(weighted_pick(eras, random, promise), 8, random);
+}
+
+void Corpus::drop_coincidence(const News& target) {
+  const auto known = landmarks_.find(target.feature);
+  rates.note(1, Topic::coincidence, target.feature, target.length);
+  if (known != landmarks_.end() && known->second.news.length == target.length)
+    landmarks_.erase(known);
 }
 
 std::vector<Entry> Corpus::landmarks(Feature family) const {

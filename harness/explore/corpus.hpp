@@ -37,6 +37,8 @@ constexpr Feature exchange_family = feature_of("exchange");
 
 // The same by its proportions.
 constexpr Feature price_family = feature_of("price");
+// That a sort of action is accepted, or is rejected for some reason while it never has been.
+constexpr Feature outcome_family = feature_of("outcome");
 
 struct StartPoint {
   std::uint64_t pack = 0;  // Its hash.
@@ -78,6 +80,12 @@ struct News {
   // loses, a source, a kind. Zero for none.
   std::array<Feature, 6> aspects{};
 
+  // Of an outcome.
+  Feature sort = 0;
+  Feature reason = 0;
+  std::uint32_t player = 0;
+
+  bool is_a_target() const { return family == target_family || family == variant_family; }
   bool is_of_an_action() const { return verb >= by_an_action(0); }
   std::uint32_t verb_of_its_action() const { return verb - by_an_action(0); }
 };
@@ -122,8 +130,9 @@ struct Lessons {
   std::optional<Gait> gait{};
   std::optional<Territory> territory{};
   std::vector<Cause> causes{};
+  std::set<std::string> known_luck{};
   CAIRN_FIELDS(packs, discoveries, visits, milestones, dictionary, rates, weights, gait, territory,
-               causes)
+               causes, known_luck)
 
   void add(Lessons more);
 };
@@ -161,15 +170,20 @@ class Corpus {
   std::optional<Entry> choose_far(FuzzRandom& random) const;
   std::optional<Entry> choose_target(Strategy mutator, FuzzRandom& random) const;
   std::optional<Entry> choose_to_trim(FuzzRandom& random) const;
+  std::optional<Entry> choose_rare_outcome(FuzzRandom& random) const;
   std::optional<Entry> choose_price(FuzzRandom& random) const;
   std::vector<Entry> landmarks(Feature family) const;
   std::vector<Entry> targets_and_variants() const;
+  // Its verb, kinds and holders all have far shorter ways.
+  bool is_roundabout(const News& target, Tick length) const;
   Map known_map() const { return territory ? territory->map : Map(); }
   bool has_landmark(Feature feature) const { return shortest_.contains(feature); }
   void note_mutation(const News& target, Tick length, Strategy mutator);
   // Once for each way of a new magnitude.
   bool may_trim(const News& target) const;
   void note_trimming(const News& target);
+  // Until a shorter way shows it.
+  void drop_coincidence(const News& target);
 
   bool follows_code = false;
   std::array<List, 2> constants;  // Of the game's source: numbers, and texts.
@@ -177,7 +191,8 @@ class Corpus {
   AcceptanceModel acceptance;
   std::optional<Gait> gait;
   std::optional<Territory> territory;
-  std::vector<Cause> causes;  // Of the failures so far.
+  std::vector<Cause> causes;         // Of the failures so far.
+  std::set<std::string> known_luck;  // See judge_loops.
 
  private:
   // The latest entries of one family.

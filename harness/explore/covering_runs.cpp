@@ -5,13 +5,18 @@ namespace cairn::explore {
 namespace {
 
 constexpr Tick least_busy_ticks = 128;
+constexpr Tick latest_rejection = 512;
 
 }  // namespace
 
 void CoveringRuns::hear(Executor& executor) {
-  if (const Script& script = executor.run().script();
-      script.actions.size() > 2 * (busiest_ ? busiest_->script.actions.size() : 0))
+  const Script& script = executor.run().script();
+  if (script.actions.size() > 2 * (busiest_ ? busiest_->script.actions.size() : 0))
     busiest_ = {executor.start_point(), script};
+  for (std::size_t i = 0; i < script.actions.size() && !first_rejection_; ++i) {
+    if (executor.run().was_rejected(i) && script.actions[i].tick < latest_rejection)
+      first_rejection_ = {executor.start_point(), until(script, script.actions[i].tick + 1)};
+  }
   std::shared_ptr<const Run> run;
   for (const auto& [feature, ticks] : std::exchange(executor.observer().shown, {})) {
     Showing& known = shortest_[feature];
@@ -46,6 +51,7 @@ std::vector<CoveringRuns::Run> CoveringRuns::choose(Tick most_ticks) {
   runs.reserve(chosen.size());
   for (const auto& [order, showing] : chosen)
     runs.push_back({showing.run->start, until(showing.run->script, showing.ticks)});
+  if (first_rejection_ && rates_.of(Topic::replayed).tries == 0) runs.push_back(*first_rejection_);
   if (busiest_ && (most_ticks > 0 || rates_.of(Topic::replayed).tries == 0)) {
     rates_.note(1, Topic::replayed);
     runs.push_back({busiest_->start,

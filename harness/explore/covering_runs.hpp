@@ -32,6 +32,7 @@ class CoveringRuns {
   std::map<Feature, Showing> shortest_;
   std::size_t runs_ = 0;
   std::optional<Run> busiest_;
+  std::optional<Run> first_rejection_;  // Without one, a check would have nothing to judge.
 };
 
 }  // namespace cairn::explore

@@ -6,7 +6,7 @@
 namespace cairn::explore {
 namespace {
 
-constexpr Tick longest_untrimmed_way = 3;
+constexpr Tick longest_untrimmed_way = 5;
 constexpr Tick longest_brief_way = 8;
 constexpr Tick longest_handy_way = 32;
 constexpr Tick longest_way_at_first = 256;
@@ -62,6 +62,31 @@ std::vector<Feature> aspects_of(const News& news) {
   return all;
 }
 
+// To the targets that yield, by aspect.
+class ShortestWays {
+ public:
+  explicit ShortestWays(const std::map<Feature, Entry>& landmarks) {
+    for (const auto& [feature, entry] : landmarks) {
+      if (!entry.news.is_a_target() || !entry.news.yields) continue;
+      for (const Feature aspect : aspects_of(entry.news)) {
+        Tick& known = lengths_.try_emplace(aspect, entry.news.length).first->second;
+        known = std::min(known, entry.news.length);
+      }
+    }
+  }
+
+  // To whichever of its aspects is the furthest.
+  Tick like(const News& news) const {
+    Tick length = 0;
+    for (const Feature aspect : aspects_of(news))
+      length = std::max(length, lengths_.contains(aspect) ? lengths_.at(aspect) : news.length);
+    return length;
+  }
+
+ private:
+  std::map<Feature, Tick> lengths_;
+};
+
 // First an aspect, and then one of its landmarks. An aspect weighs as much as its best landmark,
 // however many it has, and less for each of its `turns`. Nothing if none has any weight.
 std::optional<Entry> pick_by_aspect(const std::map<Feature, Entry>& landmarks, FuzzRandom& random,
@@ -90,6 +115,7 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
   const auto turns = [&](Feature aspect) {
     return 0.3 + tries(rates, Topic::aspect_mutated, aspect, mutator);
   };
+  const ShortestWays shortest(landmarks_);
   return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
     const double interest = interest_of(mutator, news);
     if (interest == 0 || is_too_long(news, rates)) return 0.0;
@@ -98,9 +124,10 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
         0.1 * tries(rates, Topic::mutated, news.feature, mutator) +
         0.9 * tries(rates, Topic::mutated, news.feature, mutator, news.length < longest_handy_way);
     const double times_on_its_verb = tries(rates, Topic::aspect_mutated, news.verb, mutator);
-    const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
-                                mutator == Strategy::expand ||
-                                (mutator == Strategy::faults && times_on_its_verb == 0);
+    const bool needs_no_yield =
+        mutator == Strategy::wait || mutator == Strategy::constants ||
+        mutator == Strategy::expand ||
+        ((mutator == Strategy::faults || mutator == Strategy::repeat) && times_on_its_verb == 0);
     const double worth = news.has_a_past                 ? weight_of_a_past
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;
@@ -113,7 +140,12 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
     const auto length = static_cast<double>(news.length);
     const double cost =
         wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
-    return interest * worth / (squared(0.25 + times) * cost);
+    // Until it is trimmed, most of what a way has beyond its like is likely to be idle.
+    const double detour = may_trim(news)
+                              ? (longest_brief_way + length) /
+                                    static_cast<double>(longest_brief_way + shortest.like(news))
+                              : 1;
+    return interest * worth / (squared(0.25 + times) * cost * std::max(detour, 1.0));
   });
 }
 
@@ -135,24 +167,43 @@ void Corpus::note_trimming(const News& target) {
   for (const Feature aspect : aspects_of(target)) rates.note(1, Topic::trimmed, aspect);
 }
 
-// First of the verbs that have had the least of it, and have no short way yet.
+bool Corpus::is_roundabout(const News& target, Tick length) const {
+  return length > 2 * ShortestWays(landmarks_).like(target);
+}
+
+// First of the aspects that have had the least of it, and have no short way yet.
 std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
-  std::map<Feature, Tick> shortest;
-  for (const auto& [feature, entry] : landmarks_) {
-    if (entry.news.family != target_family || !entry.news.yields) continue;
-    Tick& known = shortest.try_emplace(entry.news.verb, entry.news.length).first->second;
-    known = std::min(known, entry.news.length);
-  }
+  const ShortestWays shortest(landmarks_);
   const auto turns = [&](Feature aspect) { return 1 + tries(rates, Topic::trimmed, aspect); };
   return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
     if (!may_trim(news) || is_too_long(news, rates)) return 0.0;
     const bool is_the_only_way =
-        news.length > longest_brief_way &&
-        (!shortest.contains(news.verb) || news.length <= shortest.at(news.verb));
+        news.length > longest_brief_way && news.length <= shortest.like(news);
     return (news.family == target_family ? 1 : weight_of_a_variant) *
            (news.yields ? 1 : 2 * weight_without_a_yield) *
            (is_the_only_way ? weight_of_an_only_way : 1) /
            (ticks_to_trim + static_cast<double>(news.length));
+  });
+}
+
+// What is seldom accepted lies at the edge of what is known. So does a rare reason for rejecting
+// what never is, since it is that of a later check.
+std::optional<Entry> Corpus::choose_rare_outcome(FuzzRandom& random) const {
+  std::vector<Entry> outcomes = landmarks(outcome_family);
+  std::erase_if(outcomes, [&](const Entry& entry) {
+    return is_too_long(entry.news, rates) ||
+           (entry.news.reason != 0 && rates.of(Topic::sort_accepted, entry.news.sort).hits > 0);
+  });
+  if (outcomes.empty()) return std::nullopt;
+  return weighted_pick(outcomes, random, [&](const Entry& entry) {
+    const News& news = entry.news;
+    const Rate all = rates.of(Topic::sort_accepted, news.sort);
+    const double share = news.reason == 0
+                             ? all.estimate()
+                             : (1 + tries(rates, Topic::outcome, news.sort, news.reason)) /
+                                   static_cast<double>(2 + all.tries);
+    return 1 / (share * std::sqrt(share) * (1 + tries(rates, Topic::pursued, news.feature)) *
+                (ticks_to_mutate + static_cast<double>(news.length)));
   });
 }
 

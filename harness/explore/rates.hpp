@@ -16,7 +16,9 @@ enum class Topic : std::uint32_t {
   mutated,         // Target, mutator and perhaps whether the way was short: a try for each time.
   trimmed,         // Target and the magnitude of its length, or a verb: a try for each time.
   setup_drawn,     // Nothing, or a feature: a try for each world that was drawn with it.
-  setup_value,     // Feature: a try for each start that had it; a hit if that was for `worlds`.
+  setup_value,     // Feature: a try for each start that had it.
+  replayed_with,   // Such a feature, and a landmark: a try for each time.
+  coincidence,     // Landmark and its length: a try if its way did not bring it about.
   replayed,        // Feature: a try for each determinism check that covered it.
   load_misleads,   // The game refused a load, or its own checks raised a false alarm after one.
   // The generator.
@@ -27,29 +29,34 @@ enum class Topic : std::uint32_t {
   source_serves,    // Source of values for one argument: it was accepted, or a near miss.
   blind_reason,     // Argument, and perhaps a reason: a try for each rejection of a blind value.
   reason,           // Verb, and perhaps a reason: a try for each rejection.
+  outcome,          // Sort of action and a reason: a try for each rejection, until one is accepted.
+  pursued,          // Such an outcome: a try for each time.
   ends_the_run,     // Verb.
   crashes,          // Nothing, or the shape of an action.
   is_answered,      // Argument: the player whom it named could do the same in return.
   // The observer.
   moves_goods,     // Verb.
+  has_an_effect,   // Verb: the next look showed a change.
   field_changed,   // Nothing, or a field: a try for each look; a hit if nobody had acted.
   names_players,   // A try for each holder such as "player 7".
   follows_number,  // Nothing, or a sort of holder: an action moved one with its player's number.
   moved_by,  // Player, and perhaps a sort of holder: a try for each time that they moved goods.
   // Mutators and stages.
-  recovers,      // Verb: it was accepted again after a rejection.
-  repeated_far,  // Verb: a try for each time.
-  at_the_limit,  // What was repeated: a try for each time that all else was tried after it.
-  fills,         // Shape of an action: it gave its player one more stack.
-  is_a_timer,    // Field: something came of waiting as long as it said.
-  bartered,      // Price: a try for each time.
-  has_a_gait,    // A way to walk was found.
-  is_an_option,  // Sort of action: it was accepted while gathering.
-  gives,         // Sort of action: it gave its player goods.
-  sheds,         // Sort of action: it only took some.
-  pays_off,      // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
-  feat,          // Nothing, or a feat: a try for each that no gathering had done before.
-  room_helps,    // Verb and reason: the reason was another once something had been shed.
+  recovers,         // Verb: it was accepted again after a rejection.
+  rival,            // Verb of a target, and another: a try for each intrusion; a hit if they met.
+  pays_in_the_end,  // Verb: done again and again, it moved goods and was then rejected.
+  repeated_far,     // Verb: a try for each time.
+  at_the_limit,     // What was repeated: a try for each time that all else was tried after it.
+  fills,            // Shape of an action: it gave its player one more stack.
+  is_a_timer,       // Field: something came of waiting as long as it said.
+  bartered,         // Price: a try for each time.
+  has_a_gait,       // A way to walk was found.
+  is_an_option,     // Sort of action: it was accepted while gathering.
+  gives,            // Sort of action: it gave its player goods.
+  sheds,            // Sort of action: it only took some.
+  pays_off,         // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
+  feat,             // Nothing, or a feat: a try for each that no gathering had done before.
+  room_helps,       // Verb and reason: the reason was another once something had been shed.
   calls,      // Verb, or nothing for the end of a tick: a try if it made any; hits are its calls.
   struck,     // Sort of blow: a try for each.
   comes_off,  // What a blow needs: it was so.

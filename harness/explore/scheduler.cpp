@@ -8,15 +8,16 @@ namespace {
 
 // In the order of the strategies.
 constexpr std::array shares{
-    5.0,    // random
-    5.0,    // idle
-    11.0,   // extend
-    3.0,    // deepen
-    16.0,   // gather
-    5.0,    // worlds
+    7.0,    // random
+    7.0,    // idle
+    9.0,    // extend
+    12.0,   // deepen
+    14.0,   // pursue
+    21.0,   // gather
+    6.0,    // worlds
     10.0,   // bots
-    17.0,   // chaos
-    16.0,   // race
+    21.0,   // chaos
+    18.0,   // race
     8.0,    // interrupt
     6.0,    // again
     10.0,   // expand
@@ -26,10 +27,10 @@ constexpr std::array shares{
     3.0,    // mix
     6.0,    // wait
     4.0,    // partner
-    4.0,    // splice
+    8.0,    // intrude
     4.0,    // carry
     2.5,    // constants
-    172.0,  // faults
+    216.0,  // faults
     9.0,    // trim
     3.0,    // exchanges
 };

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "harness/explore/covering_runs.hpp"
+#include "harness/explore/mutators/calibration.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/mutators/trimming.hpp"
 #include "harness/explore/scheduler.hpp"
@@ -24,7 +25,6 @@ constexpr std::int64_t least_allowance_to_idle = 1'024;
 constexpr int most_barren_gatherings = 6;  // In one world.
 constexpr std::int64_t steps_per_tick_replayed = 96;
 constexpr double ticks_of_a_dear_way = 128;
-constexpr std::uint64_t visits_to_a_rare_world = 2;
 constexpr int starts_in_a_log = 8;
 constexpr Tick longest_way_to_strike = 16;  // Untrimmed.
 
@@ -72,6 +72,7 @@ class Search {
       entry = corpus_.choose_near(random_);
     if (strategy == trim) entry = corpus_.choose_to_trim(random_);
     if (strategy == exchanges) entry = corpus_.choose_price(random_);
+    if (strategy == pursue) entry = corpus_.choose_rare_outcome(random_);
     if (strategy == deepen) entry = corpus_.choose_far(random_);
     if (entry && (strategy != bots || order_.game.kit().bots)) {
       if (strategy < chaos) corpus_.visit(report_.lessons.visits.emplace_back(entry->news));
@@ -92,11 +93,11 @@ class Search {
   }
 
   void start_afresh(Strategy strategy) {
-    bool is_rare = false;
-    const Test test = draw_a_start(strategy, is_rare);
+    std::optional<Feature> rare_value;
+    const Test test = draw_a_start(rare_value);
     play(strategy, start_of(test.game.pack(), test.start), [&](const Context& context) {
       if (strategy == Strategy::idle) return play_and_idle(context);
-      if (strategy == Strategy::worlds) return replay_targets(context, is_rare);
+      if (strategy == Strategy::worlds) return replay_targets(context, rare_value);
       if (!test.play || !order_.strategies.has(Strategy::plans)) return play_at_length(context);
       test.play(context.executor.run());
     });
@@ -127,10 +128,16 @@ class Search {
   void go_on_from(const Entry& entry, const Context& context) {
     Executor& executor = context.executor;
     const Strategy first = report_.strategy;
-    return_to(context, entry);
+    executor.allow(INT32_MAX);
+    if (first < Strategy::race || !entry.news.is_a_target()) {
+      return_to(context, entry);
+    } else if (!return_to_its_target(context, entry)) {
+      return corpus_.drop_coincidence(entry.news);
+    }
     executor.allow(scheduler_.allowance() + executor.ticks());
     if (first == Strategy::chaos) return play_with_faults(context);
     if (first == Strategy::bots) follow_bots(context);
+    if (first == Strategy::pursue) return pursue(context, entry.news);
     if (first < Strategy::race) return extend(context, entry.news);
     const Feature feature = entry.news.feature;
     if (first == Strategy::exchanges) return barter(context, feature);
@@ -147,8 +154,10 @@ class Search {
     const Tick ticks = executor.ticks();
     Mutation mutation(context, entry.news);
     std::vector<Strategy> mutators{first};
+    const bool is_worth_more =
+        executor.goes_back_cheaply() && !corpus_.is_roundabout(entry.news, ticks);
     for (const Strategy other : scheduler_.mutators_within_their_share()) {
-      if (other != first && executor.goes_back_cheaply() && comes_along(other, entry.news, ticks))
+      if (other != first && is_worth_more && comes_along(other, entry.news, ticks))
         mutators.push_back(other);
     }
     for (const Strategy mutator : mutators) {
@@ -168,7 +177,8 @@ class Search {
 
   // A way that was dear serves others too, above all those that have not had its verb.
   bool comes_along(Strategy mutator, const News& target, Tick ticks) {
-    if (mutator == Strategy::carry || mutator == Strategy::mix || !target.yields) return false;
+    using enum Strategy;
+    if (mutator == carry || mutator == mix || mutator == intrude || !target.yields) return false;
     const Rates& rates = corpus_.rates;
     const std::uint64_t times = rates.of(Topic::aspect_mutated, target.verb, mutator).tries +
                                 4 * rates.of(Topic::mutated, target.feature, mutator).tries;
@@ -208,7 +218,7 @@ class Search {
 
   // Of several, the one with the value of a setup that the fewest starts have had, or else that is
   // drawn least. That value may be rare, and still worth a thorough visit.
-  Test draw_a_start(Strategy strategy, bool& is_rare) {
+  Test draw_a_start(std::optional<Feature>& rare_value) {
     Rates& rates = corpus_.rates;
     std::vector<std::pair<Test, std::vector<Feature>>> drawn;
     while (drawn.size() < worlds_drawn) {
@@ -231,10 +241,9 @@ class Search {
     auto& [test, values] = *std::ranges::min_element(
         drawn, {}, [&](const auto& each) { return wear(std::ranges::min(each.second, {}, wear)); });
     const Feature value = std::ranges::min(values, {}, wear);
-    is_rare = draws_per_rare_value * wear(value).second < rates.of(Topic::setup_drawn).tries &&
-              rates.of(Topic::setup_value, value).hits < visits_to_a_rare_world;
-    for (const Feature each : values)
-      rates.note(strategy == Strategy::worlds, Topic::setup_value, each);
+    if (draws_per_rare_value * wear(value).second < rates.of(Topic::setup_drawn).tries)
+      rare_value = value;
+    for (const Feature each : values) rates.note(0, Topic::setup_value, each);
     return std::move(test);
   }
 
@@ -274,7 +283,7 @@ class Search {
     if (next_run_ == first_run || executor.is_final()) count_a_run();
     account(executor);
     report_.after_a_load = executor.has_loaded();
-    take(executor.finish(trader_.known_luck));
+    take(executor.finish(corpus_.known_luck));
     if (const auto script = std::exchange(to_keep_, {});
         script && order_.keep && strategy != Strategy::logs)
       order_.keep({game.pack(), executor.start(), *script});

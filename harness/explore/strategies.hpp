@@ -13,6 +13,7 @@ enum class Strategy {
   idle,
   extend,
   deepen,
+  pursue,
   gather,
   worlds,
   bots,
@@ -28,7 +29,7 @@ enum class Strategy {
   mix,
   wait,
   partner,
-  splice,
+  intrude,
   carry,
   constants,
   faults,
@@ -46,10 +47,10 @@ enum class Strategy {
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random", "idle", "extend",    "deepen",  "gather", "worlds",      "bots",
-       "chaos",  "race", "interrupt", "again",   "expand", "values",      "repeat",
-       "fill",   "mix",  "wait",      "partner", "splice", "carry",       "constants",
-       "faults", "trim", "exchanges", "plans",   "logs",   "determinism", "code"});
+      {"random",    "idle",  "extend",    "deepen",      "pursue", "gather",    "worlds", "bots",
+       "chaos",     "race",  "interrupt", "again",       "expand", "values",    "repeat", "fill",
+       "mix",       "wait",  "partner",   "intrude",     "carry",  "constants", "faults", "trim",
+       "exchanges", "plans", "logs",      "determinism", "code"});
 }
 
 class Strategies {

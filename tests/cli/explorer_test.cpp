@@ -112,6 +112,20 @@ TEST_F(Explorer, FillsABagAllButOnePlaceAndFindsARecipe) {
   }
 }
 
+TEST_F(Explorer, KeepsARepeatGoingPreparesARivalAndPursuesWhatIsAlwaysRejected) {
+  for (const auto& [fault, strategy, others] : {std::tuple("worn", "repeat", ""),
+                                                {"pawned", "intrude", ",extend,trim"},
+                                                {"vault", "pursue", ""}}) {
+    const std::string fuzz = fmt::format(
+        "cairn fuzz --seed 1 --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
+        strategy, others);
+    const Value found = run(fuzz + faulty_child("colliery", fault)).json()["failures"];
+    ASSERT_EQ(found.list().size(), 1) << fault;
+    EXPECT_EQ(found.list()[0]["strategy"], strategy);
+    exits(0, fuzz + faulty_child("colliery", ""));
+  }
+}
+
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
   const Value found = run("cairn fuzz --seed 1 --runs 1000 --first --shrink-time 0 --json " +
                           faulty_child("manor", "frost"))

@@ -3,6 +3,7 @@
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/generator/payloads.hpp"
 #include "harness/explore/generator/variants.hpp"
+#include "harness/explore/mutators/calibration.hpp"
 #include "harness/explore/observers/facts.hpp"
 #include "harness/explore/scheduler.hpp"
 #include "harness/explore/stages/home.hpp"
@@ -98,6 +99,37 @@ TEST(ExplorerCorpus, LearnsWhatAnotherHasToTell) {
   EXPECT_EQ(corpus.rank(11), 1);
   EXPECT_EQ(corpus.words_for(5), List{"sesame"});
   EXPECT_EQ(corpus.rates.of(Topic::steps).hits, 3);
+}
+
+TEST(ExplorerCorpus, DropsACoincidenceEverywhereUntilAShorterWayShowsIt) {
+  const auto shown_after = [](Tick length) {
+    return Discovery{{}, {{.family = target_family, .feature = 9, .length = length, .target = 9}}};
+  };
+  Corpus worker;
+  worker.add(shown_after(100));
+  worker.drop_coincidence(shown_after(100).news.front());
+  EXPECT_TRUE(worker.landmarks(target_family).empty());
+  Lessons lessons{.discoveries = {shown_after(100)}};
+  worker.tell(lessons, /*last=*/true);
+  Corpus corpus;
+  corpus.learn(std::move(lessons));
+  EXPECT_TRUE(corpus.landmarks(target_family).empty());
+  corpus.learn({.discoveries = {shown_after(5)}});
+  EXPECT_EQ(corpus.landmarks(target_family).size(), 1);
+}
+
+TEST(ExplorerCorpus, PursuesTheRarestReasonUntilItsActionIsAccepted) {
+  Corpus corpus;
+  for (const Feature reason : {1U, 2U})
+    corpus.add({{}, {{.family = outcome_family, .feature = reason, .sort = 7, .reason = reason}}});
+  for (int i = 0; i < 10'000; ++i) {
+    corpus.rates.note(0, Topic::sort_accepted, 7);
+    corpus.rates.note(0, Topic::outcome, 7, i == 0 ? 2 : 1);
+  }
+  FuzzRandom random(1);
+  for (int i = 0; i < 20; ++i) EXPECT_EQ(corpus.choose_rare_outcome(random).value().news.reason, 2);
+  corpus.rates.note(1, Topic::sort_accepted, 7);
+  EXPECT_FALSE(corpus.choose_rare_outcome(random));
 }
 
 TEST(ExplorerCorpus, KeepsEveryArgumentOfAnInput) {
@@ -331,6 +363,28 @@ TEST(Home, IsWhereEachPlayerBegan) {
     home.go(player);
     EXPECT_EQ(walker.cell_of(player), starts.at(player - 1)) << player;
   }
+}
+
+TEST(Calibration, ReturnsOnlyToATargetThatItsWayBringsAbout) {
+  const Kit kit = mine_kit();
+  const LoadedGame game(kit, kit.pack);
+  const Goal goal{.cast = {.players = {1}}};
+  Corpus corpus;
+  Reach reach;
+  FuzzRandom random(1);
+  Executor executor(game, {.rules = game.info().rules}, goal, corpus, reach, {[] {}, [] {}});
+  Generator generator(executor, corpus, random);
+  const Context context{executor, corpus, generator, random};
+  executor.go_to({});
+  wander(context, 32);
+  corpus.add(executor.take_discovery());
+  std::vector<Entry> targets = corpus.landmarks(target_family);
+  std::erase_if(targets, [](const Entry& entry) { return !entry.news.yields; });
+  ASSERT_FALSE(targets.empty());
+  Entry entry = std::ranges::min(targets, {}, [](const Entry& each) { return each.news.ticks; });
+  EXPECT_TRUE(return_to_its_target(context, entry));
+  entry.news.target += 2;
+  EXPECT_FALSE(return_to_its_target(context, entry));
 }
 
 TEST(Sites, TellAVerbThatWorksInOnePlaceFromOneThatWorksAnywhere) {

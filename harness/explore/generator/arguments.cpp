@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/core/json.hpp"
+
 namespace cairn::explore {
 
 namespace {
@@ -103,6 +105,23 @@ std::array<Feature, 2> shapes_of(const Action& action) {
     fine = combine(fine, roughly(number, 8, 1));
   }
   return {rough, fine};
+}
+
+Feature words_in(std::string_view text, const Argument& argument) {
+  if (text.empty() || argument.kind == ArgumentKind::name) return feature_of(text);
+  Feature words = 1;
+  const Value payload = parse_json(text, argument.name);
+  each_member(payload, [&](const Member& member) {
+    if (!member.value.text().empty()) words += feature_of(member.value.text());
+  });
+  return words;
+}
+
+Feature mode_of(const Action& action, const Verb& verb) {
+  const auto first = std::ranges::find_if(verb.args, &Argument::is_text);
+  return first == verb.args.end()
+             ? 0
+             : words_in(action.text(static_cast<std::size_t>(first - verb.args.begin())), *first);
 }
 
 Value thing_in(const Action& action, const GameInfo& info) {

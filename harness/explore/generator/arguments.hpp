@@ -36,6 +36,11 @@ Action with_stretch(Action action, const Action& other, const Stretch& stretch);
 // the second roughly what they are.
 std::array<Feature, 2> shapes_of(const Action& action);
 
+// Stands for a name, or for the texts of a payload without its numbers.
+Feature words_in(std::string_view text, const Argument& argument);
+// Those of its first such argument, which may choose among the things that its verb does.
+Feature mode_of(const Action& action, const Verb& verb);
+
 // The first id that it has, or null.
 Value thing_in(const Action& action, const GameInfo& info);
 // With that for its first id, if it takes one.

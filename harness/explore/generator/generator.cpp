@@ -13,6 +13,7 @@ constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
 constexpr std::size_t rounds_of_constants = 8;
 constexpr int most_retries = 12;
+constexpr std::size_t most_examples = 24;
 constexpr double share_of_tuples = 0.3;
 constexpr double tries_worth_a_crash = 20;
 constexpr double weight_of_few_values = 12;
@@ -30,14 +31,20 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
       everyone_(executor.cast().everyone()) {
   for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::vector<Argument>& arguments = info_.verbs[verb].args;
-    const auto named = std::ranges::find_if(arguments, [](const Argument& each) {
+    auto named = std::ranges::find_if(arguments, [](const Argument& each) {
       return each.kind == ArgumentKind::name && count_of_few(each) > 0;
     });
-    if (named == arguments.end()) sorts_.push_back({combine(verb, 0), verb});
-    if (named == arguments.end()) continue;
+    // A payload may be more than any of its examples.
+    if (named == arguments.end()) {
+      sorts_.push_back({combine(verb, 0), verb});
+      named = std::ranges::find(arguments, ArgumentKind::json, &Argument::kind);
+    }
+    if (named == arguments.end() ||
+        (named->kind == ArgumentKind::json && named->choices.size() > most_examples))
+      continue;
     for (const std::string& choice : named->choices)
       sorts_.push_back(
-          {combine(verb, feature_of(choice)), verb, named - arguments.begin(), choice});
+          {combine(verb, words_in(choice, *named)), verb, named - arguments.begin(), choice});
   }
 }
 
@@ -91,8 +98,23 @@ void Generator::complete(Guess& guess, const Sort& sort) {
     place == sort.place&& random_.below(64) >= edge_share
         ? guess.action.set_text(place, sort.value.text())
         : fill(guess, place);
+  if (sort.place && info_.verbs[sort.verb].args[*sort.place].kind == ArgumentKind::json &&
+      random_.one_in(edge_share == 0 ? 4 : 2))
+    fill(guess, *sort.place);
   if (places > 1 && random_.one_in(3)) borrow_arguments(guess, sort.place);
   if (places > 1 && happens(share_of_tuples, random_)) take_a_tuple(guess);
+  if (!sort.place || guess.action.text(*sort.place) != sort.value.text())
+    guess.sorts.front() = sort_of_action(guess.action);
+}
+
+// A payload is of the sort of an example that has the same texts.
+Feature Generator::sort_of_action(const Action& action) const {
+  const auto first = std::ranges::find_if(
+      sorts_, [&](const Sort& each) { return each.verb == action.verb && each.place; });
+  return first == sorts_.end()
+             ? combine(action.verb, 0)
+             : combine(action.verb, words_in(action.text(*first->place),
+                                             info_.verbs[action.verb].args[*first->place]));
 }
 
 // A stretch of an earlier action's arguments, where they fit: the slot that was just filled, or the
@@ -130,8 +152,10 @@ void Generator::fill(Guess& guess, std::size_t place) {
     if (argument.kind == ArgumentKind::json) return guess.action.set_text(place, to_json(choice));
     if (set_argument(guess.action, place, argument.kind, choice)) return;
   }
-  if (argument.kind == ArgumentKind::json)
+  if (argument.kind == ArgumentKind::json) {
+    guess.is_wild = true;
     return guess.action.set_text(place, payload(guess.action, place, argument));
+  }
   const Feature slot = combine(guess.action.verb, place);
   const bool is_id = argument.kind == ArgumentKind::id;
   // An id that no game has shows how a wrong one is rejected.
@@ -140,6 +164,7 @@ void Generator::fill(Guess& guess, std::size_t place) {
                          ? 4
                          : 64)) {
     guess.blind[place] = set_argument(guess.action, place, argument.kind, INT32_MAX - 1);
+    guess.is_wild = true;
     return;
   }
   const bool has_few = count_of_few(argument) > 0;
@@ -172,6 +197,8 @@ void Generator::fill(Guess& guess, std::size_t place) {
         random_.below(32) < edge_share ? edge : weighted_pick(sources, random_, promise);
     guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source)), 0};
     const std::optional<Value> value = draw(source, guess, place, argument);
+    guess.is_wild =
+        guess.is_wild || source == edge || (has_few && value && !is_one_of_few(argument, *value));
     guess.blind[place] = source == declared && !has_few && !is_id;
     if (value && set_argument(guess.action, place, argument.kind, *value)) return;
   }
@@ -242,6 +269,20 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
       rates_.note(accepted, Topic::sort_accepted, sort);
       corpus_.acceptance.learn(sort, {guess.facts.data(), guess.facts.size()}, accepted);
     }
+    if (!goes_by_yield) learn_outcome(guess, reason);
+  }
+}
+
+void Generator::learn_outcome(const Guess& guess, Feature reason) {
+  const std::uint32_t player = guess.action.player;
+  const Feature sort = guess.sorts.front();
+  if (reason == 0) {
+    for (const Feature each : std::span(guess.sorts.data(), guess.is_wild ? 0 : guess.sorts.size()))
+      executor_.observer().hear_outcome(each, 0, player);
+  } else if (!guess.is_wild && rates_.of(Topic::sort_accepted, sort).hits == 0 &&
+             rates_.of(Topic::player_accepted, player).hits > 0) {
+    rates_.note(0, Topic::outcome, sort, reason);
+    if (executor_.memory().idle_ticks > 0) executor_.observer().hear_outcome(sort, reason, player);
   }
 }
 

@@ -18,12 +18,13 @@ struct Guess {
   Features sorts{};  // Its sort, and the values of its other arguments that have few.
   Features facts{};
   std::array<std::array<Feature, 2>, Action::most_arguments> sources{};
+  bool is_wild = false;                         // It has a value that is meant to be wrong.
   std::bitset<Action::most_arguments> blind{};  // Values that were drawn with no knowledge at all.
 };
 
 class Generator {
  public:
-  // A verb, with its first name if that has few values.
+  // A verb, with its first name if that has few values, or else with an example of its payload.
   struct Sort {
     Feature feature = 0;
     std::uint32_t verb = 0;
@@ -98,10 +99,12 @@ class Generator {
 
   Guess begin(std::uint32_t player) const;
   void complete(Guess& guess, const Sort& sort);
+  Feature sort_of_action(const Action& action) const;
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
   void take_a_tuple(Guess& guess);
   void fill(Guess& guess, std::size_t place);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
+  void learn_outcome(const Guess& guess, Feature reason);
   void learn_of_new_code(const Guess& guess);
   std::optional<Value> draw(Source source, Guess& guess, std::size_t place,
                             const Argument& argument);

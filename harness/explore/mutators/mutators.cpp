@@ -25,7 +25,7 @@ void Mutation::apply(Strategy mutator) {
   constexpr std::array mutators{&Mutation::race,          &Mutation::interrupt,   &Mutation::again,
                                 &Mutation::expand,        &Mutation::vary_values, &Mutation::repeat,
                                 &Mutation::fill,          &Mutation::mix,         &Mutation::wait,
-                                &Mutation::add_a_partner, &Mutation::splice,      &Mutation::carry,
+                                &Mutation::add_a_partner, &Mutation::intrude,     &Mutation::carry,
                                 &Mutation::try_constants, &Mutation::strike};
   if (way_.actions.empty()) return;
   generator_.change_temper();

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "harness/explore/mutators/blows.hpp"
+#include "harness/explore/mutators/repetition.hpp"
 #include "harness/explore/stages/home.hpp"
+#include "harness/explore/stages/imitation.hpp"
 #include "harness/explore/strategies.hpp"
 
 namespace cairn::explore {
@@ -39,9 +41,10 @@ class Mutation {
   void go_away_and_back();
   Script with_twice_the_goods();
 
-  // With more of the same, in repetition.cpp.
+  // With more of the same, in persistence.cpp.
   void repeat();
   void try_all_at_the_limit(Feature sort);
+  bool find_upkeep(Repetition& repetition);
   void wait();
 
   // With more goods, in wealth.cpp.
@@ -56,20 +59,19 @@ class Mutation {
 
   // With other players, in partners.cpp.
   void add_a_partner();
-  void recast();
+  void try_understudies();
   void hand_over(const std::function<void()>& then);
   void try_each_use(const Value& thing, std::uint32_t player, const std::function<void()>& then);
   // The way with a second player at hand, if one can be brought along.
   const Script& in_company();
 
   // With other ways, in splicing.cpp.
-  void splice();
-  void intrude(const Script& other);
+  void intrude();
+  void meet(const Entry& other);
   void carry();
   void tour(std::uint32_t player, const Value& thing,
             const std::function<void(const Action& last)>& then);
   std::vector<Entry> short_ways() const;
-  static Script played_by(std::uint32_t player, const Entry& entry);
 
   // With the constants of the game's source, in constants.cpp.
   void try_constants();
@@ -109,6 +111,7 @@ class Mutation {
   Script way_;
   bool yields_;  // In its last tick.
   std::optional<Script> company_;
+  std::optional<Action> intruder_;  // Then it is the only rival.
   Home home_{context_};
   std::vector<std::uint32_t> players_;  // Who are at hand, the one who acts last first.
 };

@@ -10,18 +10,6 @@ namespace {
 
 constexpr std::size_t most_understudies = 64;
 
-// The follower does the same as the leader, in the same tick, wherever `follows` says so.
-Script with_a_follower(const Script& script, std::uint32_t leader, std::uint32_t follower,
-                       const std::function<bool(const TimedAction&)>& follows) {
-  Script doubled{{}, script.ticks};
-  for (const TimedAction& timed : script.actions) {
-    doubled.actions.push_back(timed);
-    if (timed.action.player == leader && follows(timed))
-      doubled.actions.emplace_back(timed).action.player = follower;
-  }
-  return doubled;
-}
-
 // Its last tick as it is, and all before with repairs.
 void imitate_together(const Context& context, const Script& script) {
   const Tick last = script.actions.back().tick;
@@ -91,7 +79,7 @@ const Script& Mutation::in_company() {
 }
 
 // In a crowd, others take the leader's place, and also name themselves in the last action.
-void Mutation::recast() {
+void Mutation::try_understudies() {
   std::vector<std::uint32_t> others = executor_.cast().players;
   shuffle(others, random_);
   if (others.size() <= few_players || std::cmp_greater(way_.ticks, longest_prelude)) return;
@@ -143,7 +131,7 @@ void Mutation::try_each_use(const Value& thing, std::uint32_t player,
 // A second player does all that the first does, or takes over at some point, or they both handle
 // the thing.
 void Mutation::add_a_partner() {
-  recast();
+  try_understudies();
   hand_over([] {});
   const Script way = in_company();
   const std::uint32_t leader = players_.front();
@@ -158,13 +146,12 @@ void Mutation::add_a_partner() {
     const bool may_act =
         idle != all.end() && context_.corpus.rates.of(Topic::player_accepted, *idle).hits > 0;
     executor_.go_to({});
-    imitate_together(context_, with_a_follower(way_, leader, may_act ? *idle : players_[1],
-                                               [](const TimedAction& /*timed*/) { return true; }));
+    imitate_together(context_, with_a_follower(way_, leader, may_act ? *idle : players_[1]));
     knock(context_);
   }
   for (const TimedAction& timed : last_deeds(way, 2)) {
     executor_.go_to(until(way, timed.tick));
-    imitate(context_, with_roles_swapped(way, leader, players_[1]), timed.tick);
+    imitate(context_, recast(context_, way, leader, players_[1]), timed.tick);
   }
   for (int left = names_a_thing(info_.verbs[cause().verb]) ? 4 : 1;
        left > 0 && !executor_.has_ended(); --left) {

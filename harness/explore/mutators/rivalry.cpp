@@ -36,7 +36,9 @@ std::optional<Script> with_the_other_agreeing_last(Script way) {
 Mutation::Rivals Mutation::rivals(std::uint32_t player) {
   Rivals all;
   const auto add = [&](Guess guess) {
-    if (find_by(all, &Guess::action, guess.action) == nullptr) all.push_back(std::move(guess));
+    if (find_by(all, &Guess::action, guess.action) == nullptr &&
+        (!intruder_ || intruder_->verb == guess.action.verb))
+      all.push_back(std::move(guess));
   };
   Value stake;
   generator_.focus_on(executor_.memory().latest_thing);
@@ -51,8 +53,10 @@ Mutation::Rivals Mutation::rivals(std::uint32_t player) {
   Action own = cause();
   own.player = player;
   add({own});
+  if (intruder_) add({*intruder_});
   const bool is_cheap = generator_.takes_several_a_tick();
   for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
+    if (intruder_ && intruder_->verb != verb) continue;
     const std::size_t arguments = info_.verbs[verb].args.size();
     for (std::size_t tries = 0;
          tries <= (is_cheap ? arguments * (arguments + 1) : std::min<std::size_t>(arguments, 1));
@@ -95,6 +99,8 @@ bool Mutation::play_some(Rivals& rivals, const std::vector<Action>& before,
       rejected < some.size() ? std::optional(some[rejected]) : std::nullopt;
   rivals.erase(rivals.begin(), rivals.begin() + static_cast<std::ptrdiff_t>(tried));
   for (Guess& retry : generator_.take_retries()) rivals.push_back(std::move(retry));
+  if (accepted && !(before.empty() && after.empty()))
+    context_.corpus.rates.note(1, Topic::rival, target_.verb, by_an_action(accepted->action.verb));
   if (accepted && !accepted->sorts.empty() && !generator_.never_rejects() && random_.one_in(2))
     std::erase_if(rivals, [&](const Guess& guess) {
       return !guess.sorts.empty() && guess.sorts.front() == accepted->sorts.front();
@@ -191,7 +197,7 @@ void Mutation::interrupt() {
       try_each(rivals(player), *other_way, last, [&] { executor_.follow(*other_way, last); });
     }
   }
-  for (int left = random_tries; left > 0 && !executor_.has_ended(); --left) {
+  for (int left = intruder_ ? 0 : random_tries; left > 0 && !executor_.has_ended(); --left) {
     const Tick cut = *std::next(cuts.begin(), random_.below(static_cast<int>(cuts.size())));
     executor_.go_to(until(way, cut));
     butt_in();

@@ -1,4 +1,6 @@
 // The mutators that join the way to one target with the ways to others.
+#include <boost/range/adaptor/reversed.hpp>
+
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "sim/core/find.hpp"
@@ -6,14 +8,17 @@
 namespace cairn::explore {
 namespace {
 
-constexpr int splices = 6;
+constexpr int intrusions = 16;
+constexpr std::int64_t steps_to_intrude = 300;
+constexpr std::uint64_t tries_worth_a_meeting = 8;
 constexpr int toured_ways = 24;
 constexpr Tick longest_short_way = 24;
 constexpr double weight_of_the_same_kind = 8;
 
 // In place of the thing that its last action names, and of the player who first names that.
-Script with_another_thing(Script script, const Value& thing, std::uint32_t player,
-                          const GameInfo& info) {
+Script with_another_thing(const Context& context, Script script, const Value& thing,
+                          std::uint32_t player) {
+  const GameInfo& info = context.executor.info();
   const Value old = thing_in(script.actions.back().action, info);
   std::optional<std::uint32_t> owner;
   for (TimedAction& timed : script.actions) {
@@ -23,46 +28,10 @@ Script with_another_thing(Script script, const Value& thing, std::uint32_t playe
       timed = {timed.tick, aimed_at(thing, timed.action, info.verbs[timed.action.verb])};
   }
   const std::uint32_t theirs = owner.value_or(script.actions.back().action.player);
-  return with_roles_swapped(std::move(script), theirs, player);
+  return recast(context, std::move(script), theirs, player);
 }
 
 }  // namespace
-
-// With the way to another target: after it, before it, or with its last action in the midst.
-void Mutation::splice() {
-  std::vector<Entry> others = context_.corpus.targets_and_variants();
-  std::erase_if(others, [](const Entry& entry) {
-    return entry.news.ticks >= longest_replay || !entry.news.is_of_an_action();
-  });
-  for (int left = splices; left > 0 && !others.empty() && !executor_.has_ended(); --left) {
-    const Entry& entry = weighted_pick(others, random_, [&](const Entry& each) {
-      return (each.news.verb == target_.verb ? 4 : 1) *
-             (each.news.family == target_family ? 4 : 1) /
-             (8 + static_cast<double>(each.news.length));
-    });
-    Script other = entry.hurried_script();
-    const std::uint32_t theirs = other.actions.back().action.player;
-    other = with_roles_swapped(
-        std::move(other), theirs,
-        random_.one_in(2) ? players_.front() : generator_.other_than(players_.front()));
-    if (way_.ticks < longest_replay && random_.one_in(3)) {
-      executor_.go_to({});
-      executor_.follow(other);
-      imitate(context_, way_);
-    } else {
-      executor_.go_to(way_);
-      imitate(context_, other);
-    }
-    knock(context_);
-  }
-  std::map<Feature, Script> by_verb;
-  for (const Entry& entry : others) {
-    Script& known = by_verb[entry.news.verb];
-    if (entry.news.family == target_family && (known.ticks == 0 || entry.news.length < known.ticks))
-      known = entry.hurried_script();
-  }
-  for (const auto& [verb, other] : by_verb) intrude(other);
-}
 
 // Goods that stand out are taken back to where runs begin, and through the ways to other targets.
 void Mutation::carry() {
@@ -88,7 +57,7 @@ void Mutation::tour(std::uint32_t player, const Value& thing,
     const Entry entry = take_weighted(others, random_, promise);
     ++times[entry.news.verb];
     ++times[combine(entry.news.verb, entry.news.kinds)];
-    const Script other = with_another_thing(entry.hurried_script(), thing, player, info_);
+    const Script other = with_another_thing(context_, entry.hurried_script(), thing, player);
     executor_.go_to(way);
     imitate(context_, other);
     then(other.actions.back().action);
@@ -105,34 +74,72 @@ std::vector<Entry> Mutation::short_ways() const {
   return ways;
 }
 
-Script Mutation::played_by(std::uint32_t player, const Entry& entry) {
-  const Script way = entry.hurried_script();
-  return with_roles_swapped(way, way.actions.back().action.player, player);
+// A rival may need a place, a tool or a party of its own. First come those that have never been
+// accepted beside this verb.
+void Mutation::intrude() {
+  Rates& rates = context_.corpus.rates;
+  std::vector<Entry> others = context_.corpus.landmarks(target_family);
+  std::erase_if(others, [&](const Entry& entry) {
+    return !entry.news.is_of_an_action() || entry.news.verb == target_.verb ||
+           entry.news.length < 2 || std::cmp_greater(entry.news.length, longest_prelude);
+  });
+  std::map<Feature, Entry> shortest;  // By verb.
+  for (const Entry& entry : others) {
+    Entry& known = shortest.try_emplace(entry.news.verb, entry).first->second;
+    if (entry.news.length < known.news.length) known = entry;
+  }
+  const auto promise = [&](const auto& each) {
+    const Rate met = rates.of(Topic::rival, target_.verb, each.first);
+    return 1 / squared(static_cast<double>(2 + met.tries + tries_worth_a_meeting * met.hits)) /
+           (2 + static_cast<double>(each.second.news.length));
+  };
+  const std::int64_t until = executor_.steps() + steps_to_intrude;
+  for (int left = intrusions;
+       left > 0 && !shortest.empty() && executor_.steps() < until && !executor_.has_ended();
+       --left) {
+    const Entry& other = weighted_pick(shortest, random_, promise).second;
+    rates.note(0, Topic::rival, target_.verb, other.news.verb);
+    meet(other);
+  }
 }
 
-// What is to get in the way may need a place or a tool. So everyone first goes the way on which
-// another run came to that action, which is then aimed at the thing that was named last.
-void Mutation::intrude(const Script& other) {
-  const auto is_on_a_thing = [&](const TimedAction& timed) {
-    return names_a_thing(info_.verbs[timed.action.verb]);
+// All but the last action of the other way comes first, or just before the target. That last one is
+// then a rival: of the same player, or of another.
+void Mutation::meet(const Entry& other) {
+  Script way = way_;
+  Script prelude = other.hurried_script();
+  const std::uint32_t own = cause().player;
+  const std::uint32_t theirs = prelude.actions.back().action.player;
+  const auto partner_in = [&](const Script& script, std::uint32_t player) {
+    for (const TimedAction& timed : boost::adaptors::reverse(script.actions)) {
+      if (timed.action.player != player) return timed.action.player;
+    }
+    return generator_.other_than(player);
   };
-  const auto named = std::find_if(way_.actions.rbegin(), way_.actions.rend(), is_on_a_thing);
-  if (other.actions.size() < 2 || other.actions.size() > longest_prelude ||
-      !is_on_a_thing(other.actions.back()) || way_.actions.size() > 2 * longest_prelude ||
-      named == way_.actions.rend() || named == way_.actions.rbegin())
-    return;
-  Action intruder = other.actions.back().action;
-  executor_.go_to({});
-  for (const TimedAction& timed : std::span(other.actions).first(other.actions.size() - 1)) {
-    std::vector<Action> everyone(players_.size(), timed.action);
-    for (std::size_t i = 0; i < players_.size(); ++i) everyone[i].player = players_[i];
-    if (timed.action.player == intruder.player) executor_.step(std::move(everyone));
+  const bool is_alone = random_.one_in(2);
+  if (way_.ticks < longest_replay && random_.one_in(3)) {
+    way = recast(context_, way, own, is_alone ? theirs : partner_in(prelude, theirs));
+  } else {
+    prelude = recast(context_, prelude, theirs, is_alone ? own : partner_in(way, own));
   }
-  executor_.follow(way_, 0, named->tick + 1);
-  intruder.player = named->action.player;
-  executor_.step({aimed_at(thing_in(named->in_run_with(executor_.run().origins()), info_), intruder,
-                           info_.verbs[intruder.verb])});
-  executor_.follow(way_, named->tick + 1);
+  const TimedAction intruder = prelude.actions.back();
+  prelude = until(prelude, intruder.tick);
+  // Those of a deal may have to keep together.
+  if (players_.size() > 1 && random_.one_in(2))
+    prelude =
+        with_a_follower(prelude, intruder.action.player, partner_in(way, intruder.action.player));
+  const Tick cut = way_.ticks < longest_replay && !random_.one_in(3) ? 0 : way.actions.back().tick;
+  executor_.go_to(until(way, cut));
+  if (!imitate_in_full(context_, prelude) ||
+      !imitate_in_full(context_, way.without_time(0, cut, false)))
+    return;
+  Mutation meeting(context_, target_);
+  if (yields_ && !meeting.yields_) return;
+  meeting.intruder_ = intruder.in_run_with(executor_.run().origins());
+  std::tie(meeting.company_, meeting.players_) =
+      std::pair(meeting.way_, std::vector{intruder.action.player});
+  meeting.race();
+  meeting.interrupt();
 }
 
 }  // namespace cairn::explore

@@ -1,8 +1,7 @@
 #include "harness/explore/mutators/trimming.hpp"
 
-#include <boost/range/adaptor/reversed.hpp>
-
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/stages/imitation.hpp"
 #include "harness/shrink/reducer.hpp"
 #include "sim/core/find.hpp"
 
@@ -10,29 +9,10 @@ namespace cairn::explore {
 namespace {
 
 constexpr Tick least_to_rebuild = 16;
-constexpr Tick longest_stock = 40;
 constexpr std::size_t longest_ending = 12;
-constexpr int most_grafts = 32;
 constexpr int most_blows = 48;
 
 std::int64_t budget_to_trim(Tick ticks) { return 300 + 4 * ticks; }
-
-// The last action, after the latest of so many others: other verbs by its player, or else its verb
-// by other players.
-Script ending_of(const Script& way, std::size_t others, bool is_alone) {
-  const Action& last = way.actions.back().action;
-  Script ending;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> deeds;
-  for (const TimedAction& timed : boost::adaptors::reverse(way.actions)) {
-    const Action& action = timed.action;
-    if (deeds.size() <= others &&
-        (is_alone ? action.player == last.player : action.verb == last.verb) &&
-        deeds.emplace(action.player, action.verb).second)
-      ending.actions.insert(ending.actions.begin(), timed);
-  }
-  for (TimedAction& timed : ending.actions) timed.tick = ending.ticks++;
-  return ending;
-}
 
 class WayTrimmer final : public Reducer {
  public:
@@ -73,39 +53,6 @@ class WayTrimmer final : public Reducer {
       Script ending{{way.actions.end() - static_cast<std::ptrdiff_t>(kept), way.actions.end()}};
       for (TimedAction& timed : ending.actions) timed.tick = ending.ticks++;
       try_play([&] { imitate(context_, ending); });
-    }
-  }
-
-  // What the end of a long way needs was done by some verb before it, most likely a rare one. So
-  // the end is tried after the short ways to those verbs.
-  void graft() {
-    const Script way = best_;
-    std::map<Feature, std::uint32_t> last_players;  // By the verb of a target.
-    for (const TimedAction& timed : std::span(way.actions).first(way.actions.size() - 1))
-      last_players[by_an_action(timed.action.verb)] = timed.action.player;
-    std::vector<Entry> stocks = context_.corpus.landmarks(target_family);
-    std::erase_if(stocks, [&](const Entry& entry) {
-      return entry.news.length > std::min(longest_stock, way.ticks / 2) ||
-             !last_players.contains(entry.news.verb);
-    });
-    const auto promise = [&](const Entry& entry) {
-      const Rate rate = context_.corpus.rates.of(Topic::accepted, entry.news.verb_of_its_action());
-      return 1 / std::sqrt(8 + static_cast<double>(rate.hits)) /
-             (8 + static_cast<double>(entry.news.length));
-    };
-    for (int left = std::min(most_grafts, static_cast<int>(way.ticks / 4));
-         left > 0 && !stocks.empty() && best_.size() == way.size(); --left) {
-      const Entry& entry = weighted_pick(stocks, context_.random, promise);
-      const Script stock = entry.hurried_script();
-      const std::uint32_t player = context_.random.one_in(4) ? way.actions.back().action.player
-                                                             : last_players.at(entry.news.verb);
-      const std::size_t others = context_.random.pick({0U, 1U, 1U, 1U, 2U, 3U});
-      const bool is_alone = !context_.random.one_in(3);
-      try_play([&] {
-        executor_.run().follow(
-            with_roles_swapped(stock, stock.actions.back().action.player, player), 0, stock.ticks);
-        imitate(context_, ending_of(way, others, is_alone));
-      });
     }
   }
 
@@ -150,7 +97,6 @@ void trim_way(const Context& context, Feature landmark) {
       ticks >= least_to_rebuild && !way.actions.empty() && way.actions.back().tick + 1 == ticks) {
     trimmer.walk_straight();
     if (way.ticks == ticks) trimmer.imitate_the_end();
-    if (way.ticks == ticks) trimmer.graft();
   }
   trimmer.remove_much();
   context.executor.allow(2 * way.ticks + budget_to_trim(0));

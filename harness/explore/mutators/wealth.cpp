@@ -72,7 +72,7 @@ void Mutation::enrich(std::uint32_t player) {
     });
     executor_.mark();
     const Tick before = executor_.ticks();
-    imitate(context_, played_by(player, entry));
+    imitate(context_, played_by(context_, player, entry));
     if (executor_.is_final()) return;
     if ((kinds_in(bag, *executor_.stock()) & ~kinds) != 0) {
       home_.go(player);
@@ -223,7 +223,7 @@ void Mutation::mix() {
              adds_to(sort_of(change.holder), entry) && takes_from(bag, entry);
     };
     if (std::ranges::none_of(executor_.stock()->changes(), is_loaded_by_it)) continue;
-    const Action action = played_by(player, entry).actions.back().action;
+    const Action action = played_by(context_, player, entry).actions.back().action;
     loadings.push_back(modest(action, info_.verbs[action.verb]));
   }
   Script prelude = until(way_, way_.actions.back().tick);

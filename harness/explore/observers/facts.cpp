@@ -135,6 +135,10 @@ class Reader {
         continue;
       }
       const Scalar scalar(value);
+      if (name.starts_with('$')) {  // A library's mark, such as a class, is no game's word.
+        facts.list.push_back(scalar.fact_of(own));
+        continue;
+      }
       read_scalar(value, scalar, own, own_key);
       read_tuple({own, own_key}, rest, &Member::value);
       if (neighbour) read_pair(*neighbour, scalar, own);

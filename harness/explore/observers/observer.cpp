@@ -153,6 +153,7 @@ void Observer::hear_actions(const Step& step, const GameInfo& info, bool moves_g
     memory.last_pause = std::exchange(memory.idle_ticks, 0);
     if (memory.last_pause >= least_telling_wait)
       memory.verbs.add(~magnitude(static_cast<std::uint64_t>(memory.last_pause)) / 2, 0);
+    memory.last_verb = action.verb;
     memory.verbs.add(action.verb, action.player);
     const auto& verbs = memory.verbs.deeds;
     note(combine(feature_of("two verbs"), action.verb), combine(verbs[0], verbs[1]));

@@ -45,6 +45,8 @@ class Observer {
     Tick last_pause = 0;    // Before that.
     Tick barren_ticks = 0;  // In all.
     Tick accepted_actions = 0;
+    Tick actions_at_look = 0;
+    std::uint32_t last_verb = 0;
     Tick empty_ticks = 0;
     // The ticks after which goods last moved or a situation came, and after which something last
     // happened while nobody acted.
@@ -60,6 +62,14 @@ class Observer {
   void go_back(const Memory& earlier, const TestRun& run);
   void hear(const Step& step, const TestRun& run);
   void look(const Value& state, const GameInfo& info);
+  // Of a guess in the last tick. The reason is zero if it was accepted.
+  void hear_outcome(Feature sort, Feature reason, std::uint32_t player) {
+    note_in_all_eras({.family = outcome_family,
+                      .feature = combine(outcome_family, sort, reason),
+                      .sort = sort,
+                      .reason = reason,
+                      .player = player});
+  }
 
   Memory memory;
   Owners owners;

@@ -74,10 +74,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
       parts.insert(feature_of(place));
   }
   if (cause != nullptr) {
-    details.insert(feature_of(info.verbs[cause->verb].args.empty() ||
-                                      info.verbs[cause->verb].args[0].kind != ArgumentKind::name
-                                  ? ""
-                                  : cause->text(0)));
+    details.insert(mode_of(*cause, info.verbs[cause->verb]));
     if (ticks_ > longest_way_that_any_player_can_take && cause->player != cast_.leader())
       details.insert(1);
   }
@@ -152,8 +149,8 @@ Feature Observer::past_of(const Action& action, const GameInfo& info, const Stoc
   const std::vector<Argument>& arguments = info.verbs[action.verb].args;
   for (std::size_t place = 0; place < arguments.size(); ++place) {
     if (arguments[place].kind != ArgumentKind::id ||
-        (stock != nullptr && !stock->holds(id_key(argument_of(action, place, ArgumentKind::id))) &&
-         stock->changes().empty()))
+        (stock != nullptr && (!stock->changes().empty() ||
+                              !stock->holds(id_key(argument_of(action, place, ArgumentKind::id))))))
       continue;
     is_shared = is_shared || memory.things[Origins::number_of(action, place)].is_shared;
     any_altered = any_altered ||

@@ -200,7 +200,7 @@ void Trader::follow_up(const Context& context, const std::function<void()>& begi
   Feature set = 0;
   for (const Exchange& exchange : distinct) set += feature_of(exchange.text);
   if (!distinct.empty() && !executor.is_over() && (corpus.see(set) || random.one_in(64))) {
-    if (std::vector<Recipe> loop = find_loop(executor, known_luck, random); !loop.empty())
+    if (std::vector<Recipe> loop = find_loop(executor, corpus.known_luck, random); !loop.empty())
       std::tie(loop_, tries_left_) = std::pair(std::move(loop), tries_at_a_loop);
   }
   if (loop_.empty() || executor.is_over()) return;

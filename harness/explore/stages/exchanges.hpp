@@ -23,8 +23,6 @@ class Trader {
   // is judged as it is.
   void follow_up(const Context& context, const std::function<void()>& begin);
 
-  std::set<std::string> known_luck;  // See judge_loops.
-
  private:
   std::vector<Recipe> loop_;
   int tries_left_ = 0;

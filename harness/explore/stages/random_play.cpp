@@ -1,6 +1,7 @@
 // The stages that guess one action after another.
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/stages/home.hpp"
+#include "harness/explore/stages/imitation.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
@@ -15,9 +16,9 @@ constexpr std::int64_t least_stay = 100;  // In steps, at one entry.
 constexpr Tick longest_near_gain = 16;
 constexpr Tick longest_far_gain = 256;
 constexpr std::size_t most_ways_before_a_wait = 24;
-constexpr int long_repeat = 40;
-constexpr int most_repairs = 4;
-constexpr std::size_t most_own_things_tried = 2;
+constexpr Tick usual_wait = 4'096;
+constexpr Tick steps_for_a_tick_waited = 8;
+constexpr int most_blows_in_a_row = 24;
 constexpr std::int64_t quick_tick_ns = 100'000'000;
 
 // Between two actions. Where ticks are quicker than people, most have none.
@@ -52,19 +53,32 @@ bool answer(const Context& context, const Action& action) {
   return false;
 }
 
-// In place of a thing that is another player's. The newest comes first.
-bool play_on_an_own_thing(const Context& context, const Action& action) {
-  const GameInfo& info = context.executor.info();
-  if (!names_a_thing(info.verbs[action.verb])) return false;
-  std::vector<Action> variants;
-  for (const Lot& lot : context.executor.lots_of(action.player)) {
-    if (lot.id.empty()) continue;
-    if (lot.goods.id == thing_in(action, info)) return false;
-    variants.insert(variants.begin(), aimed_at(lot.goods.id, action, info.verbs[action.verb]));
-  }
-  variants.resize(std::min(variants.size(), most_own_things_tried));
-  return std::ranges::any_of(variants,
-                             [&](const Action& each) { return context.executor.step({each}); });
+// What gives nothing at once may be the first of several blows.
+void keep_at_it(const Context& context, const Action& action) {
+  auto& [executor, corpus, generator, random] = context;
+  const auto has_paid = [&] {
+    return context.executor.memory().last_yield == context.executor.ticks();
+  };
+  const Rate paid = corpus.rates.of(Topic::pays_in_the_end, action.verb);
+  if (has_paid() || !happens(Rate{2 * paid.tries, 2 * paid.hits}.estimate(), random)) return;
+  int blows = 0;
+  while (blows < most_blows_in_a_row && !has_paid() && executor.step({action})) ++blows;
+  corpus.rates.note(blows > 0 && has_paid() && !generator.never_rejects() && !executor.is_over() &&
+                        !executor.step({action}),
+                    Topic::pays_in_the_end, action.verb);
+  executor.look();
+}
+
+// The sort of action that was rejected, with a guess more for each of its arguments.
+void try_again(const Context& context, const News& outcome) {
+  Generator& generator = context.generator;
+  const Generator::Sort* sort = find_by(generator.sorts(), &Generator::Sort::feature, outcome.sort);
+  if (sort == nullptr) return;
+  std::vector<Guess> tries{generator.guess(outcome.player, *sort)};
+  while (generator.takes_several_a_tick() &&
+         tries.size() <= context.executor.info().verbs[sort->verb].args.size())
+    tries.push_back(generator.guess(outcome.player, *sort));
+  generator.play(std::move(tries));
 }
 
 void wander_until(const Context& context, Tick end) {
@@ -74,7 +88,8 @@ void wander_until(const Context& context, Tick end) {
   }
 }
 
-// One for each verb. The shorter come later, so that what they begin is left unfinished.
+// One for each verb, and mostly all by one player, so that they bear on each other. The shorter
+// come later, so that what they begin is left unfinished.
 void follow_short_ways(const Context& context) {
   std::vector<Entry> known = context.corpus.targets_and_variants();
   shuffle(known, context.random);
@@ -85,8 +100,10 @@ void follow_short_ways(const Context& context) {
   });
   std::ranges::stable_sort(known, std::greater<>(),
                            [](const Entry& entry) { return entry.news.length; });
+  const std::optional<std::uint32_t> player =
+      context.random.one_in(3) ? std::nullopt : std::optional(context.generator.any_player());
   for (Home home(context); const Entry& entry : known) {
-    const Script way = entry.hurried_script();
+    const Script way = player ? played_by(context, *player, entry) : entry.hurried_script();
     home.go(way.actions.back().action.player);
     imitate(context, way);
   }
@@ -105,16 +122,18 @@ void join_players(const Context& context) {
   if (!actions.empty()) context.executor.play(std::move(actions));
 }
 
-void wander(const Context& context, int patience) {
+void wander(const Context& context, int patience, const News* outcome) {
   auto& [executor, corpus, generator, random] = context;
   std::vector<TimedAction> last = executor.last_accepted(1);
   const std::uint64_t swarm = random.one_in(2) ? random.word() : ~std::uint64_t{0};
   const auto taste = [&](std::uint32_t verb) {
-    return context.generator.liking_for(verb) * (((swarm >> (verb % 64)) & 1U) != 0 ? 1 : 0.01);
+    return context.generator.liking_for(verb) * (((swarm >> (verb % 64)) & 1U) != 0 ? 1 : 0.01) *
+           (seldom + context.corpus.rates.chance(Topic::has_an_effect, verb));
   };
   std::vector<std::uint32_t> players{!last.empty() && !random.one_in(4) ? last.front().action.player
                                                                         : generator.any_player()};
-  while (players.size() < 3 && random.one_in(3))
+  if (outcome != nullptr && !random.one_in(8)) players = {outcome->player};
+  while (players.size() < 3 && random.one_in(outcome != nullptr ? 6 : 3))
     players.push_back(generator.other_than(players.front()));
   const int stubbornness =
       random.pick({0, 0, 1, 2});  // Of four actions, so many are the last again.
@@ -133,9 +152,8 @@ void wander(const Context& context, int patience) {
     barren = last.empty() ? barren + 1 : 0;
     if (last.empty()) continue;
     if (random.one_in(3)) generator.focus_on(last.front().action);
-    for (int more = patience > 8 && random.one_in(128) ? long_repeat : 0;
-         more > 0 && executor.step({last.front().action});)
-      --more;
+    keep_at_it(context, last.front().action);
+    if (outcome != nullptr && outcome->reason != 0) try_again(context, *outcome);
     executor.wait(random.between(0, longest_pause));
     const auto news = std::span(executor.observer().news).subspan(known);
     const bool has_gained = std::ranges::any_of(news, [](const News& each) {
@@ -206,23 +224,6 @@ void handle_a_thing(const Context& context) {
   }
 }
 
-void imitate(const Context& context, const Script& script, Tick begin) {
-  auto& [executor, corpus, generator, random] = context;
-  for (Tick last = begin - 1; const TimedAction& timed : script.actions) {
-    if (timed.tick < begin) continue;
-    executor.wait(timed.tick - std::exchange(last, timed.tick) - 1);
-    const Action action = timed.in_run_with(executor.run().origins());
-    bool accepted = executor.step({action}) || play_on_an_own_thing(context, action);
-    for (int left = most_repairs;
-         !accepted && left > 0 && !executor.info().verbs[action.verb].args.empty() &&
-         !(corpus.gait && corpus.gait->is_a_step(action.verb));
-         --left)
-      accepted = generator.play({generator.vary(action)});
-  }
-  if (!script.actions.empty()) executor.wait(script.ticks - script.actions.back().tick - 1);
-  executor.look();
-}
-
 void play_at_length(const Context& context) {
   context.executor.observer().notes_eras = false;
   join_players(context);
@@ -237,8 +238,11 @@ void play_and_idle(const Context& context) {
   if (sets_things_up) follow_short_ways(context);
   wander_until(context, executor.ticks() + (sets_things_up ? random.pick({0, 0, 32})
                                                            : random.pick({64, 128, 256})));
-  // A wait is dear, so it has its whole length, and the scheduler makes the next come later.
-  const Tick ticks = random.pick({4'096, 4'096, 4'096, 4'096, 4'096, 8'192, 16'384});
+  // A wait is dear, so it has its whole length, and the scheduler makes the next come later. An
+  // early one is short, since later ones know more to set up.
+  const Tick ticks = std::clamp<Tick>(
+      static_cast<Tick>(corpus.rates.of(Topic::steps).hits) / steps_for_a_tick_waited, usual_wait,
+      usual_wait * random.pick({1, 1, 1, 1, 1, 2, 4}));
   const Tick end = executor.ticks() + ticks;
   executor.allow(ticks);
   const bool is_silent = random.one_in(2);
@@ -248,22 +252,27 @@ void play_and_idle(const Context& context) {
   }
 }
 
-void replay_targets(const Context& context, bool is_a_rare_world) {
+void replay_targets(const Context& context, std::optional<Feature> rare_value) {
   auto& [executor, corpus, generator, random] = context;
   std::vector<Entry> entries = corpus.landmarks(target_family);
   std::ranges::move(corpus.landmarks(exchange_family), std::back_inserter(entries));
   // Prices and yields are the likeliest to be data.
   std::ranges::copy_if(corpus.landmarks(variant_family), std::back_inserter(entries),
                        [&](const Entry& /*entry*/) { return context.random.one_in(4); });
+  std::erase_if(entries, [&](const Entry& entry) {
+    return rare_value &&
+           context.corpus.rates.of(Topic::replayed_with, *rare_value, entry.news.feature).tries > 0;
+  });
   std::map<Feature, int> times;  // By verb.
   const auto promise = [&](const Entry& entry) {
     return (entry.news.family == exchange_family ? 4.0 : 1.0 / (1 + times[entry.news.verb])) /
            (8 + static_cast<double>(entry.news.ticks));
   };
-  for (const std::int64_t until = executor.steps() + least_stay * (is_a_rare_world ? 12 : 2);
+  for (const std::int64_t until = executor.steps() + least_stay * (rare_value ? 12 : 2);
        executor.steps() < until && !entries.empty() && !executor.has_ended();) {
     const Entry entry = take_weighted(entries, random, promise);
     ++times[entry.news.verb];
+    if (rare_value) corpus.rates.note(1, Topic::replayed_with, *rare_value, entry.news.feature);
     executor.go_to({});
     executor.follow(entry.script());
   }
@@ -304,6 +313,21 @@ void extend(const Context& context, const News& focus) {
     if (gain == news.rend()) continue;
     home = gain->ticks;
     until = std::min(std::max(until, executor.steps() + least_stay), 6 * stay);
+  }
+}
+
+void pursue(const Context& context, const News& outcome) {
+  auto& [executor, corpus, generator, random] = context;
+  corpus.rates.note(1, Topic::pursued, outcome.feature);
+  const Tick home = executor.ticks();
+  for (const std::int64_t until = executor.steps() + 2 * least_stay + home;
+       executor.steps() < until && !executor.has_ended();) {
+    executor.go_back(home);
+    generator.change_temper();
+    generator.edge_share = std::min(generator.edge_share, 1);
+    for (const TimedAction& timed : executor.last_accepted(3)) generator.focus_on(timed.action);
+    wander(context, random.pick({4, 8, 8, 16}), &outcome);
+    if (executor.ticks() == home) return;
   }
 }
 

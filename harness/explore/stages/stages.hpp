@@ -21,8 +21,9 @@ void join_players(const Context& context);
 void play_at_length(const Context& context);
 // One long wait serves all that is pending: what was planted, posted, dropped or lent.
 void play_and_idle(const Context& context);
-// Other data or dice may make a known target go wrong.
-void replay_targets(const Context& context, bool is_a_rare_world);
+// Other data or dice may make a known target go wrong. With a rare value in the setup it stays
+// longer, and plays those that have not met that value.
+void replay_targets(const Context& context, std::optional<Feature> rare_value);
 // One player goes wherever there is something to get or to open, and keeps what brings them on.
 void gather(const Context& context);
 
@@ -30,18 +31,18 @@ void gather(const Context& context);
 void return_to(const Context& context, const Entry& entry);
 // Short bursts of random play from where the run is, which moves along with each gain.
 void extend(const Context& context, const News& focus);
+// Longer ones, mostly by the player of that outcome. What was rejected is tried at each step.
+void pursue(const Context& context, const News& outcome);
 void follow_bots(const Context& context);
 
 // These go on from wherever the run is.
 
 // It has its own taste in verbs, its players and its pace. It lasts while it gains, and for so many
-// accepted actions more.
-void wander(const Context& context, int patience);
+// accepted actions more. With an outcome to pursue, it keeps to the player of that.
+void wander(const Context& context, int patience, const News* outcome = nullptr);
 // Those who have just acted try each verb that is seldom accepted, and again while one is.
 void knock(const Context& context);
 // Everyone does all that can be done with one thing, in any order.
 void handle_a_thing(const Context& context);
-// Those ticks of a script. What is rejected is tried with other values.
-void imitate(const Context& context, const Script& script, Tick begin = 0);
 
 }  // namespace cairn::explore
