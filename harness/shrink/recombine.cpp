@@ -10,6 +10,7 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t most_actions_to_add_up = 24;
+constexpr std::size_t most_rows_to_merge = 4;
 constexpr std::size_t least_actions = 7;
 constexpr std::size_t most_kinds_of_action = 24;
 constexpr int tries = 300;
@@ -33,7 +34,44 @@ Script mix_of(const std::vector<TimedAction>& distinct, const TimedAction& last,
   return mix;
 }
 
+Script with_rows_merged(const Script& script, const Action& action, std::size_t place,
+                        std::int64_t amount) {
+  Script merged{{}, script.ticks};
+  for (bool is_in_a_row = false; const TimedAction& timed : script.actions) {
+    const bool follows_one = std::exchange(is_in_a_row, timed.action == action);
+    if (!is_in_a_row || !follows_one) merged.actions.push_back(timed);
+    if (is_in_a_row) merged.actions.back().action.numbers.at(place) = amount;
+  }
+  return merged;
+}
+
 }  // namespace
+
+// Each row of one action becomes that action once, with the amount of the longest row. The rounds
+// of a loop must stay alike, so no row can go first.
+void Shrinker::merge_repeats() {
+  std::vector<std::pair<Action, std::int64_t>> rows;
+  for (auto row = best_.actions.begin(); row != best_.actions.end();) {
+    const Action& action = row->action;
+    const auto end = std::find_if(row, best_.actions.end(),
+                                  [&](const TimedAction& timed) { return timed.action != action; });
+    if (end - row > 1 && action.verb < own_verbs(game_.info()))
+      rows.emplace_back(action, end - row);
+    row = end;
+  }
+  std::ranges::stable_sort(rows, std::greater<>(), &std::pair<Action, std::int64_t>::second);
+  rows.resize(std::min(rows.size(), most_rows_to_merge));
+  for (const auto& [action, times] : rows) {
+    const std::vector<Argument>& arguments = game_.info().verbs[action.verb].args;
+    for (std::size_t place = 0; place < arguments.size(); ++place) {
+      const std::int64_t amount = action.numbers.at(place);
+      if (arguments[place].kind == ArgumentKind::integer && amount > 0 &&
+          amount <= INT64_MAX / times &&
+          try_script(with_rows_merged(best_, action, place, amount * times)))
+        return;
+    }
+  }
+}
 
 // An action goes, and its player's next of that verb takes its amount too.
 void Shrinker::add_up_amounts() {

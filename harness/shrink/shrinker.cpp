@@ -31,6 +31,7 @@ void Shrinker::run() {
       remove_detours(*paths);
       retrace(*paths, /*alone=*/false);
     }
+    merge_repeats();
     use_another_verb();
     straighten();
     remove_actions();

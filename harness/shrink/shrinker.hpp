@@ -45,6 +45,7 @@ class Shrinker final : Reducer {
   bool try_other_seeds(const Script& script, unsigned count);
 
   // In recombine.cpp.
+  void merge_repeats();
   void add_up_amounts();
   void spend_less();
   void recombine();

@@ -152,6 +152,23 @@ TEST_F(Explorer, ALongRunShrinksToTheFirstThingsOfTheKindsThatItsEndNames) {
   EXPECT_THAT(must("cairn export short.cairn").out, HasSubstr(R"("seed":"5")"));
 }
 
+TEST_F(Explorer, ALoopOfManySmallSalesShrinksToOneLargeSaleInEachRound) {
+  std::vector<std::string> deeds{R"("do":"walk","to":"lane")", R"("do":"walk","to":"village")"};
+  for (int round = 0; round < 2; ++round) {
+    deeds.emplace_back(R"("do":"buy","order":{"ware":"turnip seed","count":12})");
+    deeds.insert(deeds.end(), 12, R"("do":"sell","kind":"turnip seed","count":1)");
+  }
+  std::string script;
+  for (int tick = 0; const std::string& deed : deeds)
+    script += fmt::format("{{\"tick\":{},\"player\":1,{}}}\n", tick++, deed);
+  write("long.jsonl", script);
+  const std::string game = fmt::format("--exec '/usr/bin/python3 {} --bug dozen'",
+                                       source_path("tests/trials/homestead.py"));
+  must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
+  EXPECT_EQ(
+      run("cairn shrink long.cairn -o short.cairn --time 600 --json " + game).json()["actions"], 6);
+}
+
 // One waits for an enemy to revive, and the other for a death that spills the bag.
 TEST_F(Explorer, ALongRunInRealTimeShrinksToItsErrandsAndAFewTurns) {
   for (const auto& [bug, shortest] : {std::pair("second_life", 7), {"partial_pickup", 4}}) {

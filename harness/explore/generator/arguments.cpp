@@ -124,6 +124,16 @@ Feature mode_of(const Action& action, const Verb& verb) {
              : words_in(action.text(static_cast<std::size_t>(first - verb.args.begin())), *first);
 }
 
+List things_in(const Action& action, const GameInfo& info) {
+  List things;
+  for (std::size_t place = 0; const Argument& argument : info.verbs[action.verb].args) {
+    if (argument.kind == ArgumentKind::id)
+      things.push_back(argument_of(action, place, argument.kind));
+    ++place;
+  }
+  return things;
+}
+
 Value thing_in(const Action& action, const GameInfo& info) {
   const std::vector<Argument>& arguments = info.verbs[action.verb].args;
   const auto id = std::ranges::find(arguments, ArgumentKind::id, &Argument::kind);

@@ -41,7 +41,8 @@ Feature words_in(std::string_view text, const Argument& argument);
 // Those of its first such argument, which may choose among the things that its verb does.
 Feature mode_of(const Action& action, const Verb& verb);
 
-// The first id that it has, or null.
+List things_in(const Action& action, const GameInfo& info);
+// The first of those, or null.
 Value thing_in(const Action& action, const GameInfo& info);
 // With that for its first id, if it takes one.
 Action aimed_at(const Value& thing, Action action, const Verb& verb);

@@ -13,6 +13,7 @@ constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
 constexpr std::size_t rounds_of_constants = 8;
 constexpr int most_retries = 12;
+constexpr int tries_at_another_thing = 4;
 constexpr std::size_t most_examples = 24;
 constexpr double share_of_tuples = 0.3;
 constexpr double tries_worth_a_crash = 20;
@@ -101,10 +102,24 @@ void Generator::complete(Guess& guess, const Sort& sort) {
   if (sort.place && info_.verbs[sort.verb].args[*sort.place].kind == ArgumentKind::json &&
       random_.one_in(edge_share == 0 ? 4 : 2))
     fill(guess, *sort.place);
+  if (edge_share == 0 || random_.one_in(2)) name_different_things(guess);
   if (places > 1 && random_.one_in(3)) borrow_arguments(guess, sort.place);
   if (places > 1 && happens(share_of_tuples, random_)) take_a_tuple(guess);
   if (!sort.place || guess.action.text(*sort.place) != sort.value.text())
     guess.sorts.front() = sort_of_action(guess.action);
+}
+
+// Each id is guessed alone, and often from the same few.
+void Generator::name_different_things(Guess& guess) {
+  const std::vector<Argument>& arguments = info_.verbs[guess.action.verb].args;
+  List named;
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    if (arguments[place].kind != ArgumentKind::id) continue;
+    const auto thing = [&] { return argument_of(guess.action, place, ArgumentKind::id); };
+    for (int left = tries_at_another_thing; left > 0 && contains(named, thing()); --left)
+      fill(guess, place);
+    named.push_back(thing());
+  }
 }
 
 // A payload is of the sort of an example that has the same texts.

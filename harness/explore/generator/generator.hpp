@@ -99,6 +99,7 @@ class Generator {
 
   Guess begin(std::uint32_t player) const;
   void complete(Guess& guess, const Sort& sort);
+  void name_different_things(Guess& guess);
   Feature sort_of_action(const Action& action) const;
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
   void take_a_tuple(Guess& guess);

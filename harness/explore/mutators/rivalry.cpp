@@ -40,12 +40,12 @@ Mutation::Rivals Mutation::rivals(std::uint32_t player) {
         (!intruder_ || intruder_->verb == guess.action.verb))
       all.push_back(std::move(guess));
   };
-  Value stake;
+  List stakes;
   generator_.focus_on(executor_.memory().latest_thing);
   for (const TimedAction& timed : last_deeds(way_, last_steps)) {
     generator_.focus_on(timed.action);
     if (timed.action.player == player && names_a_thing(info_.verbs[timed.action.verb]))
-      stake = thing_in(timed.action, info_);
+      stakes = things_in(timed.action, info_);
     if (timed.action.player != player) continue;
     for (Action& reversal : reversals_of(timed.action, info_.verbs[timed.action.verb]))
       add({std::move(reversal)});
@@ -65,7 +65,8 @@ Mutation::Rivals Mutation::rivals(std::uint32_t player) {
       generator_.edge_share = 0;
       generator_.loyalty = tries % 2 == 0 ? 1'000 : 1;
       Guess guess = generator_.guess_at(verb, player);
-      if (tries == 0 && !stake.is_null()) add({aimed_at(stake, guess.action, info_.verbs[verb])});
+      for (const Value& stake : std::span(stakes).first(tries == 0 ? stakes.size() : 0))
+        add({aimed_at(stake, guess.action, info_.verbs[verb])});
       if (tries == 0 && names_a_thing(info_.verbs[verb]))
         add({aimed_at(executor_.memory().latest_thing, guess.action, info_.verbs[verb])});
       add(std::move(guess));
