@@ -124,10 +124,9 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
         0.1 * tries(rates, Topic::mutated, news.feature, mutator) +
         0.9 * tries(rates, Topic::mutated, news.feature, mutator, news.length < longest_handy_way);
     const double times_on_its_verb = tries(rates, Topic::aspect_mutated, news.verb, mutator);
-    const bool needs_no_yield =
-        mutator == Strategy::wait || mutator == Strategy::constants ||
-        mutator == Strategy::expand ||
-        ((mutator == Strategy::faults || mutator == Strategy::repeat) && times_on_its_verb == 0);
+    const bool needs_no_yield = mutator == Strategy::wait || mutator == Strategy::constants ||
+                                mutator == Strategy::expand ||
+                                (mutator == Strategy::faults && times_on_its_verb == 0);
     const double worth = news.has_a_past                 ? weight_of_a_past
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;

@@ -11,12 +11,12 @@ constexpr std::array shares{
     7.0,    // random
     7.0,    // idle
     9.0,    // extend
-    12.0,   // deepen
-    14.0,   // pursue
+    9.0,    // deepen
+    11.0,   // pursue
     21.0,   // gather
     6.0,    // worlds
     10.0,   // bots
-    21.0,   // chaos
+    20.0,   // chaos
     18.0,   // race
     8.0,    // interrupt
     6.0,    // again
@@ -27,10 +27,10 @@ constexpr std::array shares{
     3.0,    // mix
     6.0,    // wait
     4.0,    // partner
-    8.0,    // intrude
+    5.0,    // intrude
     4.0,    // carry
-    2.5,    // constants
-    216.0,  // faults
+    3.0,    // constants
+    205.0,  // faults
     9.0,    // trim
     3.0,    // exchanges
 };

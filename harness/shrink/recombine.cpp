@@ -65,10 +65,14 @@ void Shrinker::merge_repeats() {
     const std::vector<Argument>& arguments = game_.info().verbs[action.verb].args;
     for (std::size_t place = 0; place < arguments.size(); ++place) {
       const std::int64_t amount = action.numbers.at(place);
-      if (arguments[place].kind == ArgumentKind::integer && amount > 0 &&
-          amount <= INT64_MAX / times &&
-          try_script(with_rows_merged(best_, action, place, amount * times)))
-        return;
+      if (arguments[place].kind != ArgumentKind::integer || amount < 1 ||
+          amount > INT64_MAX / times)
+        continue;
+      if (try_script(with_rows_merged(best_, action, place, amount * times))) return;
+      // The last may be the one too many.
+      Script merged = with_rows_merged(best_, action, place, amount * (times - 1));
+      merged.actions.push_back(best_.actions.back());
+      if (best_.actions.back().action == action && try_script(merged)) return;
     }
   }
 }

@@ -116,13 +116,20 @@ TEST_F(Explorer, KeepsARepeatGoingPreparesARivalAndPursuesWhatIsAlwaysRejected) 
   for (const auto& [fault, strategy, others] : {std::tuple("worn", "repeat", ""),
                                                 {"pawned", "intrude", ",extend,trim"},
                                                 {"vault", "pursue", ""}}) {
-    const std::string fuzz = fmt::format(
-        "cairn fuzz --seed 1 --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
-        strategy, others);
-    const Value found = run(fuzz + faulty_child("colliery", fault)).json()["failures"];
-    ASSERT_EQ(found.list().size(), 1) << fault;
-    EXPECT_EQ(found.list()[0]["strategy"], strategy);
-    exits(0, fuzz + faulty_child("colliery", ""));
+    const std::string fuzz =
+        fmt::format("cairn fuzz --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
+                    strategy, others);
+    // Random play finds them somewhere to begin, and may be lucky itself.
+    List finders;
+    for (const int seed : {1, 2, 3}) {
+      const Value found =
+          run(fmt::format("{} --seed {} {}", fuzz, seed, faulty_child("colliery", fault)))
+              .json()["failures"];
+      ASSERT_EQ(found.list().size(), 1) << fault << seed;
+      finders.push_back(found.list()[0]["strategy"]);
+    }
+    EXPECT_THAT(finders, testing::Contains(Value(strategy)));
+    exits(0, fuzz + "--seed 1 " + faulty_child("colliery", ""));
   }
 }
 
@@ -167,6 +174,19 @@ TEST_F(Explorer, ALoopOfManySmallSalesShrinksToOneLargeSaleInEachRound) {
   must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
   EXPECT_EQ(
       run("cairn shrink long.cairn -o short.cairn --time 600 --json " + game).json()["actions"], 6);
+}
+
+TEST_F(Explorer, ARowOfWithdrawalsShrinksToAllThatThereIsAndOneMore) {
+  std::string script = R"({"tick":0,"player":1,"do":"open","window":"bank"})";
+  for (int tick = 1; tick <= 251; ++tick)
+    script += fmt::format(R"({}{{"tick":{},"player":1,"do":"withdraw","item":41,"count":1}})", '\n',
+                          tick);
+  write("long.jsonl", script);
+  const std::string game = fmt::format("--exec '/usr/bin/python3 {} --bug placeholder'",
+                                       source_path("tests/trials/guildhall.py"));
+  must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
+  EXPECT_EQ(
+      run("cairn shrink long.cairn -o short.cairn --time 600 --json " + game).json()["actions"], 3);
 }
 
 // One waits for an enemy to revive, and the other for a death that spills the bag.

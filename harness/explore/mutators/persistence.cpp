@@ -46,8 +46,9 @@ void Mutation::repeat() {
   const int done = repetition.keep_on(most);
   if (done >= least_rounds_to_a_limit && (done < most || !is_first))
     try_all_at_the_limit(target_.verb);
-  if (done > 0 && done < most && !executor_.is_final() && find_upkeep(repetition)) {
-    const int more = goes_far && random_.one_in(4) ? most : usual_repeats;
+  // The first time, other verbs are waiting.
+  if (!is_first && done > 0 && done < most && !executor_.is_final() && find_upkeep(repetition)) {
+    const int more = goes_far ? most : usual_repeats;
     executor_.allow(steps_for_a_round * more);
     if (repetition.keep_on(more) >= least_rounds_to_a_limit)
       try_all_at_the_limit(combine(target_.verb, repetition.upkeep().back().verb));

@@ -88,7 +88,7 @@ void wander_until(const Context& context, Tick end) {
   }
 }
 
-// One for each verb, and mostly all by one player, so that they bear on each other. The shorter
+// One for each verb, and often all by one player, so that they bear on each other. The shorter
 // come later, so that what they begin is left unfinished.
 void follow_short_ways(const Context& context) {
   std::vector<Entry> known = context.corpus.targets_and_variants();
@@ -101,7 +101,7 @@ void follow_short_ways(const Context& context) {
   std::ranges::stable_sort(known, std::greater<>(),
                            [](const Entry& entry) { return entry.news.length; });
   const std::optional<std::uint32_t> player =
-      context.random.one_in(3) ? std::nullopt : std::optional(context.generator.any_player());
+      context.random.one_in(2) ? std::nullopt : std::optional(context.generator.any_player());
   for (Home home(context); const Entry& entry : known) {
     const Script way = player ? played_by(context, *player, entry) : entry.hurried_script();
     home.go(way.actions.back().action.player);
