@@ -22,6 +22,8 @@ class DistantRun : public Run {
   virtual bool keeps_snapshots() const = 0;
   // What `load` takes to come back here, or null. It replaces the last one of that slot.
   virtual Value keep(int slot) = 0;
+  // A `load` of such a one comes next, and nobody asks for the holdings until after a step.
+  virtual void foresee_going_back() = 0;
 
   // For the next step.
   virtual void order(FaultOrder faults) = 0;

@@ -59,7 +59,9 @@ void Driver::restore(const Value& state, Tick ticks) {
 }
 
 void Driver::go_back(const Game& game, const Start& start, const Value& state, Tick ticks) {
-  if (distant_ == nullptr || !distant_->keeps_snapshots() || state.find(kept_slot) == nullptr) {
+  if (distant_ != nullptr && distant_->keeps_snapshots() && state.find(kept_slot) != nullptr) {
+    distant_->foresee_going_back();
+  } else {
     const auto* distant = dynamic_cast<const DistantGame*>(&game);
     run_ = in_game(
         0, [&] { return distant != nullptr ? distant->start_to_load(start) : game.start(start); },

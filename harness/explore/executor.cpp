@@ -157,6 +157,8 @@ void Executor::mark() {
       can_save_ ? run_->checkpoint(state_, slot) : std::nullopt;
   // What cannot be saved now, such as a timer, may be over soon.
   if (!checkpoint) return void(by_snapshots_ = !marks_.empty());
+  // A snapshot that stays in the game keeps objects alive, which a weak reference may show.
+  has_loaded_ = has_loaded_ || checkpoint->snapshot.find(kept_slot) != nullptr;
   if (marks_.size() == most_marks) {
     // Of the older ones, that which spares the fewest ticks.
     const auto gap_before = [](const Mark& mark) {

@@ -194,20 +194,20 @@ Value RemoteRun::keep(int slot) {
 void RemoteRun::load(const Value& state) {
   if (!greeting_.is_able_to("save")) fail("the game cannot load a state");
   ids_.restore(state["opaque_ids"].list());
-  const bool follows_its_start = std::exchange(only_goes_back_, false);
+  const bool skips_holdings = std::exchange(only_goes_back_, false);
+  const Value* slot = keeps_snapshots() ? state.find(kept_slot) : nullptr;
+  const bool follows_its_start = skips_holdings && slot == nullptr;
   if (!follows_its_start) link_.skip_replies();
   foreseen_ = 0;
-  if (const Value* slot = keeps_snapshots() ? state.find(kept_slot) : nullptr) {
-    link_.send(Object{{"op", "load"}, {"slot", *slot}});
-  } else {
-    link_.send("load", R"({"op":"load","state":)" +
-                           to_json(greeting_.info.opaque.empty() ? state : state["state"]) +
-                           (follows_its_start ? R"(,"skip_holdings":true})" : "}"));
-  }
-  if (Events unused; !follows_its_start)
-    return take_whole_holdings(link_.receive(), "load", unused);
-  link_.receive();  // To the start.
+  const Value& saved = greeting_.info.opaque.empty() ? state : state["state"];
+  link_.send("load", fmt::format(R"({{"op":"load","{}":{}{}}})", slot != nullptr ? "slot" : "state",
+                                 to_json(slot != nullptr ? *slot : saved),
+                                 skips_holdings ? R"(,"skip_holdings":true)" : ""));
+  if (Events unused; !skips_holdings) return take_whole_holdings(link_.receive(), "load", unused);
+  if (follows_its_start) link_.receive();
   choices_ = link_.receive().last()["choices"];
+  last_ = {};
+  listing_.clear();
 }
 
 List RemoteRun::choices(const Verb& verb, const Argument& argument) const {

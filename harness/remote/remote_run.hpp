@@ -33,6 +33,7 @@ class RemoteRun final : public DistantRun {
     return greeting_.is_able_to("keep") && !greeting_.fresh_process;
   }
   Value keep(int slot) override;
+  void foresee_going_back() override { only_goes_back_ = true; }
   List choices(const Verb& verb, const Argument& argument) const override;
   void order(FaultOrder faults) override { faults_ = std::move(faults); }
   void restart(const Start& start, Events& events) override;
@@ -66,7 +67,7 @@ class RemoteRun final : public DistantRun {
   bool skips_hash_;
   bool hashes_saves_;
   bool traced_;
-  bool only_goes_back_;  // Its start and its load then go out together.
+  bool only_goes_back_;  // Its next load needs no holdings, and goes out together with its start.
   Value draws_at_start_;
   Value choices_;
   FaultOrder faults_;

@@ -58,7 +58,8 @@ def test_hello_declares_what_the_game_offers(language: Language) -> None:
     assert hello == again
     assert sorted(hello["can"]) == sorted([
         "check", "draw", "environment", "faults", "held", "holdings", "ledger", "observe", "save",
-        "skip_hash", "trace", "world", *["keep"] * (language.name in ("go", "typescript"))])
+        "skip_hash", "trace", "world",
+        *["keep"] * (language.name in ("go", "python", "typescript"))])
     assert hello["players"] == PLAYERS
     assert {verb["name"]: verb.get("args", []) for verb in hello["verbs"]} == {
         "roll": [], "cheat": [], "boom": [], "stash": [], "trade": [],

@@ -91,7 +91,8 @@ class Game(Generic[S]):
         return self.has_async_verbs if self.concurrent is None else self.concurrent
 
     def declaration(self, can_load: bool = True) -> Json:
-        abilities = {"save": self.save and can_load, "holdings": self.holdings,
+        abilities = {"save": self.save and can_load, "keep": self.save and can_load,
+                     "holdings": self.holdings,
                      "ledger": self.ledger, "check": self.checks, "suggest": self.suggest,
                      "observe": self.observe, "trace": True, "skip_hash": True,
                      "world": self.world, "draw": self.draw, "environment": True,

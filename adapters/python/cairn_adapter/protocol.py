@@ -7,7 +7,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from . import real_time
 from . import state as states
@@ -17,6 +17,7 @@ from .game import Game, S
 from .life import Life, LifeIsOver, stores
 from .places import is_the_librarys
 from .run import Run
+from .snapshots import Snapshot
 from .start import Folder, Start
 from .waiting import first_cause
 from .wire import Json, plain, to_line
@@ -57,6 +58,15 @@ def _coverage_if_wanted() -> "Coverage | None":
     return Coverage(os.environ.get("CAIRN_COVER", ""))
 
 
+class _Kept(NamedTuple):
+    """Where its snapshot cannot be restored, its state is loaded after a start."""
+    state: object
+    snapshot: Snapshot | None
+    simulation: Json | None
+    life: Life
+    held: Json | None
+
+
 class Session(Generic[S]):
     def __init__(self, game: Game[S], can_load: bool) -> None:
         self._game, self._can_load = game, can_load
@@ -64,6 +74,9 @@ class Session(Generic[S]):
         self._draws: list[Json] | None = None
         self._skips_hash = self._skips_holdings = self._has_replied = False
         self._restarts = 0
+        self._last_start: Json = {}
+        self._last_save: states.Saved | None = None
+        self._slots: dict[int, _Kept] = {}
         self.waiter = game.waiter()
         self._thread_errors: list[BaseException] = []
         self._usual_hook, threading.excepthook = threading.excepthook, self._note_thread_error
@@ -134,12 +147,16 @@ class Session(Generic[S]):
             self.send_error(error)
 
     async def start(self, request: Json) -> None:
+        self._last_start, self._slots = request, {}
+        await self._begin_life(request)
+
+    async def _begin_life(self, request: Json) -> None:
         earlier = self._run
         await self._end_life()
         self._restarts = request.get("restarts", 0)
         if "folder" in request or not self._restarts:
             self._folder = Folder(request.get("folder"))
-        start = Start(int(request["seed"]), request.get("setup"), request.get("pack"),
+        start = Start(int(request["seed"]), plain(request.get("setup")), request.get("pack"),
                       request.get("rules", 1), folder=self._folder, restarts=self._restarts)
         Life.current = Life(request.get("tick", 0), self._send_stop)
         Life.current.credit = self._coverage.credit if self._coverage else None
@@ -149,7 +166,7 @@ class Session(Generic[S]):
 
     async def opening(self, is_a_load: bool = False) -> Json:
         run = self.run
-        if is_a_load or not self._skips_holdings:
+        if not self._skips_holdings:
             run.held = await run.holdings()
         reply: Json = {} if run.held is None or self._skips_holdings else {"holdings": run.held}
         if self._restarts and run.opening_ledger:
@@ -210,6 +227,8 @@ class Session(Generic[S]):
 
     async def _reply_to(self, request: Json) -> Json:
         game, op, ask = self._game, request.get("op"), self.waiter.ask
+        if op != "keep":
+            self._last_save = None
         if op == "step":
             run = self.run
             actions = list(map(run.read, request.get("actions") or ()))
@@ -225,9 +244,13 @@ class Session(Generic[S]):
             await self.start(request)
             return await self.opening()
         if op == "save" and game.save:
-            return self._save()
+            self._last_save = self._save()
+            return self._last_save.reply
+        if op == "keep" and game.save and self._can_load:
+            return self._keep(request.get("slot", 0), self._last_save or self._save())
         if op == "load" and game.save and self._can_load:
-            await self._load(request["state"])
+            await (self._load(request["state"]) if "state" in request
+                   else self._go_back(request.get("slot", 0)))
             return await self.opening(is_a_load=True)
         if op == "draw" and game.draw:
             return {"drawing": plain(await ask(game.draw, self.run.state), op)}
@@ -249,15 +272,35 @@ class Session(Generic[S]):
             reply["token"] = token
         return reply
 
-    def _save(self) -> Json:
+    def _save(self) -> states.Saved:
         run, life = self.run, self.run.life
         if life.stage and life.stage.held:
-            return {"state": None, "unsaved": "state: an action is held"}
-        reply = states.save(run.state, self._game.transient, life.clock and life.clock.saved(),
+            return states.Saved({"state": None, "unsaved": "state: an action is held"})
+        saved = states.save(run.state, self._game.transient, life.clock and life.clock.saved(),
                             self._folder.path_in_use)
         if why := self._beyond_the_state():
-            reply["unsaved"] = f"state: {why}"
-        return reply
+            saved.reply["unsaved"] = f"state: {why}"
+        return saved
+
+    def _keep(self, slot: int, saved: states.Saved) -> Json:
+        if "unsaved" in saved.reply:
+            return {"unsaved": saved.reply["unsaved"]}
+        # Only a start makes the transient members anew.
+        snapshot = None if self._game.transient else Snapshot.of(saved.objects())
+        self._slots[slot] = _Kept(saved.reply["state"], snapshot, saved.simulation, self.run.life,
+                                  self.run.held)
+        return {}
+
+    async def _go_back(self, slot: int) -> None:
+        if slot not in self._slots:
+            raise ValueError(f"nothing is kept in slot {slot}")
+        kept, run = self._slots[slot], self.run
+        if not kept.snapshot or kept.life is not run.life or self._beyond_the_state():
+            await self._begin_life(self._last_start)
+            return await self._load(kept.state)
+        kept.snapshot.restore()
+        run.held = kept.held
+        await self._finish_load(kept.simulation)
 
     def _beyond_the_state(self) -> str | None:
         if Life.has_had_a_store or self._game.restart or self._folder.path_in_use:
@@ -272,7 +315,13 @@ class Session(Generic[S]):
         run = self.run
         await self.waiter.cancel_tasks()
         run.state, simulation = states.load(saved, run.state, self._game.transient, run.start)
-        if run.life.clock:
+        await self._finish_load(simulation)
+        if self._skips_holdings:
+            run.held = await run.holdings()
+
+    async def _finish_load(self, simulation: Json | None) -> None:
+        run = self.run
+        if run.life.clock and simulation:
             run.life.clock.load(simulation)
         if self._game.after_load:
             await self.waiter.ask(self._game.after_load, run.state)

@@ -5,7 +5,7 @@ import gc
 import hashlib
 import json
 from collections.abc import Callable, Collection
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from . import references
 from .life import Life, stores
@@ -80,20 +80,26 @@ def digest(saved: Any, folder: str | None = None) -> str:
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
+class Saved(NamedTuple):
+    reply: Json
+    """It has `state`, and `unsaved` if a part is missing."""
+    objects: Callable[[], list[object]] = list
+    simulation: Json | None = None
+
+
 @_uncollected
-def save(state: object, transient: Collection[str] = (), simulation: object = None,
-         folder: str | None = None) -> Json:
-    """The reply: `state`, and `unsaved` if a part is missing."""
+def save(state: object, transient: Collection[str] = (), simulation: Json | None = None,
+         folder: str | None = None) -> Saved:
     beside = {"$simulation": simulation} if simulation else {}
     walk = GraphWalk(state, Options(transient, stores=_stores()))
     try:
         saved = walk.graph(beside)
     except Exception as error:
-        return {"state": None, "unsaved": f"state: reading it raised {error!r}"}
+        return Saved({"state": None, "unsaved": f"state: reading it raised {error!r}"})
     reply = {"state": json.loads(_without_folder(json.dumps(saved), folder)) if folder else saved}
     if walk.lacks_a_part:
         reply["unsaved"] = _first_unsaved(saved)
-    return reply
+    return Saved(reply, walk.objects, simulation)
 
 
 def _first_unsaved(saved: Any) -> str:

@@ -208,6 +208,10 @@ class GraphWalk(Walk):
         self._deep.append(node)
         return self._reference(key)
 
+    def objects(self) -> list[Any]:
+        """All that it has met and that may change."""
+        return [value for value, _, _ in self._seen.values()]
+
     def _label(self, key: int) -> str:
         return f"#{self._seen[key][2]}"
 

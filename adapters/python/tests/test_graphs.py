@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from cairn_adapter import state
 from cairn_adapter.objects import attributes
+from cairn_adapter.snapshots import Snapshot
 from cairn_adapter.wire import to_line
 
 
@@ -93,13 +94,13 @@ def depth_of(saved: Any) -> int:
 
 
 def round_trip(original: Any) -> bytes:
-    line = to_line(state.save(original))
+    line = to_line(state.save(original).reply)
     saved = json.loads(line)
     assert "unsaved" not in saved and depth_of(saved) <= 60
     copy = state.load(saved["state"])[0]
     assert_alike(original, copy)
     assert state.hash_of(copy) == state.hash_of(original)
-    assert to_line(state.save(copy)) == line
+    assert to_line(state.save(copy).reply) == line
     return line
 
 
@@ -107,6 +108,24 @@ def round_trip(original: Any) -> bytes:
 @given(PLANS)
 def test_any_graph_comes_back_with_what_it_shares(plan: Plan) -> None:
     round_trip(build(plan)[0])
+
+
+@thorough
+@given(PLANS)
+def test_a_snapshot_puts_back_all_that_was_changed(plan: Plan) -> None:
+    made = build(plan)
+    saved = state.save(made)
+    snapshot = Snapshot.of(saved.objects())
+    assert (snapshot is None) == any(kind is Bag for kind, _ in plan)
+    for each in made * 2 if snapshot else ():
+        if isinstance(each, (Node, Slotted)):
+            delattr(each, "a")
+            setattr(each, "d", [])
+        elif type(each) is not tuple:
+            each.clear()
+        assert snapshot
+        snapshot.restore()
+        assert state.save(made).reply == saved.reply
 
 
 @thorough

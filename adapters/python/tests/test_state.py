@@ -101,7 +101,7 @@ def lucky(luck: int) -> LuckyRandom:
 
 
 def through_json(value: Any) -> Any:
-    saved = json.loads(to_line(state.save(value)))
+    saved = json.loads(to_line(state.save(value).reply))
     assert "unsaved" not in saved
     loaded = state.load(saved["state"])[0]
     assert hash_of(loaded) == hash_of(value)
@@ -199,7 +199,7 @@ def test_locks_and_queues_work_after_a_load() -> None:
     (lambda: (each for each in "ab"), "a generator")])
 def test_what_cannot_be_saved_is_named_with_its_path(make: Callable[[], Any], what: str) -> None:
     value = make()
-    saved = state.save({"gold": 5, "bags": {7: (0, Plain(line=value))}})
+    saved = state.save({"gold": 5, "bags": {7: (0, Plain(line=value))}}).reply
     assert saved["unsaved"] == f"state.bags[7][1].line: {what} cannot be saved"
     assert saved["state"]["gold"] == 5 and hash_of([value, 1]) != hash_of([value, 2])
     getattr(value, "close", int)()
@@ -210,7 +210,7 @@ def test_an_object_that_cannot_be_read_fails_neither_a_save_nor_a_hash() -> None
         def __getattribute__(self, name: str) -> Any:
             raise OSError("not connected")
 
-    assert "not connected" in state.save([Lazy()])["unsaved"] and hash_of([Lazy()])
+    assert "not connected" in state.save([Lazy()]).reply["unsaved"] and hash_of([Lazy()])
 
 
 @pytest.mark.parametrize("node", [
