@@ -53,6 +53,8 @@ class Generator {
     if (!id.is_null()) focus_ = std::move(id);
   }
   void focus_on(const Action& action);
+  // The values of the fields that are named as the arguments for ids are.
+  List things_in_the_state() const;
   // Plays them as one tick, and learns from it. True if any was accepted.
   bool play(std::vector<Guess> guesses);
   // The guesses were those of the tick that has just been played, from that place on.
@@ -109,6 +111,7 @@ class Generator {
   void learn_of_new_code(const Guess& guess);
   std::optional<Value> draw(Source source, Guess& guess, std::size_t place,
                             const Argument& argument);
+  std::vector<const Pool*> pools_named_as(const Argument& argument) const;
   std::optional<Value> from_few(Guess& guess, std::size_t place, const Argument& argument);
   std::optional<Value> from_goods(std::uint32_t player, ArgumentKind kind);
   std::optional<Value> from_events(const std::string& field);

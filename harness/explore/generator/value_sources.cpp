@@ -64,12 +64,7 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
       return word;
     }
     case Source::named_field: {
-      std::vector<const Pool*> named;
-      const std::array keys{feature_of(argument.name), feature_of(argument.name + "s"),
-                            feature_of(argument.field)};
-      for (const auto& [family, pool] : executor_.memory().facts->pools()) {
-        if (contains(keys, pool.key)) named.push_back(&pool);
-      }
+      const std::vector<const Pool*> named = pools_named_as(argument);
       return named.empty() ? std::nullopt
                            : std::optional(random_.pick(random_.pick(named)->values));
     }
@@ -79,6 +74,32 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
       return next_constant(combine(verb, place), argument.kind);
   }
   return std::nullopt;
+}
+
+std::vector<const Pool*> Generator::pools_named_as(const Argument& argument) const {
+  const std::array keys{feature_of(argument.name), feature_of(argument.name + "s"),
+                        feature_of(argument.field)};
+  std::vector<const Pool*> named;
+  for (const auto& [family, pool] : executor_.memory().facts->pools()) {
+    if (contains(keys, pool.key)) named.push_back(&pool);
+  }
+  return named;
+}
+
+List Generator::things_in_the_state() const {
+  List things;
+  std::vector<const Pool*> read;
+  for (const Verb& verb : info_.verbs) {
+    for (const Argument& argument : verb.args) {
+      if (argument.kind != ArgumentKind::id) continue;
+      for (const Pool* pool : pools_named_as(argument)) {
+        if (contains(read, pool)) continue;
+        read.push_back(pool);
+        things.insert(things.end(), pool->values.begin(), pool->values.end());
+      }
+    }
+  }
+  return things;
 }
 
 // Once round, a number may be a bound that must be passed.

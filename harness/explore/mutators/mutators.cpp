@@ -19,6 +19,14 @@ Mutation::Mutation(const Context& context, const News& target)
   for (const TimedAction& timed : boost::adaptors::reverse(deeds)) {
     if (!contains(players_, timed.action.player)) players_.push_back(timed.action.player);
   }
+  // Whoever dies or is paid may not have acted for long.
+  for (const LotChange& change : last_changes()) {
+    for (const std::uint32_t player : executor_.cast().players) {
+      if (!target_.is_of_an_action() && players_.size() < few_players &&
+          !contains(players_, player) && executor_.observer().owners.owns(player, change.holder))
+        players_.push_back(player);
+    }
+  }
 }
 
 void Mutation::apply(Strategy mutator) {
@@ -31,6 +39,10 @@ void Mutation::apply(Strategy mutator) {
   generator_.change_temper();
   (this->*mutators.at(static_cast<std::size_t>(mutator) -
                       static_cast<std::size_t>(Strategy::race)))();
+}
+
+std::span<const LotChange> Mutation::last_changes() const {
+  return executor_.stock() != nullptr ? executor_.stock()->changes() : std::span<const LotChange>();
 }
 
 // The latest actions that are no steps, and the very last in any case.

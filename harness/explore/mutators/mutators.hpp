@@ -100,6 +100,7 @@ class Mutation {
   std::vector<Action> rivals_first(std::uint32_t verb, bool by_another);
 
   std::vector<TimedAction> last_deeds(const Script& way, std::size_t most) const;
+  std::span<const LotChange> last_changes() const;
   const Action& cause() const { return way_.actions.back().action; }
 
   const Context& context_;
@@ -111,6 +112,7 @@ class Mutation {
   Script way_;
   bool yields_;  // In its last tick.
   std::optional<Script> company_;
+  List newcomers_;                  // Things that come into the state in its last tick.
   std::optional<Action> intruder_;  // Then it is the only rival.
   Home home_{context_};
   std::vector<std::uint32_t> players_;  // Who are at hand, the one who acts last first.

@@ -13,6 +13,7 @@ constexpr Tick longest_delay = 8;  // Between an action and its effect.
 constexpr Tick longest_redoing = 64;
 constexpr Tick aftermath = 256;
 constexpr int random_tries = 4;
+constexpr std::size_t most_newcomers = 2;
 
 // Where a way ends with two players doing the same, as to close a deal.
 std::optional<Script> with_the_other_agreeing_last(Script way) {
@@ -50,6 +51,7 @@ Mutation::Rivals Mutation::rivals(std::uint32_t player) {
     for (Action& reversal : reversals_of(timed.action, info_.verbs[timed.action.verb]))
       add({std::move(reversal)});
   }
+  stakes.insert(stakes.end(), newcomers_.begin(), newcomers_.end());
   Action own = cause();
   own.player = player;
   add({own});
@@ -127,13 +129,15 @@ void Mutation::race() {
   const Script& way = in_company();
   const auto changes_now = [&] {
     std::set<std::pair<std::string, std::uint64_t>> changes;
-    for (const LotChange& change : executor_.stock() != nullptr
-                                       ? std::span(executor_.stock()->changes())
-                                       : std::span<const LotChange>())
-      changes.emplace(change.holder, change.lot.count);
+    for (const LotChange& change : last_changes()) changes.emplace(change.holder, change.lot.count);
     return changes;
   };
+  executor_.go_to(until(way, way.ticks - 1));
+  const List known = generator_.things_in_the_state();
   executor_.go_to(way);
+  newcomers_ = generator_.things_in_the_state();
+  std::erase_if(newcomers_, [&](const Value& thing) { return contains(known, thing); });
+  newcomers_.resize(std::min(newcomers_.size(), most_newcomers));
   const auto usual_changes = changes_now();
   std::set<Tick> ticks{way.ticks - 1};
   if (way.actions.back().tick + longest_delay >= way.ticks) ticks.insert(way.actions.back().tick);
