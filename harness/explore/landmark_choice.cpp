@@ -42,6 +42,7 @@ double interest_of(Strategy mutator, const News& news) {
   if (news.family == trait_family || mutator == carry)
     return news.family == trait_family && mutator == carry ? 1 : 0;
   if (mutator == mix) return news.is_an_exchange && news.is_of_an_action() ? 1 : 0;
+  if (mutator == twin && !news.is_of_an_action()) return 0;
   // Another kind in hand may be the key to another verb.
   if (news.family == target_family || mutator == expand) return 1;
   if (news.family == code_family)

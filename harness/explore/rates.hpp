@@ -48,6 +48,7 @@ enum class Topic : std::uint32_t {
   repeated_far,     // Verb: a try for each time.
   at_the_limit,     // What was repeated: a try for each time that all else was tried after it.
   fills,            // Shape of an action: it gave its player one more stack.
+  passes,           // Verb, and whether it takes: goods went from one player to another by it.
   is_a_timer,       // Field: something came of waiting as long as it said.
   bartered,         // Price: a try for each time.
   has_a_gait,       // A way to walk was found.

@@ -17,7 +17,8 @@ constexpr std::array shares{
     6.0,    // worlds
     10.0,   // bots
     20.0,   // chaos
-    18.0,   // race
+    16.0,   // race
+    3.0,    // twin
     8.0,    // interrupt
     6.0,    // again
     10.0,   // expand

@@ -58,7 +58,9 @@ class Mutation {
   void enrich(std::uint32_t player);
 
   // With other players, in partners.cpp.
+  void twin();
   void add_a_partner();
+  void pass_on_what_it_gives();
   void try_understudies();
   void hand_over(const std::function<void()>& then);
   void try_each_use(const Value& thing, std::uint32_t player, const std::function<void()>& then);

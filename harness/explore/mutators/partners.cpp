@@ -2,6 +2,7 @@
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
+#include "harness/explore/mutators/passing.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
 
@@ -128,15 +129,20 @@ void Mutation::try_each_use(const Value& thing, std::uint32_t player,
   }
 }
 
-// A second player does all that the first does, or takes over at some point, or they both handle
-// the thing.
-void Mutation::add_a_partner() {
-  try_understudies();
-  hand_over([] {});
+// The commonest duplication takes few tries, so that all targets can have them: the action comes
+// twice in its tick, from one player, from two, or from one who has done all as the first.
+void Mutation::twin() {
   const Script way = in_company();
+  const Tick last = way.actions.back().tick;
+  for (const std::uint32_t player : players_) {
+    Script twice = way;
+    twice.actions.push_back(way.actions.back());
+    twice.actions.back().action.player = player;
+    executor_.go_to(until(way, last));
+    executor_.follow(twice, last);
+  }
   const std::uint32_t leader = players_.front();
-  if (players_.size() < 2) return;
-  if (way_.ticks < 2 * longest_replay) {
+  if (players_.size() > 1 && way_.ticks < 2 * longest_replay) {
     // In a deal of two, it takes a third to be a rival.
     const std::vector<std::uint32_t>& all = executor_.cast().players;
     const auto idle = std::ranges::find_if(all, [&](std::uint32_t player) {
@@ -149,15 +155,42 @@ void Mutation::add_a_partner() {
     imitate_together(context_, with_a_follower(way_, leader, may_act ? *idle : players_[1]));
     knock(context_);
   }
+}
+
+// What the first player has of the goods that the target moves goes to the second. That one does
+// the same with it, or any two things.
+void Mutation::pass_on_what_it_gives() {
+  const std::uint32_t leader = players_.front();
+  const std::uint32_t other = players_[1];
+  std::vector<Goods> stakes;
+  for (const auto& [holder, lot, before] : last_changes()) {
+    if (lot.count > 0 && executor_.observer().owners.owns(leader, holder))
+      stakes.push_back(lot.goods);
+  }
+  if (stakes.empty()) return;
+  const Goods goods = random_.pick(stakes);
+  if (!pass_on(context_, goods, leader, other)) return;
+  const Script passed = executor_.script();
+  Action own = cause();
+  own.player = other;
+  if (executor_.play({own})) try_each_use(goods.id, other, [] {});
+  if (goods.id.is_null()) return;
+  executor_.go_to(passed);
+  try_each_use(goods.id, other, [&] { try_each_use(goods.id, other, [] {}); });
+}
+
+// A second player takes the thing, is given the goods, or takes over at some point.
+void Mutation::add_a_partner() {
+  try_understudies();
+  hand_over([] {});
+  const Script way = in_company();
+  const std::uint32_t leader = players_.front();
+  if (players_.size() < 2) return;
+  executor_.go_to(way);
+  pass_on_what_it_gives();
   for (const TimedAction& timed : last_deeds(way, 2)) {
     executor_.go_to(until(way, timed.tick));
     imitate(context_, recast(context_, way, leader, players_[1]), timed.tick);
-  }
-  for (int left = names_a_thing(info_.verbs[cause().verb]) ? 4 : 1;
-       left > 0 && !executor_.has_ended(); --left) {
-    executor_.go_to(way);
-    generator_.focus_on(cause());
-    handle_a_thing(context_);
   }
 }
 

@@ -81,6 +81,30 @@ void try_again(const Context& context, const News& outcome) {
   generator.play(std::move(tries));
 }
 
+// Everyone does all that can be done with one thing, in any order.
+void handle_a_thing(const Context& context) {
+  auto& [executor, corpus, generator, random] = context;
+  const Observer::Memory& memory = executor.memory();
+  if (!memory.altered_things.empty() && !random.one_in(3)) {
+    generator.focus_on(random.pick(memory.altered_things));
+  } else if (random.one_in(2)) {
+    generator.focus_on(memory.latest_thing);
+  }
+  generator.loyalty = 1'000;
+  const auto taste = [&](std::uint32_t verb) {
+    const Verb& own = context.executor.info().verbs[verb];
+    return context.generator.liking_for(verb) * (names_a_thing(own) ? 1
+                                                 : own.args.empty() ? 0.4
+                                                                    : 0.02);
+  };
+  std::uint32_t player = generator.any_player();
+  for (int left = 24, barren = 0; left > 0 && barren < most_barren_ticks && !executor.is_over();
+       --left) {
+    barren = generator.play({generator.guess(player, taste)}) ? 0 : barren + 1;
+    if (barren > 0 && random.one_in(2)) player = generator.other_than(player);
+  }
+}
+
 void wander_until(const Context& context, Tick end) {
   while (context.executor.ticks() < end && !context.executor.is_over()) {
     context.generator.change_temper();
@@ -198,29 +222,6 @@ void knock(const Context& context) {
     if (!accepted) return;
     const Action action = executor.last_accepted(1).front().action;
     accepted = done.emplace(action.player, action.verb).second;
-  }
-}
-
-void handle_a_thing(const Context& context) {
-  auto& [executor, corpus, generator, random] = context;
-  const Observer::Memory& memory = executor.memory();
-  if (!memory.altered_things.empty() && !random.one_in(3)) {
-    generator.focus_on(random.pick(memory.altered_things));
-  } else if (random.one_in(2)) {
-    generator.focus_on(memory.latest_thing);
-  }
-  generator.loyalty = 1'000;
-  const auto taste = [&](std::uint32_t verb) {
-    const Verb& own = context.executor.info().verbs[verb];
-    return context.generator.liking_for(verb) * (names_a_thing(own) ? 1
-                                                 : own.args.empty() ? 0.4
-                                                                    : 0.02);
-  };
-  std::uint32_t player = generator.any_player();
-  for (int left = 24, barren = 0; left > 0 && barren < most_barren_ticks && !executor.is_over();
-       --left) {
-    barren = generator.play({generator.guess(player, taste)}) ? 0 : barren + 1;
-    if (barren > 0 && random.one_in(2)) player = generator.other_than(player);
   }
 }
 

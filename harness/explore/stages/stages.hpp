@@ -42,7 +42,5 @@ void follow_bots(const Context& context);
 void wander(const Context& context, int patience, const News* outcome = nullptr);
 // Those who have just acted try each verb that is seldom accepted, and again while one is.
 void knock(const Context& context);
-// Everyone does all that can be done with one thing, in any order.
-void handle_a_thing(const Context& context);
 
 }  // namespace cairn::explore
