@@ -11,6 +11,7 @@
 #include "harness/explore/stages/exchanges.hpp"
 #include "harness/process/firsts.hpp"
 #include "recorder/log/seed.hpp"
+#include "sim/core/find.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -160,6 +161,9 @@ class Search {
       if (other != first && is_worth_more && comes_along(other, entry.news, ticks))
         mutators.push_back(other);
     }
+    if (order_.strategies.has(Strategy::wait) && !contains(mutators, Strategy::wait) &&
+        executor.goes_back_cheaply() && mutation.has_an_untried_timer())
+      mutators.push_back(Strategy::wait);
     for (const Strategy mutator : mutators) {
       if (executor.is_final()) break;
       corpus_.note_mutation(entry.news, ticks, mutator);

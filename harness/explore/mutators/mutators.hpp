@@ -16,6 +16,8 @@ class Mutation {
   Mutation(const Context& context, const News& target);
 
   void apply(Strategy mutator);
+  // One that has been seen to fire is running, and nobody has waited for it after this verb.
+  bool has_an_untried_timer() const;
 
  private:
   using Rivals = std::vector<Guess>;

@@ -99,6 +99,14 @@ void Mutation::try_all_at_the_limit(Feature sort) {
   executor_.go_to(limit);
 }
 
+bool Mutation::has_an_untried_timer() const {
+  const Rates& rates = context_.corpus.rates;
+  return std::ranges::any_of(timers_in(executor_.memory()), [&](const auto& timer) {
+    return rates.chance(Topic::is_a_timer, timer.first) > 0.5 &&
+           rates.of(Topic::is_a_timer, timer.first, target_.verb).tries == 0;
+  });
+}
+
 // For a time that the state may name, or else longer each time. Then something may be ripe, or be
 // back.
 void Mutation::wait() {
