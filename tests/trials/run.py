@@ -8,6 +8,7 @@ twice the shortest known script plus two, and no correct game raises an alarm.
 import argparse
 import collections
 import json
+import math
 import os
 import shlex
 import statistics
@@ -27,23 +28,27 @@ class Finding:
     actions: int
     strategy: str
     is_the_bug: bool
+    runs: int = 0
 
 
 @dataclass
 class Trial:
     bug: Bug
     finding: Finding | None
+    seed: int
     strategies: dict[str, Any]
 
 
-def fuzz(options: argparse.Namespace, bug: Bug, seed: int) -> Trial:
+def fuzz(options: argparse.Namespace, bug: Bug, seed: int, against_for_runs: int = 0) -> Trial:
     """One bug may break several properties: what doubles one bag empties another."""
     command = [options.cairn, "fuzz", "--exec", bug.command(), "--jobs", "1", "--first", "--json",
                "--seed", str(seed), "--time", "100000", *shlex.split(options.flags)]
-    if options.against:
-        command += ["--against", bug.correct_command()]
+    if against_for_runs:
+        command += ["--against", bug.correct_command(), "--runs", str(against_for_runs),
+                    "--shrink-time", "0"]
     with tempfile.TemporaryDirectory() as folder:
-        output, seconds = run_metered([*command, "--out", folder], options.time,
+        output, seconds = run_metered([*command, "--out", folder],
+                                      math.inf if against_for_runs else options.time,
                                       lambda: bool(os.listdir(folder)))
         report = json.loads(output)
         finding = None
@@ -51,8 +56,9 @@ def fuzz(options: argparse.Namespace, bug: Bug, seed: int) -> Trial:
             mended = [options.cairn, "replay", failure["log"], "--exec", bug.correct_command(),
                       "--update", "loot", "--force"]
             finding = Finding(seconds, failure["actions"], failure.get("strategy", ""),
-                              failure["property"] == bug.property or exits_with_zero(mended))
-    return Trial(bug, finding, report.get("strategies", {}))
+                              failure["property"] == bug.property or exits_with_zero(mended),
+                              report["runs"])
+    return Trial(bug, finding, seed, report.get("strategies", {}))
 
 
 def under_hypothesis(options: argparse.Namespace, bug: Bug, seed: int) -> Trial:
@@ -60,7 +66,7 @@ def under_hypothesis(options: argparse.Namespace, bug: Bug, seed: int) -> Trial:
                *(["--bug", bug.name] if bug.name else [])]
     output, seconds = run_metered(command, options.time, lambda: False)
     has_failed = len(output.split()) > 1
-    return Trial(bug, Finding(seconds, 0, "", True) if has_failed else None, {})
+    return Trial(bug, Finding(seconds, 0, "", True) if has_failed else None, seed, {})
 
 
 def findings_of(trials: list[Trial]) -> list[Finding]:
@@ -106,6 +112,22 @@ def judge(by_bug: list[list[Trial]], alarms: list[Trial]) -> bool:
     return all(sum(each) >= least * len(each) for _, least, each in shares)
 
 
+def compare_with_lockstep(options: argparse.Namespace, trials: list[Trial]) -> bool:
+    """`fuzz --against` the correct game gets as many runs as `fuzz` took."""
+    ours = [(trial, found) for trial in trials for found in findings_of([trial])]
+    with one_core_each(options.side_by_side) as pool:
+        theirs = list(pool.map(lambda own: fuzz(options, own[0].bug, own[0].seed, own[1].runs),
+                               ours))
+    found = findings_of(theirs)
+    seconds = sum(each.seconds for each in found) / sum(each.seconds for _, each in ours)
+    print(f"\nOf the {len(ours)} findings, --against makes {len(found)} in as many runs,",
+          f"and {seconds:.1f} times the time.")
+    for trial in theirs:
+        if not findings_of([trial]):
+            print(f"missed with --against: {trial.bug.command()}")
+    return len(found) == len(ours)
+
+
 def compare_with_hypothesis(options: argparse.Namespace, trials: list[Trial], seed: int) -> bool:
     """On the games that use the Python library, which it can play in its own process."""
     ours = [trial for trial in trials if trial.bug.source.parent == TRIALS]
@@ -133,7 +155,7 @@ def read_options() -> argparse.Namespace:
     flags.add_argument("--time", type=float, default=30, help="processor seconds for a campaign")
     flags.add_argument("--side-by-side", type=int, default=1, help="campaigns at once")
     flags.add_argument("--flags", default="", help="for `cairn fuzz`, as in --flags='--no-bots'")
-    flags.add_argument("--against", action="store_true", help="compare with the correct game")
+    flags.add_argument("--against", action="store_true", help="find each again, in lockstep")
     flags.add_argument("--hypothesis", action="store_true", help="race it, under the first seed")
     flags.add_argument("--save", type=Path, help="write each campaign's result as a JSON line")
     return flags.parse_args()
@@ -162,6 +184,8 @@ def main() -> int:
             for trial in trials for found in findings_of([trial])))
     print_strategies(trials)
     is_met = judge(by_bug, alarms)
+    if options.against:
+        is_met &= compare_with_lockstep(options, trials)
     if options.hypothesis:
         is_met &= compare_with_hypothesis(options, [each[0] for each in by_bug], seeds[0])
     return 0 if is_met else 1
