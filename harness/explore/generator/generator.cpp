@@ -32,6 +32,15 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
       everyone_(executor.cast().everyone()) {
   for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::vector<Argument>& arguments = info_.verbs[verb].args;
+    // Such a number may be a stage, a tier or a chest.
+    if (arguments.size() == 1 && !arguments[0].is_text() && count_of_few(arguments[0]) > 0) {
+      for (std::size_t i = 0; i < count_of_few(arguments[0]); ++i) {
+        const Value number = one_of_few(arguments[0], i);
+        sorts_.push_back(
+            {combine(verb, static_cast<std::uint64_t>(number.integer())), verb, 0, number});
+      }
+      continue;
+    }
     auto named = std::ranges::find_if(arguments, [](const Argument& each) {
       return each.kind == ArgumentKind::name && count_of_few(each) > 0;
     });
@@ -95,17 +104,22 @@ void Generator::complete(Guess& guess, const Sort& sort) {
   guess.chance =
       corpus_.acceptance.of(sort.feature, {guess.facts.data(), guess.facts.size()}).chance;
   const std::size_t places = info_.verbs[sort.verb].args.size();
-  for (std::size_t place = 0; place < places; ++place)
-    place == sort.place&& random_.below(64) >= edge_share
-        ? guess.action.set_text(place, sort.value.text())
-        : fill(guess, place);
+  for (std::size_t place = 0; place < places; ++place) {
+    if (place != sort.place || random_.below(64) < edge_share) {
+      fill(guess, place);
+    } else if (sort.value.whole()) {
+      guess.action.numbers.at(place) = sort.value.integer();
+    } else {
+      guess.action.set_text(place, sort.value.text());
+    }
+  }
   if (sort.place && info_.verbs[sort.verb].args[*sort.place].kind == ArgumentKind::json &&
       random_.one_in(edge_share == 0 ? 4 : 2))
     fill(guess, *sort.place);
   if (edge_share == 0 || random_.one_in(2)) name_different_things(guess);
   if (places > 1 && random_.one_in(3)) borrow_arguments(guess, sort.place);
   if (places > 1 && happens(share_of_tuples, random_)) take_a_tuple(guess);
-  if (!sort.place || guess.action.text(*sort.place) != sort.value.text())
+  if (!sort.place || sort.value.whole() || guess.action.text(*sort.place) != sort.value.text())
     guess.sorts.front() = sort_of_action(guess.action);
 }
 
@@ -126,10 +140,12 @@ void Generator::name_different_things(Guess& guess) {
 Feature Generator::sort_of_action(const Action& action) const {
   const auto first = std::ranges::find_if(
       sorts_, [&](const Sort& each) { return each.verb == action.verb && each.place; });
-  return first == sorts_.end()
-             ? combine(action.verb, 0)
-             : combine(action.verb, words_in(action.text(*first->place),
-                                             info_.verbs[action.verb].args[*first->place]));
+  if (first == sorts_.end()) return combine(action.verb, 0);
+  const std::size_t place = *first->place;
+  return combine(action.verb,
+                 first->value.whole()
+                     ? static_cast<std::uint64_t>(action.numbers.at(place))
+                     : words_in(action.text(place), info_.verbs[action.verb].args[place]));
 }
 
 // A stretch of an earlier action's arguments, where they fit: the slot that was just filled, or the

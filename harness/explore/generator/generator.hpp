@@ -24,7 +24,8 @@ struct Guess {
 
 class Generator {
  public:
-  // A verb, with its first name if that has few values, or else with an example of its payload.
+  // A verb, with its only number or its first name if that has few values, or else with an example
+  // of its payload.
   struct Sort {
     Feature feature = 0;
     std::uint32_t verb = 0;

@@ -151,7 +151,7 @@ void Gathering::add_options(std::vector<Option>& all, std::uint32_t player,
                                        count_of_few(verb.args[0]) == 0 &&
                                        set_argument(aimed, 0, ArgumentKind::integer, body_->place))
     add(std::move(aimed), sort.feature);
-  if (body_ && !body_->ids.empty() && !verb.args.empty() && !sort.place) {
+  if (body_ && !body_->ids.empty() && !verb.args.empty() && sort.value.text().empty()) {
     // With that alone, since the others may be ways to say something else.
     Action aimed{player, sort.verb};
     if (set_argument(aimed, 0, verb.args[0].kind, body_->ids.front()) && !names_a_thing(verb))
@@ -160,12 +160,7 @@ void Gathering::add_options(std::vector<Option>& all, std::uint32_t player,
       add(aimed_at(body_->ids.front(), {player, sort.verb}, verb), sort.feature);
     if (context_.generator.never_rejects()) return;
   }
-  // A number with few values may be a stage, a slot or a chest, so each is a sort of its own.
-  if (verb.args.size() == 1 && !sort.place && count_of_few(verb.args[0]) > 0) {
-    for (std::size_t i = 0; i < count_of_few(verb.args[0]); ++i)
-      add({player, sort.verb, {one_of_few(verb.args[0], i).integer()}}, combine(sort.feature, i));
-    return;
-  }
+  if (sort.value.whole()) return add({player, sort.verb, {sort.value.integer()}}, sort.feature);
   const List things =
       names_a_thing(verb) && player == party_[0] ? things_to_try(has_business) : List();
   for (const Value& thing : things) add(aimed_at(thing, guess(), verb), sort.feature);
