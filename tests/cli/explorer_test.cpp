@@ -17,6 +17,23 @@ class Explorer : public CommandTest {
   }
   static std::string meadow(std::string_view fault) { return faulty_child("meadow", fault); }
 
+  // Random play finds the strategies somewhere to begin, and may be lucky itself.
+  void expect_to_find(std::string_view game, std::string_view fault, const char* strategy,
+                      std::string_view others = "") {
+    const std::string fuzz =
+        fmt::format("cairn fuzz --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
+                    strategy, others);
+    List finders;
+    for (const int seed : {1, 2, 3}) {
+      const Value found = run(fmt::format("{} --seed {} {}", fuzz, seed, faulty_child(game, fault)))
+                              .json()["failures"];
+      ASSERT_EQ(found.list().size(), 1) << fault << seed;
+      finders.push_back(found.list()[0]["strategy"]);
+    }
+    EXPECT_THAT(finders, testing::Contains(Value(strategy))) << fault;
+    exits(0, fuzz + "--seed 1 " + faulty_child(game, ""));
+  }
+
   Value finding(std::string_view fault, std::string_view flags = "") const {
     return run(fuzz_tower(fault, fmt::format("--runs 40000 --first {}", flags)))
         .json()["failures"]
@@ -113,24 +130,16 @@ TEST_F(Explorer, FillsABagAllButOnePlaceAndFindsARecipe) {
 }
 
 TEST_F(Explorer, KeepsARepeatGoingPreparesARivalAndPursuesWhatIsAlwaysRejected) {
-  for (const auto& [fault, strategy, others] : {std::tuple("worn", "repeat", ""),
-                                                {"pawned", "intrude", ",extend,trim"},
-                                                {"vault", "pursue", ""}}) {
-    const std::string fuzz =
-        fmt::format("cairn fuzz --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
-                    strategy, others);
-    // Random play finds them somewhere to begin, and may be lucky itself.
-    List finders;
-    for (const int seed : {1, 2, 3}) {
-      const Value found =
-          run(fmt::format("{} --seed {} {}", fuzz, seed, faulty_child("colliery", fault)))
-              .json()["failures"];
-      ASSERT_EQ(found.list().size(), 1) << fault << seed;
-      finders.push_back(found.list()[0]["strategy"]);
-    }
-    EXPECT_THAT(finders, testing::Contains(Value(strategy)));
-    exits(0, fuzz + "--seed 1 " + faulty_child("colliery", ""));
-  }
+  expect_to_find("colliery", "worn", "repeat");
+  expect_to_find("colliery", "pawned", "intrude", ",extend,trim");
+  expect_to_find("colliery", "vault", "pursue");
+}
+
+TEST_F(Explorer, DoublesAnActionPassesGoodsOnRacesForWhatATimerMakesAndClimbsALadder) {
+  expect_to_find("tourney", "prize", "twin", ",pursue,trim");
+  expect_to_find("tourney", "gilt", "partner", ",expand,trim");
+  expect_to_find("tourney", "banner", "race", ",expand,wait,trim");
+  expect_to_find("tourney", "champion", "pursue");
 }
 
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {

@@ -69,11 +69,16 @@ void keep_at_it(const Context& context, const Action& action) {
   executor.look();
 }
 
-// The sort of action that was rejected, with a guess more for each of its arguments.
+// The sort of action that was rejected, with a guess more for each of its arguments. After one that
+// was accepted it is the next, since stages, tiers and recipes are mostly declared in their order.
 void try_again(const Context& context, const News& outcome) {
   Generator& generator = context.generator;
   const Generator::Sort* sort = find_by(generator.sorts(), &Generator::Sort::feature, outcome.sort);
   if (sort == nullptr) return;
+  if (outcome.reason == 0 &&
+      (sort++ == &generator.sorts().back() || sort->verb != (sort - 1)->verb ||
+       context.corpus.rates.of(Topic::sort_accepted, sort->feature).hits > 0))
+    return;
   std::vector<Guess> tries{generator.guess(outcome.player, *sort)};
   while (generator.takes_several_a_tick() &&
          tries.size() <= context.executor.info().verbs[sort->verb].args.size())
@@ -177,7 +182,7 @@ void wander(const Context& context, int patience, const News* outcome) {
     if (last.empty()) continue;
     if (random.one_in(3)) generator.focus_on(last.front().action);
     keep_at_it(context, last.front().action);
-    if (outcome != nullptr && outcome->reason != 0) try_again(context, *outcome);
+    if (outcome != nullptr) try_again(context, *outcome);
     executor.wait(random.between(0, longest_pause));
     const auto news = std::span(executor.observer().news).subspan(known);
     const bool has_gained = std::ranges::any_of(news, [](const News& each) {
@@ -317,11 +322,17 @@ void extend(const Context& context, const News& focus) {
   }
 }
 
-void pursue(const Context& context, const News& outcome) {
+void pursue(const Context& context, News outcome) {
   auto& [executor, corpus, generator, random] = context;
   corpus.rates.note(1, Topic::pursued, outcome.feature);
-  const Tick home = executor.ticks();
-  for (const std::int64_t until = executor.steps() + 2 * least_stay + home;
+  Tick home = executor.ticks();
+  const auto is_further = [&](const News& news) {
+    return news.family == outcome_family && news.ticks > home &&
+           context.corpus.rates.of(Topic::sort_accepted, news.sort).hits <= 1 &&
+           context.corpus.rates.of(Topic::pursued, news.feature).tries == 0 &&
+           !(context.executor.run().over() && news.ticks == context.executor.ticks());
+  };
+  for (std::int64_t until = executor.steps() + 2 * least_stay + home;
        executor.steps() < until && !executor.has_ended();) {
     executor.go_back(home);
     generator.change_temper();
@@ -329,6 +340,12 @@ void pursue(const Context& context, const News& outcome) {
     for (const TimedAction& timed : executor.last_accepted(3)) generator.focus_on(timed.action);
     wander(context, random.pick({4, 8, 8, 16}), &outcome);
     if (executor.ticks() == home) return;
+    const std::vector<News>& news = executor.observer().news;
+    const auto further = std::find_if(news.rbegin(), news.rend(), is_further);
+    if (further == news.rend()) continue;
+    std::tie(outcome, home) = std::pair(*further, further->ticks);
+    corpus.rates.note(1, Topic::pursued, outcome.feature);
+    until = executor.steps() + 2 * least_stay + home;
   }
 }
 

@@ -31,8 +31,9 @@ void gather(const Context& context);
 void return_to(const Context& context, const Entry& entry);
 // Short bursts of random play from where the run is, which moves along with each gain.
 void extend(const Context& context, const News& focus);
-// Longer ones, mostly by the player of that outcome. What was rejected is tried at each step.
-void pursue(const Context& context, const News& outcome);
+// Longer ones, mostly by the player of that outcome. What was rejected is tried at each step. It
+// moves along to each outcome that is new.
+void pursue(const Context& context, News outcome);
 void follow_bots(const Context& context);
 
 // These go on from wherever the run is.
