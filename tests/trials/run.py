@@ -140,7 +140,9 @@ def compare_with_hypothesis(options: argparse.Namespace, trials: list[Trial], se
     ratios = [own[0].seconds / other[0].seconds for own, other in pairs if own and other]
     ratio = statistics.median(ratios or [0])
     theirs_alone = len(findings_of(theirs)) - len(ratios)
-    print(f"\nOf {len(ours)} bugs under seed {seed}, cairn finds {len(findings_of(ours))}, and",
+    by_game = collections.Counter(trial.bug.game for trial in theirs if findings_of([trial]))
+    print(f"\nHypothesis finds, by game: {dict(by_game)}")
+    print(f"Of {len(ours)} bugs under seed {seed}, cairn finds {len(findings_of(ours))}, and",
           f"Hypothesis {len(findings_of(theirs))}, with {theirs_alone} that only it finds and",
           f"{len(alarms)} false alarms. On those of both, cairn takes {ratio:.2f} of its time.")
     return ratio <= 0.1 and not theirs_alone and not alarms

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
+constexpr std::uint64_t guesses_to_be_rejected = 64;
 constexpr std::size_t rounds_of_constants = 8;
 constexpr int most_retries = 12;
 constexpr int tries_at_another_thing = 4;
@@ -105,12 +106,15 @@ void Generator::complete(Guess& guess, const Sort& sort) {
       corpus_.acceptance.of(sort.feature, {guess.facts.data(), guess.facts.size()}).chance;
   const std::size_t places = info_.verbs[sort.verb].args.size();
   for (std::size_t place = 0; place < places; ++place) {
-    if (place != sort.place || random_.below(64) < edge_share) {
+    if (place != sort.place || random_.below(sort.value.whole() ? 4 : 64) < edge_share) {
       fill(guess, place);
-    } else if (sort.value.whole()) {
-      guess.action.numbers.at(place) = sort.value.integer();
-    } else {
+    } else if (!sort.value.whole()) {
       guess.action.set_text(place, sort.value.text());
+    } else if (awaits_a_rejection(sort.verb) && random_.one_in(4)) {
+      guess.action.numbers = edge_action(info_, sort.verb, random_).numbers;
+      guess.is_wild = true;
+    } else {
+      guess.action.numbers.at(place) = sort.value.integer();
     }
   }
   if (sort.place && info_.verbs[sort.verb].args[*sort.place].kind == ArgumentKind::json &&
@@ -121,6 +125,12 @@ void Generator::complete(Guess& guess, const Sort& sort) {
   if (places > 1 && happens(share_of_tuples, random_)) take_a_tuple(guess);
   if (!sort.place || sort.value.whole() || guess.action.text(*sort.place) != sort.value.text())
     guess.sorts.front() = sort_of_action(guess.action);
+}
+
+// It is not known yet how a wrong value is rejected, and it may still be.
+bool Generator::awaits_a_rejection(std::uint32_t verb) const {
+  return rates_.of(Topic::reason, verb).tries == 0 &&
+         rates_.of(Topic::accepted, verb).tries < guesses_to_be_rejected;
 }
 
 // Each id is guessed alone, and often from the same few.

@@ -102,6 +102,7 @@ class Generator {
 
   Guess begin(std::uint32_t player) const;
   void complete(Guess& guess, const Sort& sort);
+  bool awaits_a_rejection(std::uint32_t verb) const;
   void name_different_things(Guess& guess);
   Feature sort_of_action(const Action& action) const;
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);

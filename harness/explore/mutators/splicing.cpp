@@ -97,7 +97,7 @@ void Mutation::intrude() {
   for (int left = intrusions;
        left > 0 && !shortest.empty() && executor_.steps() < until && !executor_.has_ended();
        --left) {
-    const Entry& other = weighted_pick(shortest, random_, promise).second;
+    const Entry other = shortest.extract(weighted_pick(shortest, random_, promise).first).mapped();
     rates.note(0, Topic::rival, target_.verb, other.news.verb);
     meet(other);
   }
