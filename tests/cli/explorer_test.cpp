@@ -17,6 +17,21 @@ class Explorer : public CommandTest {
   }
   static std::string meadow(std::string_view fault) { return faulty_child("meadow", fault); }
 
+  static std::string trial(std::string_view game, std::string_view bug) {
+    return fmt::format("--exec '/usr/bin/python3 {} --bug {}'",
+                       source_path(fmt::format("tests/trials/{}.py", game)), bug);
+  }
+
+  void expect_to_shrink(std::string_view game, std::string_view bug, int shortest) {
+    const Value small =
+        run(fmt::format("cairn shrink {} -o {}.cairn --time 600 --json {}",
+                        source_path(fmt::format("tests/trials/long_runs/{}.cairn", bug)), bug,
+                        trial(game, bug)))
+            .json();
+    EXPECT_GT(small["original_actions"].integer(), 500);
+    EXPECT_LE(small["actions"].integer(), 2 * shortest + 2) << bug;
+  }
+
   // Random play finds the strategies somewhere to begin, and may be lucky itself.
   void expect_to_find(std::string_view game, std::string_view fault, const char* strategy,
                       std::string_view others = "") {
@@ -200,16 +215,19 @@ TEST_F(Explorer, ARowOfWithdrawalsShrinksToAllThatThereIsAndOneMore) {
 
 // One waits for an enemy to revive, and the other for a death that spills the bag.
 TEST_F(Explorer, ALongRunInRealTimeShrinksToItsErrandsAndAFewTurns) {
-  for (const auto& [bug, shortest] : {std::pair("second_life", 7), {"partial_pickup", 4}}) {
-    const Value small =
-        run(fmt::format("cairn shrink {} -o {}.cairn --time 600 --json "
-                        "--exec '/usr/bin/python3 {} --bug {}'",
-                        source_path(fmt::format("tests/trials/long_runs/{}.cairn", bug)), bug,
-                        source_path("tests/trials/cavern.py"), bug))
-            .json();
-    EXPECT_GT(small["original_actions"].integer(), 500);
-    EXPECT_LE(small["actions"].integer(), 2 * shortest + 2) << bug;
-  }
+  expect_to_shrink("cavern", "second_life", 7);
+  expect_to_shrink("cavern", "partial_pickup", 4);
+}
+
+TEST_F(Explorer, AnAmountThatWasAllOfAPurseStaysSoAsItsRunShrinks) {
+  expect_to_shrink("delve", "whole_purse", 32);
+}
+
+TEST_F(Explorer, ARepeatThatRunsOutGoesOnWithTheLeastOfSomethingElse) {
+  for (int seed = 1; seed <= 6; ++seed)
+    exits(1, fmt::format("cairn fuzz --seed {} --runs 120 --first --shrink-time 0 "
+                         "--strategies repeat,extend {}",
+                         seed, trial("cavern", "pile_pool")));
 }
 
 TEST_F(Explorer, GetsAsFarWithoutSnapshotsAndInAnotherProcess) {

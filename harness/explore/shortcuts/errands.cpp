@@ -95,6 +95,14 @@ class Runner {
     return id;
   }
 
+  std::int64_t count_now(const WholeAmount& whole) const {
+    const auto& holders = run_.checks().stock()->holders();
+    const auto lots = holders.find(whole.holder);
+    const Lot* lot =
+        lots == holders.end() ? nullptr : find_by(lots->second, &Lot::likeness, whole.likeness);
+    return lot != nullptr ? static_cast<std::int64_t>(lot->count) : 0;
+  }
+
   void try_once(const Errand& errand, Tick pause) {
     const Tick began = run_.ticks();
     const std::span<const TimedAction> actions = actions_at(model_, errand.tick);
@@ -103,8 +111,9 @@ class Runner {
       if (id.is_null() && !run_.over()) walker_.walk({player}, cell);
     }
     run_.idle(pause - (run_.ticks() - began));
-    if (id.is_null()) return run_.follow(model_, errand.tick, errand.tick + 1);
-    const Action& action = actions.front().action;
+    if (id.is_null() && !errand.whole) return run_.follow(model_, errand.tick, errand.tick + 1);
+    Action action = actions.front().in_run_with(run_.origins());
+    if (errand.whole) action.numbers.at(errand.whole->place) = count_now(*errand.whole);
     run_.play_all({{aimed_at(id, action, run_.info().verbs[action.verb])}});
   }
 

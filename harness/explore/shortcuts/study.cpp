@@ -11,6 +11,7 @@ namespace {
 
 constexpr Tick most_ticks_studied = 6'000;  // With a look at each.
 constexpr int most_awaited = 32;
+constexpr std::uint64_t least_telling_amount = 5;
 constexpr Tick longest_kept_pause = 16;  // Between two deeds at one place.
 
 std::optional<Aim> aim_of(std::span<const TimedAction> actions, Executor& executor,
@@ -24,6 +25,24 @@ std::optional<Aim> aim_of(std::span<const TimedAction> actions, Executor& execut
       return Aim{body.family,
                  find_by(first_bodies, &Body::name, body.name) != nullptr ? body.name : 0,
                  distance_to(body, action.player, executor, gait), body.traits};
+  }
+  return std::nullopt;
+}
+
+std::optional<WholeAmount> whole_amount_in(std::span<const TimedAction> actions,
+                                           const Executor& executor) {
+  if (actions.size() != 1 || executor.stock() == nullptr) return std::nullopt;
+  const Action& action = actions.front().action;
+  const std::vector<Argument>& arguments = executor.info().verbs[action.verb].args;
+  for (const auto& [holder, lots] : executor.stock()->holders()) {
+    if (!executor.observer().owners.owns(action.player, holder)) continue;
+    for (std::uint32_t place = 0; place < arguments.size(); ++place) {
+      const Lot* lot =
+          find_by(lots, &Lot::count, static_cast<std::uint64_t>(action.numbers.at(place)));
+      if (lot != nullptr && lot->count >= least_telling_amount &&
+          arguments[place].kind == ArgumentKind::integer)
+        return WholeAmount{place, holder, lot->likeness};
+    }
   }
   return std::nullopt;
 }
@@ -161,6 +180,7 @@ void study_run(const LoadedGame& game, const Counterexample& found, const SendMe
   const std::vector<Body> first_bodies = bodies_around(goal.cast.leader(), executor, *study.gait);
   for (Tick tick = 0; !executor.is_final(); ++tick) {
     next.aim = aim_of(actions_at(test.script, tick), executor, *study.gait, first_bodies);
+    next.whole = whole_amount_in(actions_at(test.script, tick), executor);
     if (tick + 1 == test.script.ticks) break;
     study_tick(executor, test.script, tick, next, study);
   }

@@ -16,11 +16,20 @@ struct Aim {
   CAIRN_FIELDS(family, name, distance, traits)
 };
 
+// An argument that was all that its player had of something. In another run that may be less.
+struct WholeAmount {
+  std::uint32_t place = 0;
+  std::string holder{};
+  std::string likeness{};
+  CAIRN_FIELDS(place, holder, likeness)
+};
+
 // What was done in one tick, and where.
 struct Errand {
   Tick tick = 0;
   std::map<std::uint32_t, Cell> places{};  // By player.
   std::optional<Aim> aim{};
+  std::optional<WholeAmount> whole{};
   Tick pause = 0;  // Before it.
   bool yields = false;
   // Such as the blows before the one that kills, and the pause between them.
@@ -28,7 +37,7 @@ struct Errand {
   Tick beat = 0;
   // Goods moved with no deed: someone walked over them, or died there, or their time had come.
   bool is_awaited = false;
-  CAIRN_FIELDS(tick, places, aim, pause, yields, tries, beat, is_awaited)
+  CAIRN_FIELDS(tick, places, aim, whole, pause, yields, tries, beat, is_awaited)
 };
 
 struct Study {
