@@ -276,8 +276,8 @@ class Session(Generic[S]):
         run, life = self.run, self.run.life
         if life.stage and life.stage.held:
             return states.Saved({"state": None, "unsaved": "state: an action is held"})
-        saved = states.save(run.state, self._game.transient, life.clock and life.clock.saved(),
-                            self._folder.path_in_use)
+        saved = states.save(run.state, self._game.transient,
+                            life.clock.saved() if life.clock else None, self._folder.path_in_use)
         if why := self._beyond_the_state():
             saved.reply["unsaved"] = f"state: {why}"
         return saved

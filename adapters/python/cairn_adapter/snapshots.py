@@ -1,6 +1,7 @@
 """Puts a state back into the very objects that it had, which is far quicker than to make others."""
 import collections
 import functools
+import operator
 import random
 import types
 from collections.abc import Callable, Iterable
@@ -46,13 +47,14 @@ def _put_generator(value: random.Random, kept: tuple[Any, dict[str, Any]]) -> No
     random.Random.setstate(value, kept[0])
 
 
+_copy = operator.methodcaller("copy")
 _UNCHANGING = (tuple, frozenset, Start, functools.partial, types.BuiltinMethodType,
                types.FunctionType, types.MappingProxyType, types.MethodType)
 _KEEPERS: dict[type, _Keeper] = {
     **dict.fromkeys(_UNCHANGING, _Keeper(id, lambda value, kept: None)),
-    **{kind: _Keeper(kind.copy, _put_items) for kind in (list, bytearray, collections.deque)},
-    **{kind: _Keeper(kind.copy, _put_members) for kind in (
-        dict, set, collections.Counter, collections.OrderedDict, collections.defaultdict)}}
+    **dict.fromkeys((list, bytearray, collections.deque), _Keeper(_copy, _put_items)),
+    **dict.fromkeys((dict, set, collections.Counter, collections.OrderedDict,
+                     collections.defaultdict), _Keeper(_copy, _put_members))}
 
 
 @functools.cache

@@ -69,7 +69,8 @@ def test_what_is_kept_is_the_state_of_now_and_not_that_of_the_last_save() -> Non
 
 
 def test_a_transient_member_is_made_anew() -> None:
-    assert in_the_mine(DIG, KEEP, DIG, BACK, DIG, transient='["seen"]')[-1]["events"][0]["seen"] == 1
+    last = in_the_mine(DIG, KEEP, DIG, BACK, DIG, transient='["seen"]')[-1]
+    assert last["events"][0]["seen"] == 1
 
 
 def test_a_start_empties_the_slots() -> None:
