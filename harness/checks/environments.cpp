@@ -106,7 +106,7 @@ class Elsewhere {
   Play play(const Change& change, const Trace& reference) const {
     const JobResult job = run_job(workers_for(change.variables), [&](const SendMessage& send) {
       move_to(change.variables);
-      const std::vector<std::string> ballast = disturb_heap(played_.start.seed);
+      const std::vector<std::string> ballast = disturb_heap(played_.start.seed + change.round);
       if (change.plays_another_seed_first)
         trace_of(played_.game,
                  {derive_seed(played_.start.seed, change.round, played_.game.info().seed_bits),
