@@ -17,6 +17,10 @@ bool names_a_thing(const Verb& verb) {
   return std::ranges::count(verb.args, ArgumentKind::id, &Argument::kind) > 0;
 }
 
+bool takes_one_number(const Verb& verb) {
+  return verb.args.size() == 1 && verb.args[0].kind == ArgumentKind::integer;
+}
+
 Value argument_of(const Action& action, std::size_t place, ArgumentKind kind) {
   if (kind == ArgumentKind::real) return action.real(place);
   if (kind == ArgumentKind::integer || (kind == ArgumentKind::id && action.text(place).empty()))

@@ -10,6 +10,7 @@
 namespace cairn::explore {
 
 bool names_a_thing(const Verb& verb);
+bool takes_one_number(const Verb& verb);
 // Null for a text that is left out.
 Value argument_of(const Action& action, std::size_t place, ArgumentKind kind);
 // False if the argument cannot hold such a value.

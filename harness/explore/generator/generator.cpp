@@ -34,7 +34,7 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
   for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::vector<Argument>& arguments = info_.verbs[verb].args;
     // Such a number may be a stage, a tier or a chest.
-    if (arguments.size() == 1 && !arguments[0].is_text() && count_of_few(arguments[0]) > 0) {
+    if (takes_one_number(info_.verbs[verb]) && count_of_few(arguments[0]) > 0) {
       for (std::size_t i = 0; i < count_of_few(arguments[0]); ++i) {
         const Value number = one_of_few(arguments[0], i);
         sorts_.push_back(

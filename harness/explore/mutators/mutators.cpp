@@ -19,11 +19,12 @@ Mutation::Mutation(const Context& context, const News& target)
   for (const TimedAction& timed : boost::adaptors::reverse(deeds)) {
     if (!contains(players_, timed.action.player)) players_.push_back(timed.action.player);
   }
+  if (target_.is_of_an_action()) return;
   // Whoever dies or is paid may not have acted for long.
   for (const LotChange& change : last_changes()) {
     for (const std::uint32_t player : executor_.cast().players) {
-      if (!target_.is_of_an_action() && players_.size() < few_players &&
-          !contains(players_, player) && executor_.observer().owners.owns(player, change.holder))
+      if (players_.size() < few_players && !contains(players_, player) &&
+          executor_.observer().owners.owns(player, change.holder))
         players_.push_back(player);
     }
   }

@@ -22,11 +22,6 @@ bool takes_from(Feature sort, const Entry& entry) {
   return contains(entry.news.aspects, aspect_of_a_change(sort, false));
 }
 
-std::span<const Lot> lots_in(const std::string& holder, const Stock& stock) {
-  const auto lots = stock.holders().find(holder);
-  return lots == stock.holders().end() ? std::span<const Lot>() : lots->second;
-}
-
 // Of that player's holders, the one which most targets touch: a bag, and not a bank.
 std::string bag_of(std::uint32_t player, const Owners& owners, const std::vector<Entry>& targets) {
   std::pair<std::ptrdiff_t, std::string> best;

@@ -24,6 +24,11 @@ bool is_likely(Rate rate, double least_share) {
 
 }  // namespace
 
+std::span<const Lot> lots_in(const std::string& holder, const Stock& stock) {
+  const auto lots = stock.holders().find(holder);
+  return lots == stock.holders().end() ? std::span<const Lot>() : lots->second;
+}
+
 std::size_t stacks_in(const OwnLots& lots) {
   std::size_t stacks = 0;
   for (const Lot& lot : lots) stacks += static_cast<std::size_t>(lot.listings);

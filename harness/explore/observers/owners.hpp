@@ -13,6 +13,8 @@ namespace cairn::explore {
 
 using OwnLots = boost::container::small_vector<std::reference_wrapper<const Lot>, 16>;
 
+std::span<const Lot> lots_in(const std::string& holder, const Stock& stock);
+
 // As many as were listed: two stacks of one kind are one lot.
 std::size_t stacks_in(const OwnLots& lots);
 

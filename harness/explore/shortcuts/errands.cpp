@@ -1,6 +1,7 @@
 #include "harness/explore/shortcuts/errands.hpp"
 
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/observers/owners.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn::explore {
@@ -96,10 +97,8 @@ class Runner {
   }
 
   std::int64_t count_now(const WholeAmount& whole) const {
-    const auto& holders = run_.checks().stock()->holders();
-    const auto lots = holders.find(whole.holder);
-    const Lot* lot =
-        lots == holders.end() ? nullptr : find_by(lots->second, &Lot::likeness, whole.likeness);
+    const std::span<const Lot> lots = lots_in(whole.holder, *run_.checks().stock());
+    const Lot* lot = find_by(lots, &Lot::likeness, whole.likeness);
     return lot != nullptr ? static_cast<std::int64_t>(lot->count) : 0;
   }
 

@@ -14,10 +14,6 @@ constexpr std::size_t most_things = 10;
 constexpr std::size_t most_things_in_passing = 3;
 constexpr Feature a_step = feature_of("a step");
 
-bool takes_one_number(const Verb& verb) {
-  return verb.args.size() == 1 && verb.args[0].kind == ArgumentKind::integer;
-}
-
 bool can_be_aimed(std::uint32_t verb, const GameInfo& info) {
   return names_a_thing(info.verbs[verb]) || !aimed_at_a_spot({0, verb}, info, {}, {}).empty();
 }

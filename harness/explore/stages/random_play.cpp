@@ -69,16 +69,23 @@ void keep_at_it(const Context& context, const Action& action) {
   executor.look();
 }
 
-// The sort of action that was rejected, with a guess more for each of its arguments. After one that
-// was accepted it is the next, since stages, tiers and recipes are mostly declared in their order.
+// The one that was rejected. After one that was accepted it is the next, if that never was, since
+// stages, tiers and recipes are mostly declared in their order.
+const Generator::Sort* sort_to_try_for(const Context& context, const News& outcome) {
+  const std::vector<Generator::Sort>& sorts = context.generator.sorts();
+  const Generator::Sort* sort = find_by(sorts, &Generator::Sort::feature, outcome.sort);
+  if (sort == nullptr || outcome.reason != 0) return sort;
+  if (sort == &sorts.back()) return nullptr;
+  const Generator::Sort* next = sort + 1;
+  const bool is_known = context.corpus.rates.of(Topic::sort_accepted, next->feature).hits > 0;
+  return next->verb == sort->verb && !is_known ? next : nullptr;
+}
+
+// With a guess more for each of its arguments.
 void try_again(const Context& context, const News& outcome) {
   Generator& generator = context.generator;
-  const Generator::Sort* sort = find_by(generator.sorts(), &Generator::Sort::feature, outcome.sort);
+  const Generator::Sort* sort = sort_to_try_for(context, outcome);
   if (sort == nullptr) return;
-  if (outcome.reason == 0 &&
-      (sort++ == &generator.sorts().back() || sort->verb != (sort - 1)->verb ||
-       context.corpus.rates.of(Topic::sort_accepted, sort->feature).hits > 0))
-    return;
   std::vector<Guess> tries{generator.guess(outcome.player, *sort)};
   while (generator.takes_several_a_tick() &&
          tries.size() <= context.executor.info().verbs[sort->verb].args.size())
