@@ -1,6 +1,8 @@
 // Choices by chance, which are the same with any standard library.
 #pragma once
 
+#include <cmath>
+
 #include "harness/kit/planner.hpp"
 
 namespace cairn::explore {
@@ -12,6 +14,9 @@ inline bool happens(double chance, FuzzRandom& random) {
 constexpr double seldom = 0.1;
 
 constexpr double squared(double number) { return number * number; }
+
+// A root is rounded alike everywhere, which a power is not.
+inline double fourth_root(double number) { return std::sqrt(std::sqrt(number)); }
 
 template <class T>
 void shuffle(std::vector<T>& list, FuzzRandom& random) {

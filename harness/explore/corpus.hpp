@@ -74,7 +74,8 @@ struct News {
   std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.
   bool yields = false;
   bool has_a_past = false;  // It is on a thing that was altered, or that several players have had.
-
+  bool is_a_deal = false;   // Its way is short, and several players act in it.
+  bool gives_once = false;  // By a source that does not renew.
   bool is_an_exchange = false;  // Of some kinds for others.
   // What it has in common with other targets, beside its verb: a sort of holder that gains or
   // loses, a source, a kind. Zero for none.

@@ -13,6 +13,8 @@ constexpr Tick longest_way_at_first = 256;
 constexpr Tick steps_for_each_of_a_way = 64;
 constexpr double weight_of_a_variant = 0.05;
 constexpr double weight_of_a_past = 3;
+constexpr double weight_of_a_deal = 4;
+constexpr double weight_of_a_single_gift = 7;
 constexpr std::uint64_t usual_acceptances = 64;
 constexpr double weight_without_a_yield = 0.05;
 constexpr double weight_of_code = 0.3;
@@ -42,13 +44,22 @@ double interest_of(Strategy mutator, const News& news) {
   if (news.family == trait_family || mutator == carry)
     return news.family == trait_family && mutator == carry ? 1 : 0;
   if (mutator == mix) return news.is_an_exchange && news.is_of_an_action() ? 1 : 0;
-  if (mutator == twin && !news.is_of_an_action()) return 0;
+  if ((mutator == twin || mutator == delay || mutator == contend) && !news.is_of_an_action())
+    return 0;
   // Another kind in hand may be the key to another verb.
   if (news.family == target_family || mutator == expand) return 1;
   if (news.family == code_family)
     return mutator == constants || mutator == expand ? 1 : weight_of_code;
   // Prices and timers differ from kind to kind.
   return mutator == values || mutator == wait ? 6 * weight_of_a_variant : weight_of_a_variant;
+}
+
+// Random play seldom gets through a deal of several players, or back to a source that has given.
+double depth_of(Strategy mutator, const News& news) {
+  using enum Strategy;
+  const bool asks_twice = mutator == again || mutator == twin || mutator == contend;
+  return (news.is_a_deal ? weight_of_a_deal : 1) *
+         (news.gives_once && asks_twice ? weight_of_a_single_gift : 1);
 }
 
 // These go back for each try, or lay the ground for others.
@@ -136,7 +147,7 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                                        ? rates.of(Topic::accepted, news.verb_of_its_action()).hits
                                        : usual_acceptances;
     const double commonness =
-        mutator == Strategy::repeat ? 1 : std::sqrt(std::sqrt(4 + static_cast<double>(accepted)));
+        mutator == Strategy::repeat ? 1 : std::sqrt(4 + static_cast<double>(accepted));
     const auto length = static_cast<double>(news.length);
     const double cost =
         wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
@@ -145,7 +156,8 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                               ? (longest_brief_way + length) /
                                     static_cast<double>(longest_brief_way + shortest.like(news))
                               : 1;
-    return interest * worth / (squared(0.25 + times) * cost * std::max(detour, 1.0));
+    return interest * worth * depth_of(mutator, news) /
+           (squared(0.25 + times) * cost * std::max(detour, 1.0));
   });
 }
 

@@ -31,6 +31,11 @@ enum class Topic : std::uint32_t {
   reason,           // Verb, and perhaps a reason: a try for each rejection.
   outcome,          // Sort of action and a reason: a try for each rejection, until one is accepted.
   pursued,          // Such an outcome: a try for each time.
+  obstacle,         // Reason, and perhaps a verb: a try for each verb that has given it.
+  lifts,          // Reason, what it was given for, and what came between: the next try got further.
+  lifts_by_name,  // The same, where both named the same.
+  achieved,       // Verb, and perhaps a sort: it was striven for, and accepted.
+  finds_its_goods,  // Verb, and perhaps a place of the kind that it named: it was accepted.
   ends_the_run,     // Verb.
   crashes,          // Nothing, or the shape of an action.
   is_answered,      // Argument: the player whom it named could do the same in return.
@@ -71,9 +76,9 @@ struct Rate {
   std::uint64_t tries = 0;
   std::uint64_t hits = 0;
 
-  // A half while nothing is known.
-  double estimate() const {
-    return (static_cast<double>(hits) + 1) / (static_cast<double>(tries) + 2);
+  // It is `expected` while nothing is known, and that weighs as much as so many tries.
+  double estimate(double expected = 0.5, double weight = 2) const {
+    return (static_cast<double>(hits) + weight * expected) / (static_cast<double>(tries) + weight);
   }
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 // In the order of the strategies.
 constexpr std::array shares{
-    7.0,    // random
+    55.0,   // random
     7.0,    // idle
     9.0,    // extend
     9.0,    // deepen
@@ -16,7 +16,7 @@ constexpr std::array shares{
     21.0,   // gather
     6.0,    // worlds
     10.0,   // bots
-    20.0,   // chaos
+    26.0,   // chaos
     16.0,   // race
     3.0,    // twin
     8.0,    // interrupt
@@ -27,11 +27,13 @@ constexpr std::array shares{
     5.0,    // fill
     3.0,    // mix
     6.0,    // wait
+    3.0,    // delay
     4.0,    // partner
-    5.0,    // intrude
+    4.0,    // intrude
+    6.0,    // contend
     4.0,    // carry
     3.0,    // constants
-    205.0,  // faults
+    285.0,  // faults
     9.0,    // trim
     3.0,    // exchanges
 };

@@ -182,7 +182,9 @@ class Search {
   // A way that was dear serves others too, above all those that have not had its verb.
   bool comes_along(Strategy mutator, const News& target, Tick ticks) {
     using enum Strategy;
-    if (mutator == carry || mutator == mix || mutator == intrude || !target.yields) return false;
+    if (mutator == carry || mutator == mix || mutator == intrude || mutator == contend ||
+        !target.yields)
+      return false;
     const Rates& rates = corpus_.rates;
     const std::uint64_t times = rates.of(Topic::aspect_mutated, target.verb, mutator).tries +
                                 4 * rates.of(Topic::mutated, target.feature, mutator).tries;

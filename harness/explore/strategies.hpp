@@ -29,8 +29,10 @@ enum class Strategy {
   fill,
   mix,
   wait,
+  delay,
   partner,
   intrude,
+  contend,
   carry,
   constants,
   faults,
@@ -48,10 +50,10 @@ enum class Strategy {
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random", "idle",      "extend", "deepen",    "pursue",      "gather", "worlds",    "bots",
-       "chaos",  "race",      "twin",   "interrupt", "again",       "expand", "values",    "repeat",
-       "fill",   "mix",       "wait",   "partner",   "intrude",     "carry",  "constants", "faults",
-       "trim",   "exchanges", "plans",  "logs",      "determinism", "code"});
+      {"random",    "idle",   "extend", "deepen",    "pursue",  "gather",  "worlds",      "bots",
+       "chaos",     "race",   "twin",   "interrupt", "again",   "expand",  "values",      "repeat",
+       "fill",      "mix",    "wait",   "delay",     "partner", "intrude", "contend",     "carry",
+       "constants", "faults", "trim",   "exchanges", "plans",   "logs",    "determinism", "code"});
 }
 
 class Strategies {

@@ -15,6 +15,7 @@ namespace {
 constexpr std::int64_t brief_actions = 128;
 constexpr std::int64_t full_actions = 2'048;
 constexpr Tick idle_ticks_per_action = 8;
+constexpr std::int64_t most_slots = 64;
 constexpr int revival_tries = 64;
 constexpr int tries_per_wait = 8;
 constexpr std::size_t first_wait_ticks = 8;
@@ -226,6 +227,27 @@ class LoopRunner {
     return false;
   }
 
+  // What the loop gains may push its goods to another slot.
+  bool make_in_another_slot(Stage& stage) {
+    if (stage.turns.back().deeds.size() != 1) return false;
+    Action& action = stage.turns.back().deeds.front().action;
+    for (std::size_t place = 0; const Argument& argument : info_.verbs[action.verb].args) {
+      std::int64_t& slot = action.numbers.at(place++);
+      if (argument.kind != ArgumentKind::integer || argument.min < 0 || argument.min > 1 ||
+          argument.max >= most_slots)
+        continue;
+      const std::int64_t own = slot;
+      const std::int64_t slots = argument.max - argument.min + 1;
+      for (std::int64_t offset = 1; offset < slots; ++offset) {
+        slot = argument.min +
+               (std::clamp(own, argument.min, argument.max) - argument.min + offset) % slots;
+        if (make_so(stage)) return true;
+      }
+      slot = own;
+    }
+    return false;
+  }
+
   // A stock may come back with time or sleep, and a full bag may be emptied.
   bool revive(Stage& stage) {
     const auto player = std::ranges::find_if(stage.turns.rbegin(), stage.turns.rend(),
@@ -233,7 +255,7 @@ class LoopRunner {
     for (int tries = 0; tries < revival_tries && !session_.driver().run().finished(); ++tries) {
       if (tries % tries_per_wait == 0) {
         wait(first_wait_ticks << static_cast<unsigned>(tries / tries_per_wait));
-        if (make(stage)) return true;
+        if (make(stage) || make_in_another_slot(stage)) return true;
       }
       if (player == stage.turns.rend()) continue;
       const auto verb = static_cast<std::uint32_t>(random_.word() % own_verbs(info_));

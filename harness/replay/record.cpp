@@ -47,6 +47,7 @@ ScriptFile::ScriptFile(const std::string& path, Games& games, const RunChoice& c
   setup_ = header.setup;
   setup_.set_all(choice.setup);
   parser_.emplace(game_->info(), Node(header_line_, header_place_), [this](const TickRecord& tick) {
+    ticks_read_ = tick.tick + 1;
     if (!tick.actions.empty() && tick.tick < ticks_.value_or(Session::no_limit))
       coming_.push_back(tick);
   });
@@ -71,7 +72,7 @@ RecordedSession ScriptFile::start(const Header& header, ByteSink sink) const {
 bool ScriptFile::act(Tick tick, const Run& /*run*/, const Events& /*last*/,
                      std::vector<Action>& actions) {
   while (coming_.empty() && has_line_) read_line();
-  if (coming_.empty()) return tick < ticks_.value_or(0);
+  if (coming_.empty()) return tick < ticks_.value_or(ticks_read_);
   if (coming_.front().tick > tick) return true;
   actions = std::move(coming_.front().actions);
   coming_.pop_front();

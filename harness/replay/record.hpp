@@ -30,7 +30,7 @@ class RecordedSession : public Session {
 
 class ScriptFile final : public Actor {
  public:
-  // Reads the header, if there is one. It plays for `ticks`, or else through the last action.
+  // Reads the header, if there is one. It plays for `ticks`, or else through its last line.
   ScriptFile(const std::string& path, Games& games, const RunChoice& choice,
              std::optional<Tick> ticks);
 
@@ -48,6 +48,7 @@ class ScriptFile final : public Actor {
   LineReader lines_;
   bool has_line_;
   std::optional<Tick> ticks_;
+  Tick ticks_read_ = 0;
   std::optional<LoadedGame> game_;
   std::optional<Seed> seed_;
   Value setup_ = Object{};

@@ -103,6 +103,33 @@ void Shrinker::add_up_amounts() {
   }
 }
 
+// What is bought, moved and sold in one amount can only be made less in all those actions at once.
+void Shrinker::lower_together() {
+  if (best_.actions.size() > most_actions_to_add_up) return;
+  const auto each_number = [&](Script& script, const auto& visit) {
+    for (TimedAction& timed : script.actions) {
+      if (timed.action.verb >= own_verbs(game_.info())) continue;
+      for (std::size_t place = 0;
+           const Argument& argument : game_.info().verbs[timed.action.verb].args) {
+        if (argument.kind == ArgumentKind::integer) visit(argument, timed.action.numbers.at(place));
+        ++place;
+      }
+    }
+  };
+  std::map<std::pair<std::string, std::int64_t>, int> times;  // By name and value.
+  each_number(best_, [&](const Argument& argument, std::int64_t number) {
+    if (number > 1) ++times[{argument.name, number}];
+  });
+  for (const auto& [amount, count] : times) {
+    if (count < 2) continue;
+    Script lower = best_;
+    each_number(lower, [&amount = amount](const Argument& argument, std::int64_t& number) {
+      if (amount == std::pair(argument.name, number)) number = 1;
+    });
+    try_script(lower);
+  }
+}
+
 // Half an amount may do only once the verb that has earned the whole is gone too.
 void Shrinker::spend_less() {
   if (best_.actions.size() > most_actions_to_add_up) return;

@@ -8,6 +8,11 @@
 #include "sim/core/find.hpp"
 
 namespace cairn {
+namespace {
+
+constexpr Tick least_days = 2;  // That are worth a try to leave out.
+
+}  // namespace
 
 void Reducer::remove_much() {
   remove_the_beginning();
@@ -71,23 +76,33 @@ bool Reducer::try_without(const std::function<bool(const TimedAction&)>& goes) {
 // is tried ever less often.
 void Reducer::shorten_gaps() {
   if (!std::has_single_bit(++vain_hurries_)) return;
+  const auto try_gaps = [&](Tick least_saved, const auto& shortened) {
+    Script busy = best_;
+    Tick last = -1;
+    Tick saved = 0;
+    const auto hurry = [&](Tick& tick) {
+      const Tick gap = tick - std::exchange(last, tick) - 1;
+      saved += gap - shortened(gap);
+      tick -= saved;
+    };
+    for (TimedAction& timed : busy.actions) hurry(timed.tick);
+    hurry(busy.ticks);
+    if (saved == 0 || saved < least_saved || busy.ticks == 0 || !try_script(busy)) return false;
+    vain_hurries_ = 0;
+    return true;
+  };
   for (const Tick longest_kept : {Session::no_limit, Tick{100}}) {
     for (const Tick most : {0, 3, 15, 63, 255}) {
-      Script busy = best_;
-      Tick last = -1;
-      Tick saved = 0;
-      const auto hurry = [&](Tick& tick) {
-        const Tick gap = tick - std::exchange(last, tick) - 1;
-        if (gap > most && gap < longest_kept) saved += gap - most;
-        tick -= saved;
-      };
-      for (TimedAction& timed : busy.actions) hurry(timed.tick);
-      hurry(busy.ticks);
-      if (saved * 8 < best_.ticks) break;
-      if (busy.ticks == 0 || !try_script(busy)) continue;
-      vain_hurries_ = 0;
-      return;
+      if (try_gaps((best_.ticks + 7) / 8,
+                   [&](Tick gap) { return gap < longest_kept ? std::min(gap, most) : gap; }))
+        return;
     }
+  }
+  // A game with days or seasons is as it was after a whole number of them, and they are round.
+  for (const Tick period : {100, 120, 400, 600, 720, 1'200}) {
+    if (try_gaps(std::max(best_.ticks / 2, least_days * period),
+                 [&](Tick gap) { return gap % period; }))
+      return;
   }
 }
 

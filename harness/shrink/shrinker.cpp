@@ -48,6 +48,7 @@ void Shrinker::run() {
     act_earlier();
     remove_pairs();
     reorder();
+    lower_together();
     simplify_arguments();
     if (best_.size() == before) remove_actions();  // A smaller amount may need less to pay it.
     if (best_.size() == before) add_up_amounts();
@@ -238,17 +239,21 @@ void Shrinker::simplify_number(std::size_t index, std::size_t place, const Argum
   const std::int64_t number = best_.actions[index].action.numbers.at(place);
   const std::int64_t rounded =
       std::bit_cast<std::int64_t>(std::round(best_.actions[index].action.real(place)));
-  // Half of a signed amount is a shorter step, which is no easier to read.
-  const std::int64_t half =
-      argument.kind == ArgumentKind::integer && argument.min >= 0 ? number / 2 : number;
-  for (const std::int64_t simpler :
-       {std::int64_t{0}, argument.kind == ArgumentKind::real ? rounded : half}) {
-    if (simpler == number) continue;
+  const auto try_number = [&](std::int64_t simpler) {
+    if (index >= best_.actions.size() || simpler == best_.actions[index].action.numbers.at(place))
+      return false;
     Script script = best_;
     script.actions[index].action.numbers.at(place) = simpler;
     script.actions[index].origins.at(place) = 0;
-    if (try_script(script)) return;
-  }
+    return try_script(script);
+  };
+  if (try_number(0) || (argument.kind == ArgumentKind::real && try_number(rounded))) return;
+  // Half of a signed amount is a shorter step, which is no easier to read.
+  if (argument.kind != ArgumentKind::integer || argument.min < 0) return;
+  const std::size_t actions = best_.actions.size();
+  for (std::int64_t half = number / 2;
+       half != 0 && try_number(half) && best_.actions.size() == actions;)
+    half /= 2;
 }
 
 void Shrinker::simplify_text(std::size_t index, std::size_t place, const Argument& argument) {

@@ -47,6 +47,7 @@ class Shrinker final : Reducer {
   // In recombine.cpp.
   void merge_repeats();
   void add_up_amounts();
+  void lower_together();
   void spend_less();
   void recombine();
 

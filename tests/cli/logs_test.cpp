@@ -101,6 +101,13 @@ TEST_F(Logs, AChangedDropOrActionDivergesAtItsTick) {
   exits(0, "cairn diff a a");
 }
 
+TEST_F(Logs, AScriptIsRecordedUpToItsStopLine) {
+  write("script", R"({"tick":0,"player":1,"do":"join"}
+{"tick":300,"stop":"stopped"})");
+  EXPECT_EQ(must("cairn record --seed 1 --script script -o a --json").json()["ticks"], 300);
+  EXPECT_EQ(must("cairn record --seed 1 --script script --ticks 7 -o b --json").json()["ticks"], 7);
+}
+
 TEST_F(Logs, OutliveTheirPackAndGearKeepsItsValues) {
   write_pack("pack", cave_pack());
   must(

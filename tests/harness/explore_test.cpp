@@ -1,12 +1,14 @@
 // The explorer's parts, each alone. tests/cli/explorer_test.cpp has them find bugs together.
 #include "harness/explore/corpus.hpp"
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/generator/obstacles.hpp"
 #include "harness/explore/generator/payloads.hpp"
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/calibration.hpp"
 #include "harness/explore/observers/facts.hpp"
 #include "harness/explore/scheduler.hpp"
 #include "harness/explore/stages/home.hpp"
+#include "harness/explore/stages/wandering.hpp"
 #include "harness/shrink/reducer.hpp"
 #include "recorder/stock.hpp"
 #include "tests/testing.hpp"
@@ -225,6 +227,69 @@ TEST(AcceptanceModel, LearnsWhereAnActionIsAccepted) {
   }
   EXPECT_GT(model.of(7, at_the_shop).chance, 0.8);
   EXPECT_LT(model.of(7, elsewhere).chance, 0.2);
+}
+
+// One may buy only at the store, and only while online.
+class ObstaclesOfAShop : public testing::Test {
+ protected:
+  enum : std::uint32_t { buy, go, log_in, wave };
+  static constexpr Feature offline = 7;
+  static constexpr Feature wrong_place = 8;
+
+  void SetUp() override {
+    for (const Sort& sort : sorts) hear(sort, offline);
+    for (int times = 0; times < 20; ++times) {
+      obstacles.lose_track();
+      hear(purchase, offline);
+      hear(sorts[3], 0);
+      hear(purchase, wrong_place);
+      hear(sorts[2], 0);
+      hear(sorts[4], 0);
+      hear(purchase, wrong_place);
+      hear(sorts[2], 0);
+      hear(sorts[1], 0);
+      hear(purchase, 0);
+    }
+  }
+
+  void hear(const Sort& sort, Feature reason) {
+    obstacles.hear({1, sort.verb, sort.feature, 0, reason}, /*is_earnest=*/true);
+  }
+
+  int times_chosen(const Sort& remedy, Feature reason, std::vector<std::uint32_t> pending = {}) {
+    int times = 0;
+    for (int i = 0; i < 100; ++i) {
+      const auto chosen =
+          obstacles.remedy_for({1, buy, purchase.feature, 0, reason}, sorts, pending, random);
+      times += chosen && chosen->sort == &remedy ? 1 : 0;
+    }
+    return times;
+  }
+
+  // The second goes to the store, and the third elsewhere.
+  const std::vector<Sort> sorts{{10, buy}, {11, go}, {12, go}, {13, log_in}, {14, wave}};
+  const Sort& purchase = sorts[0];
+  Rates rates;
+  Obstacles obstacles{rates};
+  FuzzRandom random{1};
+};
+
+TEST_F(ObstaclesOfAShop, AreEachLiftedByWhatHasBroughtAnActionFurther) {
+  EXPECT_GT(times_chosen(sorts[3], offline), 90);
+  EXPECT_GT(times_chosen(sorts[1], wrong_place), 90);
+}
+
+TEST_F(ObstaclesOfAShop, AreNotLiftedByAVerbThatWaitsForThat) {
+  EXPECT_EQ(times_chosen(sorts[1], wrong_place, {go}), 0);
+}
+
+TEST_F(ObstaclesOfAShop, AreNotLiftedByWhatOnlyPutsAnEarlierOneInTheWay) {
+  for (int times = 0; times < 200; ++times) {
+    hear(purchase, wrong_place);
+    hear(sorts[4], 0);
+    hear(purchase, offline);
+  }
+  EXPECT_EQ(times_chosen(sorts[4], wrong_place), 0);
 }
 
 TEST(Payloads, AreNeverNull) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
 
 namespace cairn::explore {
@@ -62,6 +63,13 @@ bool is_one_of_few(const Argument& argument, const Value& value) {
     if (one_of_few(argument, i) == value) return true;
   }
   return false;
+}
+
+bool is_as_declared(const Argument& argument, const Value& value) {
+  if (argument.kind == ArgumentKind::name)
+    return argument.choices.empty() || contains(argument.choices, value.text());
+  return argument.kind != ArgumentKind::integer ||
+         (value.whole() && value.integer() >= argument.min && value.integer() <= argument.max);
 }
 
 Value one_of_few(const Argument& argument, std::size_t index) {

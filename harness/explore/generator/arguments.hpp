@@ -21,6 +21,7 @@ Feature dictionary_key(const Argument& argument);
 
 // The number of its declared values, if they are few enough to be told apart; and one of them.
 std::size_t count_of_few(const Argument& argument);
+bool is_as_declared(const Argument& argument, const Value& value);
 Value one_of_few(const Argument& argument, std::size_t index);
 bool is_one_of_few(const Argument& argument, const Value& value);
 

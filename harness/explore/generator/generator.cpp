@@ -9,28 +9,28 @@
 namespace cairn::explore {
 namespace {
 
-constexpr std::uint64_t least_evidence = 8;
 constexpr std::uint64_t rejections_per_rare_one = 24;
 constexpr std::uint64_t guesses_to_be_rejected = 64;
-constexpr std::size_t rounds_of_constants = 8;
+constexpr Tick longest_pause_to_keep_track = 8;
+constexpr double least_chance_of_a_likely_guess = 0.6;
 constexpr int most_retries = 12;
 constexpr int tries_at_another_thing = 4;
 constexpr std::size_t most_examples = 24;
 constexpr double share_of_tuples = 0.3;
 constexpr double tries_worth_a_crash = 20;
-constexpr double weight_of_few_values = 12;
 constexpr double weight_of_the_untried = 0.3;
-constexpr double least_weight = 0.002;
 
 }  // namespace
 
 Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
-    : executor_(executor),
+    : obstacles(corpus.rates),
+      executor_(executor),
       info_(executor.info()),
       corpus_(corpus),
       rates_(corpus.rates),
       random_(random),
-      everyone_(executor.cast().everyone()) {
+      everyone_(executor.cast().everyone()),
+      whereabouts_(executor, corpus.rates) {
   for (std::uint32_t verb = 0; verb < own_verbs(info_); ++verb) {
     const std::vector<Argument>& arguments = info_.verbs[verb].args;
     // Such a number may be a stage, a tier or a chest.
@@ -54,8 +54,8 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
         (named->kind == ArgumentKind::json && named->choices.size() > most_examples))
       continue;
     for (const std::string& choice : named->choices)
-      sorts_.push_back(
-          {combine(verb, words_in(choice, *named)), verb, named - arguments.begin(), choice});
+      sorts_.push_back({combine(verb, words_in(choice, *named)), verb, named - arguments.begin(),
+                        choice, named->kind == ArgumentKind::name ? feature_of(choice) : 0});
   }
 }
 
@@ -79,16 +79,18 @@ Guess Generator::guess(std::uint32_t player, const Taste& taste) {
              if (liking == 0) return 0.0;
              const auto [chance, untried] =
                  corpus_.acceptance.of(each.feature, {guess.facts.data(), guess.facts.size()});
-             const double rarity =
-                 1 /
-                 std::sqrt(std::sqrt(
-                     (4 + static_cast<double>(rates_.of(Topic::sort_accepted, each.feature).hits)) *
-                     (4 + static_cast<double>(rates_.of(Topic::accepted, each.verb).hits))));
+             const auto times = [&](Topic topic, Feature key) {
+               return 4 + static_cast<double>(rates_.of(topic, key).hits);
+             };
+             const double rarity = 1 / (fourth_root(times(Topic::sort_accepted, each.feature)) *
+                                        std::sqrt(times(Topic::accepted, each.verb)));
+             const double fit =
+                 each.name != 0 ? whereabouts_.fit_of(each.verb, each.name, player) : 1;
              // What has hardly ever been accepted may need something that the model does not see.
              const double hope = rates_.of(Topic::accepted, each.verb).hits < 2 * least_evidence
                                      ? seldom
                                      : seldom * seldom;
-             return liking * (chance + weight_of_the_untried * untried + hope) * rarity;
+             return liking * (chance + weight_of_the_untried * untried + hope) * rarity * fit;
            }));
   return guess;
 }
@@ -102,6 +104,10 @@ Guess Generator::guess(std::uint32_t player, const Sort& sort) {
 void Generator::complete(Guess& guess, const Sort& sort) {
   guess.action.verb = sort.verb;
   guess.sorts.push_back(sort.feature);
+  if (sort.place && sort.name != 0) {
+    guess.places = whereabouts_.places_of(sort.name, guess.action.player);
+    guess.action.set_text(*sort.place, sort.value.text());
+  }
   guess.chance =
       corpus_.acceptance.of(sort.feature, {guess.facts.data(), guess.facts.size()}).chance;
   const std::size_t places = info_.verbs[sort.verb].args.size();
@@ -183,68 +189,6 @@ Guess Generator::vary(Action action, std::optional<std::size_t> place) {
   return guess;
 }
 
-void Generator::fill(Guess& guess, std::size_t place) {
-  using enum Source;
-  const Argument& argument = info_.verbs[guess.action.verb].args[place];
-  // What the game does not offer must be tried too, since it is the game's to reject.
-  if (const List offered = executor_.run().run().choices(info_.verbs[guess.action.verb], argument);
-      !offered.empty() && !random_.one_in(4)) {
-    const Value& choice = random_.pick(offered);
-    if (argument.kind == ArgumentKind::json) return guess.action.set_text(place, to_json(choice));
-    if (set_argument(guess.action, place, argument.kind, choice)) return;
-  }
-  if (argument.kind == ArgumentKind::json) {
-    guess.is_wild = true;
-    return guess.action.set_text(place, payload(guess.action, place, argument));
-  }
-  const Feature slot = combine(guess.action.verb, place);
-  const bool is_id = argument.kind == ArgumentKind::id;
-  // An id that no game has shows how a wrong one is rejected.
-  if (is_id &&
-      random_.one_in(rates_.of(Topic::blind_reason, slot).tries < least_evidence && !never_rejects()
-                         ? 4
-                         : 64)) {
-    guess.blind[place] = set_argument(guess.action, place, argument.kind, INT32_MAX - 1);
-    guess.is_wild = true;
-    return;
-  }
-  const bool has_few = count_of_few(argument) > 0;
-  // A verb that is accepted is a target, and there its constants are tried one by one.
-  const std::size_t constants = is_id || rates_.chance(Topic::accepted, guess.action.verb) > seldom
-                                    ? 0
-                                    : corpus_.constants.at(argument.is_text() ? 1 : 0).size();
-  constexpr std::array all_sources{declared, low,     focus,      own_goods,   any_goods, heard,
-                                   nearby,   earlier, dictionary, named_field, state,     constant};
-  const auto sources = std::span(all_sources).first(all_sources.size() - (constants == 0 ? 1 : 0));
-  const auto promise = [&](Source source) {
-    if ((!is_id && (source == focus || source == heard)) || (source == low && argument.is_text()))
-      return 0.0;
-    const double weight = source == declared && has_few  ? weight_of_few_values
-                          : source == focus              ? loyalty
-                          : source == low && has_few     ? thrift
-                          : source == earlier && has_few ? echo
-                                                         : 1;
-    const double chance =
-        rates_.chance(Topic::source_serves, combine(slot, static_cast<std::uint64_t>(source)));
-    // A range with a few good values in it is searched until they are known.
-    const bool is_searched =
-        source == constant
-            ? rates_.of(Topic::constant, slot).tries < rounds_of_constants * constants
-            : source == declared && !is_id && rates_.of(Topic::blind_reason, slot).tries < 4'096;
-    return weight * (chance + (is_searched ? seldom : least_weight));
-  };
-  for (int tries = 0; tries < 8; ++tries) {
-    const Source source =
-        random_.below(32) < edge_share ? edge : weighted_pick(sources, random_, promise);
-    guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source)), 0};
-    const std::optional<Value> value = draw(source, guess, place, argument);
-    guess.is_wild =
-        guess.is_wild || source == edge || (has_few && value && !is_one_of_few(argument, *value));
-    guess.blind[place] = source == declared && !has_few && !is_id;
-    if (value && set_argument(guess.action, place, argument.kind, *value)) return;
-  }
-}
-
 bool Generator::shies_from(const Action& action) {
   if (rates_.of(Topic::crashes).tries == 0) return false;
   const auto [rough, fine] = shapes_of(action);
@@ -259,6 +203,7 @@ bool Generator::shies_from(const Action& action) {
 
 bool Generator::play(std::vector<Guess> guesses) {
   std::erase_if(guesses, [&](const Guess& guess) { return shies_from(guess.action); });
+  furthest_attempt_.reset();
   if (executor_.is_over()) return false;
   if (guesses.empty()) return executor_.play({});
   std::vector<Action> actions;
@@ -274,13 +219,16 @@ bool Generator::play(std::vector<Guess> guesses) {
 void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
   const Events& events = executor_.run().last_events();
   const bool goes_by_yield = never_rejects();
+  keep_track(guesses, first);
   for (std::size_t i = 0; i < guesses.size(); ++i) {
     const Guess& guess = guesses[i];
     const std::uint32_t player = guess.action.player;
     const bool accepted = !contains(events.rejected(), first + i);
     if (std::ranges::any_of(guesses.first(i),
                             [&](const Guess& other) { return other.action.player == player; })) {
-      if (!guess.sorts.empty()) rates_.note(accepted, Topic::later_in_a_tick);
+      // That a long shot fails tells nothing.
+      if (!guess.sorts.empty() && (accepted || guess.chance > least_chance_of_a_likely_guess))
+        rates_.note(accepted, Topic::later_in_a_tick);
       if (!accepted && !takes_several_a_tick()) continue;
     }
     if (rates_.of(Topic::crashes).tries > 0) {
@@ -289,16 +237,21 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     const bool served =
         goes_by_yield ? executor_.memory().last_yield == executor_.ticks() : accepted;
     const Feature reason = accepted ? 0 : reason_for(first + i, events);
-    for (std::size_t place = 0; place < info_.verbs[guess.action.verb].args.size(); ++place)
+    const bool is_circumstantial = obstacles.is_circumstantial(hear_of(guess, reason));
+    for (std::size_t place = 0;
+         place < info_.verbs[guess.action.verb].args.size() && !is_circumstantial; ++place)
       learn_argument(guess, place, served, reason);
     if (accepted && executor_.observer().last_new_code == executor_.ticks())
       learn_of_new_code(guess);
     if (guess.sorts.empty()) continue;
+    if (!guess.is_wild && !is_circumstantial)
+      whereabouts_.learn(guess.action.verb, guess.places, accepted);
     if (!accepted && !info_.verbs[guess.action.verb].args.empty()) {
       rates_.note(0, Topic::reason, guess.action.verb);
       rates_.note(0, Topic::reason, guess.action.verb, reason);
-      if (rejections_per_rare_one * rates_.of(Topic::reason, guess.action.verb, reason).tries <
-          rates_.of(Topic::reason, guess.action.verb).tries)
+      if (!is_circumstantial &&
+          rejections_per_rare_one * rates_.of(Topic::reason, guess.action.verb, reason).tries <
+              rates_.of(Topic::reason, guess.action.verb).tries)
         near_miss_ = guess.action;
     }
     rates_.note(accepted, Topic::player_accepted, player);
@@ -312,6 +265,37 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     }
     if (!goes_by_yield) learn_outcome(guess, reason);
   }
+}
+
+// What lifts an obstacle can be told only while it has heard of all that was accepted.
+void Generator::keep_track(std::span<const Guess> guesses, std::size_t first) {
+  for (std::size_t i = 0; i < guesses.size(); ++i)
+    heard_deeds_ += contains(executor_.run().last_events().rejected(), first + i) ? 0 : 1;
+  const Tick pause = executor_.ticks() - heard_ticks_;
+  if (heard_deeds_ != executor_.memory().accepted_actions || pause <= 0 ||
+      pause > longest_pause_to_keep_track)
+    obstacles.lose_track();
+  std::tie(heard_deeds_, heard_ticks_) =
+      std::pair(executor_.memory().accepted_actions, executor_.ticks());
+  furthest_attempt_.reset();
+}
+
+Attempt Generator::hear_of(const Guess& guess, Feature reason) {
+  const Action& action = guess.action;
+  const Attempt attempt{action.player, action.verb, sort_of_action(action),
+                        mode_of(action, info_.verbs[action.verb]), reason};
+  obstacles.hear(attempt, /*is_earnest=*/!guess.is_wild);
+  if (reason != 0 &&
+      (!furthest_attempt_ ||
+       (!guess.is_wild && obstacles.is_checked_later(reason, furthest_attempt_->reason))))
+    furthest_attempt_ = attempt;
+  return attempt;
+}
+
+void Generator::wait(Tick ticks) {
+  executor_.wait(ticks);
+  heard_ticks_ += ticks;
+  obstacles.hear_a_wait(ticks);
 }
 
 void Generator::learn_outcome(const Guess& guess, Feature reason) {
@@ -409,7 +393,7 @@ double Generator::liking_for(std::uint32_t verb) const {
 
 bool Generator::takes_several_a_tick() const {
   const Rate rate = rates_.of(Topic::later_in_a_tick);
-  return !never_rejects() && (rate.tries < 32 || rate.hits * 100 > rate.tries);
+  return !never_rejects() && (rate.tries < 48 || rate.hits * 20 > rate.tries);
 }
 
 bool Generator::never_rejects() const { return rates_.chance(Topic::accepted) > 0.97; }

@@ -5,7 +5,8 @@
 #include <bitset>
 #include <boost/container/small_vector.hpp>
 
-#include "harness/explore/executor.hpp"
+#include "harness/explore/generator/obstacles.hpp"
+#include "harness/explore/generator/whereabouts.hpp"
 
 namespace cairn::explore {
 
@@ -17,21 +18,14 @@ struct Guess {
   // What is to be learned from its fate.
   Features sorts{};  // Its sort, and the values of its other arguments that have few.
   Features facts{};
-  std::array<std::array<Feature, 2>, Action::most_arguments> sources{};
+  Whereabouts::Places places{};  // Of the kind that its sort names.
+  std::array<std::array<Feature, 3>, Action::most_arguments> sources{};
   bool is_wild = false;                         // It has a value that is meant to be wrong.
   std::bitset<Action::most_arguments> blind{};  // Values that were drawn with no knowledge at all.
 };
 
 class Generator {
  public:
-  // A verb, with its only number or its first name if that has few values, or else with an example
-  // of its payload.
-  struct Sort {
-    Feature feature = 0;
-    std::uint32_t verb = 0;
-    std::optional<std::size_t> place{};
-    Value value{};
-  };
   using Taste = std::function<double(std::uint32_t verb)>;
 
   Generator(Executor& executor, Corpus& corpus, FuzzRandom& random);
@@ -43,6 +37,7 @@ class Generator {
     return guess(player, [&](std::uint32_t each) { return each == verb ? 1 : 0; });
   }
   const std::vector<Sort>& sorts() const { return sorts_; }
+  Feature sort_of_action(const Action& action) const;
   // The same action with one argument guessed anew.
   Guess vary(Action action, std::optional<std::size_t> place = {});
   std::uint32_t any_player();
@@ -58,8 +53,11 @@ class Generator {
   List things_in_the_state() const;
   // Plays them as one tick, and learns from it. True if any was accepted.
   bool play(std::vector<Guess> guesses);
+  void wait(Tick ticks);
   // The guesses were those of the tick that has just been played, from that place on.
   void learn(std::span<const Guess> guesses, std::size_t first = 0);
+  // Of those that were rejected then, the one that passed the most checks.
+  const std::optional<Attempt>& furthest_attempt() const { return furthest_attempt_; }
 
   // Since the last call, a guess has been rejected for a rare reason. These vary one of its values
   // each.
@@ -77,6 +75,7 @@ class Generator {
   // It accepts all, and ignores what cannot be done.
   bool never_rejects() const;
 
+  Obstacles obstacles;
   double loyalty = 3;    // The weight of the focus among the sources of an id.
   int edge_share = 1;    // Of 32 arguments, about so many are at or past a limit.
   double thrift = 1;     // The weight of the lowest numbers.
@@ -84,13 +83,18 @@ class Generator {
   void change_temper();  // Draws those anew.
 
  private:
+  static constexpr std::uint64_t least_evidence = 8;
+  static constexpr double least_weight = 0.002;
+
   enum class Source {
     declared,
     low,
+    magnitude,
     edge,
     focus,
     own_goods,
     any_goods,
+    fitting_goods,
     heard,
     nearby,
     earlier,
@@ -104,10 +108,12 @@ class Generator {
   void complete(Guess& guess, const Sort& sort);
   bool awaits_a_rejection(std::uint32_t verb) const;
   void name_different_things(Guess& guess);
-  Feature sort_of_action(const Action& action) const;
   void borrow_arguments(Guess& guess, std::optional<std::size_t> kept);
   void take_a_tuple(Guess& guess);
   void fill(Guess& guess, std::size_t place);
+  double promise_of(Source source, const Guess& guess, std::size_t place) const;
+  void keep_track(std::span<const Guess> guesses, std::size_t first);
+  Attempt hear_of(const Guess& guess, Feature reason);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
   void learn_outcome(const Guess& guess, Feature reason);
   void learn_of_new_code(const Guess& guess);
@@ -115,6 +121,7 @@ class Generator {
                             const Argument& argument);
   std::vector<const Pool*> pools_named_as(const Argument& argument) const;
   std::optional<Value> from_few(Guess& guess, std::size_t place, const Argument& argument);
+  std::optional<Value> from_fitting_goods(Guess& guess, std::size_t place, ArgumentKind kind);
   std::optional<Value> from_goods(std::uint32_t player, ArgumentKind kind);
   std::optional<Value> from_events(const std::string& field);
   std::optional<Value> from_bodies(std::uint32_t player);
@@ -132,6 +139,10 @@ class Generator {
   std::vector<Sort> sorts_;
   std::optional<Value> focus_;
   std::optional<Action> near_miss_;
+  Whereabouts whereabouts_;
+  std::optional<Attempt> furthest_attempt_;
+  Tick heard_ticks_ = 0;  // These two are of the run, when it last learned.
+  Tick heard_deeds_ = 0;
 };
 
 }  // namespace cairn::explore

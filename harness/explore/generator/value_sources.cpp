@@ -10,6 +10,12 @@
 namespace cairn::explore {
 namespace {
 
+constexpr int tries_at_a_value = 8;
+constexpr std::size_t rounds_of_constants = 8;
+constexpr double weight_of_few_values = 12;
+constexpr double weight_of_fitting_goods = 3;
+constexpr double least_straying = 0.02;
+constexpr Feature most_bits_of_an_amount = 16;
 constexpr std::size_t recent_actions = 24;
 constexpr int most_holders_to_draw_from = 64;
 
@@ -18,7 +24,99 @@ std::int64_t nudged(std::int64_t number, FuzzRandom& random) {
                                    static_cast<std::uint64_t>(random.pick({0, 0, 0, 0, 1, -1})));
 }
 
+// Small amounts are as likely as large ones, however wide the range.
+std::int64_t of_any_magnitude(const Argument& argument, FuzzRandom& random) {
+  const Feature most_bits =
+      std::min(most_bits_of_an_amount, magnitude(static_cast<std::uint64_t>(argument.max)));
+  const int least = 1 << random.below(static_cast<int>(most_bits));
+  return std::clamp<std::int64_t>(random.between(least, 2 * least - 1), argument.min, argument.max);
+}
+
 }  // namespace
+
+void Generator::fill(Guess& guess, std::size_t place) {
+  using enum Source;
+  const Argument& argument = info_.verbs[guess.action.verb].args[place];
+  // What the game does not offer must be tried too, since it is the game's to reject.
+  if (const List offered = executor_.run().run().choices(info_.verbs[guess.action.verb], argument);
+      !offered.empty() && !random_.one_in(4)) {
+    const Value& choice = random_.pick(offered);
+    if (argument.kind == ArgumentKind::json) return guess.action.set_text(place, to_json(choice));
+    if (set_argument(guess.action, place, argument.kind, choice)) return;
+  }
+  if (argument.kind == ArgumentKind::json) {
+    guess.is_wild = true;
+    return guess.action.set_text(place, payload(guess.action, place, argument));
+  }
+  const Feature slot = combine(guess.action.verb, place);
+  const bool is_id = argument.kind == ArgumentKind::id;
+  // An id that no game has shows how a wrong one is rejected.
+  if (is_id &&
+      random_.one_in(rates_.of(Topic::blind_reason, slot).tries < least_evidence && !never_rejects()
+                         ? 4
+                         : 64)) {
+    guess.blind[place] = set_argument(guess.action, place, argument.kind, INT32_MAX - 1);
+    guess.is_wild = true;
+    return;
+  }
+  const bool has_few = count_of_few(argument) > 0;
+  constexpr std::array sources{declared,   low,           magnitude, focus,   own_goods,
+                               any_goods,  fitting_goods, heard,     nearby,  earlier,
+                               dictionary, named_field,   state,     constant};
+  const auto promise = [&](Source source) { return promise_of(source, guess, place); };
+  for (int tries = 0; tries < tries_at_a_value; ++tries) {
+    const Source source = tries == 0 && random_.below(32) < edge_share
+                              ? edge
+                              : weighted_pick(sources, random_, promise);
+    auto& choices = guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source))};
+    const std::optional<Value> value = draw(source, guess, place, argument);
+    const bool strays = value && source != edge && !is_as_declared(argument, *value);
+    // Few games take more than they declare, and those are found out.
+    if (strays) choices[2] = combine(slot, feature_of("beyond what is declared"));
+    if (strays &&
+        !happens(least_straying + rates_.chance(Topic::source_serves, choices[2]), random_)) {
+      rates_.note(0, Topic::source_serves, choices[choices[1] != 0 ? 1 : 0]);
+      continue;
+    }
+    if (!value || !set_argument(guess.action, place, argument.kind, *value)) continue;
+    guess.blind[place] = source == declared && !has_few && !is_id;
+    guess.is_wild = guess.is_wild || source == edge || (has_few && strays);
+    return;
+  }
+}
+
+double Generator::promise_of(Source source, const Guess& guess, std::size_t place) const {
+  using enum Source;
+  const Argument& argument = info_.verbs[guess.action.verb].args[place];
+  const Feature slot = combine(guess.action.verb, place);
+  const bool is_id = argument.kind == ArgumentKind::id;
+  const bool has_few = count_of_few(argument) > 0;
+  const bool is_whole = argument.kind == ArgumentKind::integer;
+  // A verb that is accepted is a target, and there its constants are tried one by one.
+  const std::size_t constants =
+      is_id || rates_.of(Topic::accepted, guess.action.verb).hits > least_evidence
+          ? 0
+          : corpus_.constants.at(argument.is_text() ? 1 : 0).size();
+  if ((!is_id && (source == focus || source == heard)) || (source == low && argument.is_text()) ||
+      (source == magnitude && (has_few || !is_whole || argument.max < 2)) ||
+      (source == fitting_goods && !is_id && (!is_whole || guess.places.empty())) ||
+      (source == constant && constants == 0))
+    return 0;
+  const double weight = source == declared && has_few  ? weight_of_few_values
+                        : source == fitting_goods      ? weight_of_fitting_goods
+                        : source == focus              ? loyalty
+                        : source == low && has_few     ? thrift
+                        : source == earlier && has_few ? echo
+                                                       : 1;
+  const double chance =
+      rates_.chance(Topic::source_serves, combine(slot, static_cast<std::uint64_t>(source)));
+  // A range with a few good values in it is searched until they are known.
+  const bool is_searched =
+      source == constant
+          ? rates_.of(Topic::constant, slot).tries < rounds_of_constants * constants
+          : source == declared && !is_id && rates_.of(Topic::blind_reason, slot).tries < 4'096;
+  return weight * (chance + (is_searched ? seldom : least_weight));
+}
 
 std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t place,
                                      const Argument& argument) {
@@ -34,6 +132,8 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
       if (argument.kind != ArgumentKind::integer) return std::nullopt;
       return std::min(argument.max, std::clamp<std::int64_t>(argument.min, 0, INT64_MAX - 2) +
                                         random_.pick({0, 0, 1, 1, 2}));
+    case Source::magnitude:
+      return of_any_magnitude(argument, random_);
     case Source::edge:
       return argument_of(edge_action(info_, verb, random_), place, argument.kind);
     case Source::focus:
@@ -41,6 +141,8 @@ std::optional<Value> Generator::draw(Source source, Guess& guess, std::size_t pl
     case Source::own_goods:
     case Source::any_goods:
       return from_goods(source == Source::own_goods ? guess.action.player : 0, argument.kind);
+    case Source::fitting_goods:
+      return from_fitting_goods(guess, place, argument.kind);
     case Source::heard: {
       const Verb& other =
           info_.verbs[static_cast<std::size_t>(random_.below(static_cast<int>(own_verbs(info_))))];
@@ -128,6 +230,16 @@ std::optional<Value> Generator::from_few(Guess& guess, std::size_t place,
   });
   guess.sorts.push_back(chosen);
   return one_of_few(argument, static_cast<std::size_t>(&chosen - values.data()));
+}
+
+std::optional<Value> Generator::from_fitting_goods(Guess& guess, std::size_t place,
+                                                   ArgumentKind kind) {
+  if (kind != ArgumentKind::id) return whereabouts_.amount_for(guess.action, random_);
+  const auto thing =
+      whereabouts_.thing_for(combine(guess.action.verb, place), guess.action.player, random_);
+  if (!thing) return std::nullopt;
+  std::ranges::copy(thing->choices, guess.sources[place].begin() + 1);
+  return thing->id;
 }
 
 // An id, a kind or a count of that player's, or with no player of anyone's.

@@ -9,6 +9,8 @@ namespace cairn::explore {
 namespace {
 
 constexpr std::size_t most_choices = 16;
+constexpr std::int64_t most_that_is_no_amount = 4;
+constexpr std::int64_t largest_part = 4'096;
 
 // Those that people count in, then round ones, then the ends of machine integers.
 std::vector<std::int64_t> telling_numbers(const OwnLots& held) {
@@ -133,6 +135,23 @@ std::vector<Action> greedier(const Action& action, const Verb& verb) {
        number > std::max<std::int64_t>(action.numbers.at(place), 1); number -= number / 2)
     add_variant(variants, action, place, *widest, number);
   return variants;
+}
+
+std::vector<Action> in_halving_amounts(const Action& action, const Verb& verb, FuzzRandom& random) {
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; const Argument& argument : verb.args) {
+    if (argument.kind == ArgumentKind::integer && argument.max > most_that_is_no_amount &&
+        (count_of_few(argument) == 0 || argument.min == 1))
+      places.push_back(place);
+    ++place;
+  }
+  if (places.empty()) return {};
+  const std::size_t place = random.pick(places);
+  std::vector<Action> parts;
+  for (std::int64_t amount = largest_part; amount > 0; amount /= 2) {
+    if (amount <= verb.args[place].max) parts.emplace_back(action).numbers.at(place) = amount;
+  }
+  return parts;
 }
 
 std::vector<Action> variants_of(const Action& action, const Verb& verb, const OwnLots& held) {

@@ -1,6 +1,7 @@
 // An action with one value changed.
 #pragma once
 
+#include "harness/explore/chance.hpp"
 #include "harness/explore/observers/owners.hpp"
 #include "sim/core/action.hpp"
 
@@ -17,6 +18,8 @@ std::vector<Action> reversals_of(const Action& action, const Verb& verb);
 Action modest(Action action, const Verb& verb);
 // With the most that its widest number may be, half of that, and so on while it is more than now.
 std::vector<Action> greedier(const Action& action, const Verb& verb);
+// With each power of two, from the largest down, for one of the numbers that may be an amount.
+std::vector<Action> in_halving_amounts(const Action& action, const Verb& verb, FuzzRandom& random);
 // With one of these for any of its numbers or names.
 std::vector<Action> variants_with(const Action& action, const Verb& verb,
                                   const std::vector<std::int64_t>& numbers,

@@ -31,11 +31,12 @@ Mutation::Mutation(const Context& context, const News& target)
 }
 
 void Mutation::apply(Strategy mutator) {
-  constexpr std::array mutators{&Mutation::race,   &Mutation::twin,          &Mutation::interrupt,
-                                &Mutation::again,  &Mutation::expand,        &Mutation::vary_values,
-                                &Mutation::repeat, &Mutation::fill,          &Mutation::mix,
-                                &Mutation::wait,   &Mutation::add_a_partner, &Mutation::intrude,
-                                &Mutation::carry,  &Mutation::try_constants, &Mutation::strike};
+  constexpr std::array mutators{
+      &Mutation::race,    &Mutation::twin,        &Mutation::interrupt, &Mutation::again,
+      &Mutation::expand,  &Mutation::vary_values, &Mutation::repeat,    &Mutation::fill,
+      &Mutation::mix,     &Mutation::wait,        &Mutation::delay,     &Mutation::add_a_partner,
+      &Mutation::intrude, &Mutation::contend,     &Mutation::carry,     &Mutation::try_constants,
+      &Mutation::strike};
   if (way_.actions.empty()) return;
   generator_.change_temper();
   (this->*mutators.at(static_cast<std::size_t>(mutator) -

@@ -6,6 +6,7 @@
 #include "harness/explore/mutators/repetition.hpp"
 #include "harness/explore/stages/home.hpp"
 #include "harness/explore/stages/imitation.hpp"
+#include "harness/explore/stages/wandering.hpp"
 #include "harness/explore/strategies.hpp"
 
 namespace cairn::explore {
@@ -48,6 +49,7 @@ class Mutation {
   void try_all_at_the_limit(Feature sort);
   bool find_upkeep(Repetition& repetition);
   void wait();
+  void delay();
 
   // With more goods, in wealth.cpp.
   void fill();
@@ -68,6 +70,12 @@ class Mutation {
   void try_each_use(const Value& thing, std::uint32_t player, const std::function<void()>& then);
   // The way with a second player at hand, if one can be brought along.
   const Script& in_company();
+
+  // With a rival that is prepared, in contention.cpp.
+  void contend();
+  void catch_up(std::uint32_t player, bool with_own_goods);
+  void play_in_each_order();
+  std::vector<double> kinship_of_verbs() const;
 
   // With other ways, in splicing.cpp.
   void intrude();

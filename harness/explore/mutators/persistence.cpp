@@ -11,6 +11,7 @@ constexpr std::int64_t steps_to_try_all = 400;
 constexpr int usual_repeats = 52;
 constexpr std::int64_t steps_for_a_round = 8;  // With its upkeep.
 constexpr Tick least_timer_in_a_state = 32;
+constexpr Tick least_postponement = 8;
 constexpr Tick longest_wait = 8'192;
 constexpr Tick ticks_between_looks = 128;
 
@@ -97,6 +98,25 @@ void Mutation::try_all_at_the_limit(Feature sort) {
   try_all_after(limit, players);
   executor_.allow(steps_to_try_all);
   executor_.go_to(limit);
+}
+
+// Its action is put off until goods next move by themselves: to the tick before, that tick, and the
+// next.
+void Mutation::delay() {
+  const Script way = in_company();
+  const Tick last = way.actions.back().tick;
+  Script idle = until(way, last);
+  executor_.go_to(idle);
+  for (Tick ticks = least_postponement;
+       ticks <= ticks_between_looks && executor_.memory().last_yield <= last; ticks *= 2)
+    executor_.wait(last + ticks - executor_.ticks());
+  const Tick due = executor_.memory().last_yield - 1;
+  for (idle.ticks = std::max(due - 1, last + 1); due >= last && idle.ticks <= due + 1;
+       ++idle.ticks) {
+    executor_.go_to(idle);
+    executor_.follow(way, last);
+    executor_.wait(least_postponement);
+  }
 }
 
 bool Mutation::has_an_untried_timer() const {

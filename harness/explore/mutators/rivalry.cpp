@@ -2,6 +2,7 @@
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
+#include "harness/explore/stages/striving.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
 
@@ -12,6 +13,7 @@ constexpr std::size_t last_steps = 4;
 constexpr Tick longest_delay = 8;  // Between an action and its effect.
 constexpr Tick longest_redoing = 64;
 constexpr Tick aftermath = 256;
+constexpr std::int64_t steps_to_do_it_again = 6;
 constexpr int random_tries = 4;
 constexpr std::size_t most_newcomers = 2;
 
@@ -220,7 +222,7 @@ void Mutation::again() {
     try_each(rivals(player), way, way.ticks, [&] {
       const Action rival = executor_.last_accepted(1).front().action;
       executor_.look();
-      if (executor_.step({cause()})) return;
+      if (insist_on(context_, cause(), steps_to_do_it_again)) return;
       // What undoes the rival, or follows from it.
       const auto taste = [&](std::uint32_t verb) { return verb == rival.verb ? 0.01 : 1; };
       std::vector<Guess> guesses{generator_.guess(player, taste)};
@@ -254,7 +256,7 @@ void Mutation::try_all_after(const Script& way, const std::vector<std::uint32_t>
   for (const std::uint32_t player : players) {
     executor_.go_to(way);
     Rivals sequels = rivals(player);
-    for (const Generator::Sort& sort : generator_.sorts()) {
+    for (const Sort& sort : generator_.sorts()) {
       Guess guess = generator_.guess(player, sort);
       if (find_by(sequels, &Guess::action, guess.action) == nullptr)
         sequels.push_back(std::move(guess));

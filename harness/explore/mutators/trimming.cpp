@@ -47,7 +47,7 @@ class WayTrimmer final : public Reducer {
   // Its last few actions from the start, with other values where theirs do not fit there.
   void imitate_the_end() {
     const Script way = best_;
-    for (std::size_t kept = 2;
+    for (std::size_t kept = 1;
          kept <= longest_ending && 2 * kept < way.actions.size() && best_.size() == way.size();
          kept += 1 + kept / 2) {
       Script ending{{way.actions.end() - static_cast<std::ptrdiff_t>(kept), way.actions.end()}};

@@ -10,7 +10,10 @@ namespace cairn::explore {
 namespace {
 
 constexpr Tick longest_way_that_any_player_can_take = 12;
+constexpr Tick longest_deal = 16;
 constexpr std::size_t most_holders_with_a_past = 64;
+
+bool gives_once(const LedgerEntry& entry) { return !entry.source.empty() && !entry.renews; }
 
 Feature sum_of(const auto& features) {
   return std::accumulate(features.begin(), features.end(), Feature{0});
@@ -99,6 +102,8 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
              .kinds = kinds,
              .yields = memory.last_yield == ticks_ || parts.size() > parts_of_goods,
              .has_a_past = past != 0,
+             .is_a_deal = memory.verbs.is_shared && length() <= longest_deal,
+             .gives_once = std::ranges::any_of(step.events.ledger(), gives_once),
              .is_an_exchange = (gained & ~lost) != 0 && (lost & ~gained) != 0};
   std::copy_n(aspects.begin(), std::min(aspects.size(), found.aspects.size()),
               found.aspects.begin());

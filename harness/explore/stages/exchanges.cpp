@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t longest_lead_up = 4;
 constexpr std::size_t most_bartered = 16;
 constexpr int tries_at_a_loop = 6;
+constexpr int tries_at_a_short_way = 3;
 constexpr std::int64_t steps_for_a_loop = 2'000;
 constexpr int rounds = 3;  // The first may only set the scene.
 
@@ -131,6 +132,19 @@ void go_to_market(const Context& context, std::vector<Recipe>& loop) {
   for (Recipe& recipe : loop) recipe.action.player = way.actions.back().action.player;
 }
 
+// A loop at the end of a long run is dear to shrink, since each try is played under several seeds.
+void go_round_by_a_short_way(const Context& context, std::vector<Recipe> loop) {
+  Executor& executor = context.executor;
+  const Script long_way = executor.script();
+  for (int left = tries_at_a_short_way; left > 0 && !executor.is_final(); --left) {
+    executor.allow(steps_for_a_loop);
+    go_to_market(context, loop);
+    if (go_round(executor, loop)) return;
+  }
+  executor.allow(steps_for_a_loop + long_way.ticks);
+  executor.go_to(long_way);
+}
+
 // Each known exchange, in the least amounts that the game allows; first of all with these kinds.
 std::vector<Action> offers(const Context& context, const std::vector<std::string>& kinds) {
   const GameInfo& info = context.executor.info();
@@ -209,6 +223,7 @@ void Trader::follow_up(const Context& context, const std::function<void()>& begi
   const bool goes_back = tries_left_ % 2 == 1;
   if (goes_back) go_to_market(context, loop_);
   const bool went_round = go_round(executor, loop_);
+  if (went_round && !goes_back) go_round_by_a_short_way(context, loop_);
   if (went_round || --tries_left_ == 0) loop_.clear();
   if (went_round || goes_back) executor.stop();
 }

@@ -56,7 +56,7 @@ class Gathering {
   // What to try there, in options.cpp. True if anything was kept.
   bool work();
   std::vector<Option> options(std::uint32_t player, bool is_richer);
-  void add_options(std::vector<Option>& all, std::uint32_t player, const Generator::Sort& sort,
+  void add_options(std::vector<Option>& all, std::uint32_t player, const Sort& sort,
                    bool has_business);
   List things_to_try(bool has_business);
   std::size_t skip_the_rejected(std::span<const Option> options,

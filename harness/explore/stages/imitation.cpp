@@ -1,11 +1,12 @@
 #include "harness/explore/stages/imitation.hpp"
 
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/stages/striving.hpp"
 
 namespace cairn::explore {
 namespace {
 
-constexpr int most_repairs = 4;
+constexpr std::int64_t steps_for_a_repair = 12;
 constexpr std::size_t most_own_things_tried = 2;
 
 // In place of a thing that is another player's. The newest comes first.
@@ -24,14 +25,10 @@ bool play_on_an_own_thing(const Context& context, const Action& action) {
 }
 
 bool play_somehow(const Context& context, const Action& action) {
-  auto& [executor, corpus, generator, random] = context;
-  bool accepted = executor.step({action}) || play_on_an_own_thing(context, action);
-  for (int left = most_repairs;
-       !accepted && left > 0 && !executor.info().verbs[action.verb].args.empty() &&
-       !(corpus.gait && corpus.gait->is_a_step(action.verb));
-       --left)
-    accepted = generator.play({generator.vary(action)});
-  return accepted;
+  const std::optional<Gait>& gait = context.corpus.gait;
+  return context.executor.step({action}) || play_on_an_own_thing(context, action) ||
+         (!(gait && gait->is_a_step(action.verb)) &&
+          strive_for(context, action, steps_for_a_repair));
 }
 
 bool play_from(const Context& context, const Script& script, Tick begin, bool gives_up) {

@@ -5,7 +5,7 @@
 
 namespace cairn::explore {
 
-// Those ticks of a script. What is rejected is tried with other values.
+// Those ticks of a script. What is rejected is tried after a remedy, or with other values.
 void imitate(const Context& context, const Script& script, Tick begin = 0);
 // The same, but it gives up at an action that is rejected with all of them.
 bool imitate_in_full(const Context& context, const Script& script);

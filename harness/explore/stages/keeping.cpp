@@ -236,12 +236,11 @@ std::optional<Feature> Gathering::shed_something() {
                     })
           .get()
           .goods;
-  const Generator::Sort& sort =
-      weighted_pick(generator.sorts(), random_, [&](const Generator::Sort& each) {
-        const Rate rate = rates_.of(Topic::sheds, each.feature);
-        return (territory_.sites.works_anywhere(each.verb) ? 1 : 0.1) * (each.place ? 0.1 : 1) *
-               (rate.hits > 0 ? rate.estimate() : 0);
-      });
+  const Sort& sort = weighted_pick(generator.sorts(), random_, [&](const Sort& each) {
+    const Rate rate = rates_.of(Topic::sheds, each.feature);
+    return (territory_.sites.works_anywhere(each.verb) ? 1 : 0.1) * (each.place ? 0.1 : 1) *
+           (rate.hits > 0 ? rate.estimate() : 0);
+  });
   const Effect effect = act({aimed_at(spare.id, generator.guess(party_[0], sort).action,
                                       executor_.info().verbs[sort.verb]),
                              sort.feature});

@@ -75,7 +75,7 @@ std::vector<Gathering::Option> Gathering::options(std::uint32_t player, bool is_
   };
   const bool knows_what_pays = body_ && rates_.of(Topic::pays_off, body_->family).hits > 1;
   std::vector<Option> all;
-  for (const Generator::Sort& sort : context_.generator.sorts()) {
+  for (const Sort& sort : context_.generator.sorts()) {
     const Rate gave = rates_.of(Topic::gives, sort.feature);
     // A blow gives nothing by itself, and its player may die in the same tick.
     const bool only_sheds = gave.hits == 0 && rates_.of(Topic::sheds, sort.feature).hits > 1 &&
@@ -123,8 +123,8 @@ std::vector<Gathering::Option> Gathering::options(std::uint32_t player, bool is_
   return all;
 }
 
-void Gathering::add_options(std::vector<Option>& all, std::uint32_t player,
-                            const Generator::Sort& sort, bool has_business) {
+void Gathering::add_options(std::vector<Option>& all, std::uint32_t player, const Sort& sort,
+                            bool has_business) {
   const Verb& verb = executor_.info().verbs[sort.verb];
   const auto add = [&](Action action, Feature feature) {
     if (find_by(all, &Option::action, action) == nullptr && !context_.generator.shies_from(action))

@@ -1,7 +1,8 @@
-// The stages that guess one action after another.
+// The stages that wander: from the start, or from an entry of the corpus.
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/stages/home.hpp"
 #include "harness/explore/stages/imitation.hpp"
+#include "harness/explore/stages/wandering.hpp"
 #include "recorder/heartbeat.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
@@ -10,88 +11,12 @@ namespace cairn::explore {
 namespace {
 
 constexpr std::size_t most_who_join = 64;
-constexpr std::size_t long_shots_in_a_tick = 8;
-constexpr int most_barren_ticks = 12;     // In a row.
 constexpr std::int64_t least_stay = 100;  // In steps, at one entry.
 constexpr Tick longest_near_gain = 16;
 constexpr Tick longest_far_gain = 256;
 constexpr std::size_t most_ways_before_a_wait = 24;
 constexpr Tick usual_wait = 4'096;
 constexpr Tick steps_for_a_tick_waited = 8;
-constexpr int most_blows_in_a_row = 24;
-constexpr std::int64_t quick_tick_ns = 100'000'000;
-
-// Between two actions. Where ticks are quicker than people, most have none.
-int any_pause(const Context& context) {
-  const std::int64_t tick_ns = context.executor.info().tick_ns;
-  const bool is_quick = tick_ns > 0 && tick_ns <= quick_tick_ns;
-  return context.random.one_in(is_quick ? 2 : 16)
-             ? context.random.pick({2, 4, 8, is_quick ? 30 : 4})
-             : 0;
-}
-
-// Where an action names another player, they do the same in return, as to open a trade.
-bool answer(const Context& context, const Action& action) {
-  const std::vector<std::uint32_t>& players = context.executor.cast().players;
-  const std::vector<Argument>& arguments = context.executor.info().verbs[action.verb].args;
-  for (std::size_t place = 0; place < arguments.size(); ++place) {
-    const std::int64_t other = argument_of(action, place, arguments[place].kind).integer();
-    const bool may_be_a_player =
-        contains(players, other) && arguments[place].field != "id" &&
-        arguments[place].max <= std::int64_t{12} + std::ranges::max(players);
-    if (!may_be_a_player || other == action.player ||
-        !happens(context.corpus.rates.chance(Topic::is_answered, action.verb, place),
-                 context.random))
-      continue;
-    Action mirrored = action;
-    mirrored.player = static_cast<std::uint32_t>(other);
-    set_argument(mirrored, place, arguments[place].kind, action.player);
-    const bool accepted = context.executor.play({mirrored});
-    context.corpus.rates.note(accepted, Topic::is_answered, action.verb, place);
-    return accepted;
-  }
-  return false;
-}
-
-// What gives nothing at once may be the first of several blows.
-void keep_at_it(const Context& context, const Action& action) {
-  auto& [executor, corpus, generator, random] = context;
-  const auto has_paid = [&] {
-    return context.executor.memory().last_yield == context.executor.ticks();
-  };
-  const Rate paid = corpus.rates.of(Topic::pays_in_the_end, action.verb);
-  if (has_paid() || !happens(Rate{2 * paid.tries, 2 * paid.hits}.estimate(), random)) return;
-  int blows = 0;
-  while (blows < most_blows_in_a_row && !has_paid() && executor.step({action})) ++blows;
-  corpus.rates.note(blows > 0 && has_paid() && !generator.never_rejects() && !executor.is_over() &&
-                        !executor.step({action}),
-                    Topic::pays_in_the_end, action.verb);
-  executor.look();
-}
-
-// The one that was rejected. After one that was accepted it is the next, if that never was, since
-// stages, tiers and recipes are mostly declared in their order.
-const Generator::Sort* sort_to_try_for(const Context& context, const News& outcome) {
-  const std::vector<Generator::Sort>& sorts = context.generator.sorts();
-  const Generator::Sort* sort = find_by(sorts, &Generator::Sort::feature, outcome.sort);
-  if (sort == nullptr || outcome.reason != 0) return sort;
-  if (sort == &sorts.back()) return nullptr;
-  const Generator::Sort* next = sort + 1;
-  const bool is_known = context.corpus.rates.of(Topic::sort_accepted, next->feature).hits > 0;
-  return next->verb == sort->verb && !is_known ? next : nullptr;
-}
-
-// With a guess more for each of its arguments.
-void try_again(const Context& context, const News& outcome) {
-  Generator& generator = context.generator;
-  const Generator::Sort* sort = sort_to_try_for(context, outcome);
-  if (sort == nullptr) return;
-  std::vector<Guess> tries{generator.guess(outcome.player, *sort)};
-  while (generator.takes_several_a_tick() &&
-         tries.size() <= context.executor.info().verbs[sort->verb].args.size())
-    tries.push_back(generator.guess(outcome.player, *sort));
-  generator.play(std::move(tries));
-}
 
 // Everyone does all that can be done with one thing, in any order.
 void handle_a_thing(const Context& context) {
@@ -117,10 +42,10 @@ void handle_a_thing(const Context& context) {
   }
 }
 
-void wander_until(const Context& context, Tick end) {
+void wander_until(const Context& context, Tick end, const Style& style = {}) {
   while (context.executor.ticks() < end && !context.executor.is_over()) {
     context.generator.change_temper();
-    wander(context, context.random.pick({4, 16, 64}));
+    wander(context, context.random.pick({4, 16, 64}), style);
   }
 }
 
@@ -158,89 +83,11 @@ void join_players(const Context& context) {
   if (!actions.empty()) context.executor.play(std::move(actions));
 }
 
-void wander(const Context& context, int patience, const News* outcome) {
-  auto& [executor, corpus, generator, random] = context;
-  std::vector<TimedAction> last = executor.last_accepted(1);
-  const std::uint64_t swarm = random.one_in(2) ? random.word() : ~std::uint64_t{0};
-  const auto taste = [&](std::uint32_t verb) {
-    return context.generator.liking_for(verb) * (((swarm >> (verb % 64)) & 1U) != 0 ? 1 : 0.01) *
-           (seldom + context.corpus.rates.chance(Topic::has_an_effect, verb));
-  };
-  std::vector<std::uint32_t> players{!last.empty() && !random.one_in(4) ? last.front().action.player
-                                                                        : generator.any_player()};
-  if (outcome != nullptr && !random.one_in(8)) players = {outcome->player};
-  while (players.size() < 3 && random.one_in(outcome != nullptr ? 6 : 3))
-    players.push_back(generator.other_than(players.front()));
-  const int stubbornness =
-      random.pick({0, 0, 1, 2});  // Of four actions, so many are the last again.
-  const int longest_pause = any_pause(context);
-  for (int left = patience, barren = 0;
-       left > 0 && barren < most_barren_ticks && !executor.is_over();) {
-    std::vector<Guess> guesses;
-    if (!last.empty() && random.below(4) < stubbornness) guesses.push_back({last.front().action});
-    // Long shots share a tick.
-    const std::size_t most = generator.takes_several_a_tick() ? long_shots_in_a_tick : 1;
-    for (double chance = guesses.empty() ? 0 : 1; chance < 0.5 && guesses.size() < most;
-         chance += guesses.back().chance)
-      guesses.push_back(generator.guess(random.pick(players), taste));
-    const std::size_t known = executor.observer().news.size();
-    last = generator.play(guesses) ? executor.last_accepted(1) : std::vector<TimedAction>();
-    barren = last.empty() ? barren + 1 : 0;
-    if (last.empty()) continue;
-    if (random.one_in(3)) generator.focus_on(last.front().action);
-    keep_at_it(context, last.front().action);
-    if (outcome != nullptr) try_again(context, *outcome);
-    executor.wait(random.between(0, longest_pause));
-    const auto news = std::span(executor.observer().news).subspan(known);
-    const bool has_gained = std::ranges::any_of(news, [](const News& each) {
-      return each.era == 0 && (each.family == milestone_family || each.target != 0);
-    });
-    const bool may_have_opened_a_way =
-        has_gained || (find_by(news, &News::era, Feature{0}) != nullptr && random.one_in(3));
-    if (answer(context, last.front().action) || may_have_opened_a_way) knock(context);
-    left = has_gained ? patience : left - 1;
-  }
-}
-
-void knock(const Context& context) {
-  auto& [executor, corpus, generator, random] = context;
-  const bool shares_ticks = generator.takes_several_a_tick();
-  std::set<std::uint32_t> players;
-  for (const TimedAction& timed : executor.last_accepted(shares_ticks ? 3 : 1))
-    players.insert(timed.action.player);
-  std::set<std::pair<std::uint32_t, std::uint32_t>> done;
-  for (bool accepted = true; accepted && done.size() < 4;) {
-    std::vector<Guess> guesses;
-    for (std::uint32_t verb = 0; verb < own_verbs(executor.info()); ++verb) {
-      const Rate rate = corpus.rates.of(Topic::accepted, verb);
-      if (rate.estimate() > (rate.hits < 128 ? 0.1 : 0.02) || generator.liking_for(verb) < 1)
-        continue;
-      for (const std::uint32_t player : players) {
-        for (std::size_t i = 0; i <= (shares_ticks ? executor.info().verbs[verb].args.size() : 0) &&
-                                !done.contains({player, verb});
-             ++i)
-          guesses.push_back(generator.guess_at(verb, player));
-      }
-    }
-    shuffle(guesses, random);
-    guesses.resize(
-        std::min<std::size_t>(guesses.size(), shares_ticks ? 3 * long_shots_in_a_tick : 6));
-    accepted = false;
-    for (auto rest = std::span(guesses); !rest.empty() && !accepted;) {
-      const auto some = rest.first(std::min(shares_ticks ? long_shots_in_a_tick : 1, rest.size()));
-      accepted = generator.play({some.begin(), some.end()});
-      rest = rest.subspan(some.size());
-    }
-    if (!accepted) return;
-    const Action action = executor.last_accepted(1).front().action;
-    accepted = done.emplace(action.player, action.verb).second;
-  }
-}
-
 void play_at_length(const Context& context) {
   context.executor.observer().notes_eras = false;
   join_players(context);
-  wander_until(context, context.random.pick({32, 128, 256, 256, 512, 1'024, 2'048}));
+  const Style style = draw_a_style(context);
+  wander_until(context, context.random.pick({16, 64, 128, 128, 256, 512, 1'024}), style);
 }
 
 void play_and_idle(const Context& context) {
@@ -345,7 +192,7 @@ void pursue(const Context& context, News outcome) {
     generator.change_temper();
     generator.edge_share = std::min(generator.edge_share, 1);
     for (const TimedAction& timed : executor.last_accepted(3)) generator.focus_on(timed.action);
-    wander(context, random.pick({4, 8, 8, 16}), &outcome);
+    wander(context, random.pick({4, 8, 8, 16}), {.outcome = &outcome});
     if (executor.ticks() == home) return;
     const std::vector<News>& news = executor.observer().news;
     const auto further = std::find_if(news.rbegin(), news.rend(), is_further);

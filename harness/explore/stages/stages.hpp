@@ -36,12 +36,4 @@ void extend(const Context& context, const News& focus);
 void pursue(const Context& context, News outcome);
 void follow_bots(const Context& context);
 
-// These go on from wherever the run is.
-
-// It has its own taste in verbs, its players and its pace. It lasts while it gains, and for so many
-// accepted actions more. With an outcome to pursue, it keeps to the player of that.
-void wander(const Context& context, int patience, const News* outcome = nullptr);
-// Those who have just acted try each verb that is seldom accepted, and again while one is.
-void knock(const Context& context);
-
 }  // namespace cairn::explore

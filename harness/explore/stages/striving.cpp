@@ -1,0 +1,178 @@
+#include "harness/explore/stages/striving.hpp"
+
+#include <cmath>
+
+#include "harness/explore/generator/arguments.hpp"
+#include "sim/core/find.hpp"
+
+namespace cairn::explore {
+namespace {
+
+constexpr int most_attempts = 6;
+constexpr int most_vain_attempts = 2;
+constexpr std::size_t most_pending_verbs = 4;
+constexpr std::int64_t steps_for_an_aim = 32;
+constexpr std::size_t most_guesses_in_a_tick = 8;
+
+// The flag is set for the first guess, and for the first after each remedy.
+using Wish = std::function<Guess(bool is_first)>;
+
+class Striving {
+ public:
+  Striving(const Context& context, std::int64_t steps)
+      : context_(context),
+        executor_(context.executor),
+        generator_(context.generator),
+        end_(executor_.steps() + steps),
+        edge_share_(generator_.edge_share) {
+    if (!context.random.one_in(4)) generator_.edge_share = 0;
+  }
+  Striving(const Striving&) = delete;
+  Striving& operator=(const Striving&) = delete;
+  ~Striving() { generator_.edge_share = edge_share_; }
+
+  bool achieve(const Wish& wish) {
+    std::size_t count = 1;
+    bool is_first = true;
+    for (int left = most_attempts, vain = 0;
+         left > 0 && vain < most_vain_attempts && !executor_.is_over(); --left) {
+      std::vector<Guess> guesses = some_guesses(wish, std::exchange(is_first, false), count);
+      const Action action = guesses.front().action;
+      const bool had_a_choice =
+          guesses.size() > 1 || (count == 1 && !executor_.info().verbs[action.verb].args.empty());
+      if (generator_.play(std::move(guesses))) return true;
+      if (executor_.steps() > end_ || !generator_.furthest_attempt()) return false;
+      const Attempt attempt = *generator_.furthest_attempt();
+      const std::optional<bool> is_remedied = remedy(attempt, action);
+      if (is_remedied == true) {
+        std::tie(is_first, count) = std::pair(true, std::min<std::size_t>(count, 2));
+        continue;
+      }
+      if (!is_remedied && (!had_a_choice || generator_.obstacles.is_circumstantial(attempt)))
+        return false;
+      if (is_remedied.has_value() || count > 1) ++vain;
+      if (generator_.takes_several_a_tick()) count = std::min(4 * count, most_guesses_in_a_tick);
+    }
+    return false;
+  }
+
+ private:
+  static std::vector<Guess> some_guesses(const Wish& wish, bool is_first, std::size_t most) {
+    std::vector<Guess> guesses{wish(is_first)};
+    for (std::size_t i = 1; i < most; ++i) {
+      if (Guess more = wish(false); find_by(guesses, &Guess::action, more.action) == nullptr)
+        guesses.push_back(std::move(more));
+    }
+    return guesses;
+  }
+
+  // Nothing if none is known.
+  std::optional<bool> remedy(const Attempt& attempt, const Action& action) {
+    if (pending_.size() == most_pending_verbs) return std::nullopt;
+    pending_.push_back(action.verb);
+    const std::optional<Remedy> chosen =
+        generator_.obstacles.remedy_for(attempt, generator_.sorts(), pending_, context_.random);
+    const bool is_applied = chosen && apply(*chosen, attempt, action);
+    pending_.pop_back();
+    return chosen ? std::optional(is_applied) : std::nullopt;
+  }
+
+  bool apply(const Remedy& remedy, const Attempt& attempt, const Action& action) {
+    if (remedy.sort == nullptr) {
+      generator_.wait(remedy.ticks);
+      return true;
+    }
+    const std::optional<std::uint32_t> named = player_named_by(action);
+    const std::uint32_t other = named ? *named : generator_.other_than(action.player);
+    const bool is_done = remedy.by_another ? have_it_done(*remedy.sort, other, action.player)
+                                           : have_it_done(*remedy.sort, action.player, {});
+    context_.corpus.rates.note(is_done, Topic::achieved, remedy.sort->verb, remedy.sort->feature);
+    if (!is_done) generator_.obstacles.hear_of_a_vain(remedy, attempt);
+    // Both may have to be there, or to make an offer.
+    const bool has_come_again = std::exchange(last_reason_, attempt.reason) == attempt.reason;
+    if (is_done && !remedy.by_another && (named || has_come_again) && context_.random.one_in(2))
+      have_it_done(*remedy.sort, other, {});
+    return is_done;
+  }
+
+  bool have_it_done(const Sort& sort, std::uint32_t doer, std::optional<std::uint32_t> for_whom) {
+    const std::optional<std::size_t> place = place_of_a_player(sort.verb);
+    return achieve([&](bool /*is_first*/) {
+      Guess guess = generator_.guess(doer, sort);
+      if (place && for_whom && !context_.random.one_in(4)) {
+        guess.action.numbers.at(*place) = *for_whom;
+        guess.sorts.front() = generator_.sort_of_action(guess.action);
+      }
+      return guess;
+    });
+  }
+
+  std::optional<std::size_t> place_of_a_player(std::uint32_t verb) const {
+    const auto [first, last] = std::ranges::minmax(executor_.cast().players);
+    for (std::size_t place = 0; const Argument& argument : executor_.info().verbs[verb].args) {
+      if (argument.kind == ArgumentKind::integer && argument.min == first && argument.max == last)
+        return place;
+      ++place;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::uint32_t> player_named_by(const Action& action) const {
+    const std::optional<std::size_t> place = place_of_a_player(action.verb);
+    const std::int64_t number = place ? action.numbers.at(*place) : action.player;
+    if (number == action.player || !contains(executor_.cast().players, number)) return std::nullopt;
+    return static_cast<std::uint32_t>(number);
+  }
+
+  const Context& context_;
+  Executor& executor_;
+  Generator& generator_;
+  std::int64_t end_;
+  int edge_share_;
+  std::vector<std::uint32_t> pending_;  // The verbs that wait for a remedy.
+  Feature last_reason_ = 0;
+};
+
+}  // namespace
+
+bool insist_on(const Context& context, const Action& action, std::int64_t steps) {
+  return Striving(context, steps).achieve([&](bool /*is_first*/) { return Guess{action}; });
+}
+
+bool strive_for(const Context& context, const Action& action, std::int64_t steps) {
+  return Striving(context, steps).achieve([&](bool is_first) {
+    return is_first ? Guess{action} : context.generator.vary(action);
+  });
+}
+
+// Half of the time it wants one sort, and else takes whichever of the verb's is at hand.
+bool strive_for_something(const Context& context, std::uint32_t player,
+                          const Generator::Taste& taste) {
+  Generator& generator = context.generator;
+  Rates& rates = context.corpus.rates;
+  const auto rarity = [&](Topic topic, Feature key) {
+    return 1 / fourth_root(4 + static_cast<double>(rates.of(topic, key).hits));
+  };
+  std::set<std::uint32_t> verbs;
+  for (const Sort& sort : generator.sorts()) verbs.insert(sort.verb);
+  const std::uint32_t verb = weighted_pick(verbs, context.random, [&](std::uint32_t each) {
+    return generator.liking_for(each) * taste(each) * rarity(Topic::accepted, each) *
+           fourth_root(rates.chance(Topic::achieved, each));
+  });
+  const auto promise = [&](const Sort& each) {
+    return each.verb != verb ? 0
+                             : rarity(Topic::sort_accepted, each.feature) *
+                                   std::sqrt(rates.chance(Topic::achieved, verb, each.feature));
+  };
+  const Sort* sort = context.random.one_in(2)
+                         ? &weighted_pick(generator.sorts(), context.random, promise)
+                         : nullptr;
+  const bool is_achieved = Striving(context, steps_for_an_aim).achieve([&](bool /*is_first*/) {
+    return sort != nullptr ? generator.guess(player, *sort) : generator.guess_at(verb, player);
+  });
+  rates.note(is_achieved, Topic::achieved, verb);
+  if (sort != nullptr) rates.note(is_achieved, Topic::achieved, verb, sort->feature);
+  return is_achieved;
+}
+
+}  // namespace cairn::explore
