@@ -99,7 +99,7 @@ void Reducer::shorten_gaps() {
     }
   }
   // A game with days or seasons is as it was after a whole number of them, and they are round.
-  for (const Tick period : {100, 120, 400, 600, 720, 1'200}) {
+  for (const Tick period : {100, 120, 240, 400, 600, 720, 1'200}) {
     if (try_gaps(std::max(best_.ticks / 2, least_days * period),
                  [&](Tick gap) { return gap % period; }))
       return;

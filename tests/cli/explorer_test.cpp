@@ -157,6 +157,18 @@ TEST_F(Explorer, DoublesAnActionPassesGoodsOnRacesForWhatATimerMakesAndClimbsALa
   expect_to_find("tourney", "champion", "pursue");
 }
 
+TEST_F(Explorer, GoesWhereEachVerbIsAcceptedTimeAfterTime) {
+  for (const int seed : {1, 2, 3})
+    exits(1, fmt::format(
+                 "cairn fuzz --seed {} --runs 60 --first --shrink-time 0 --strategies random {}",
+                 seed, faulty_child("outpost", "medal")));
+}
+
+TEST_F(Explorer, LetsARivalLookFirstAndPutsAnActionOffUntilATimer) {
+  expect_to_find("outpost", "stale", "contend", ",extend,trim");
+  expect_to_find("outpost", "late", "delay", ",extend,trim");
+}
+
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
   const Value found = run("cairn fuzz --seed 1 --runs 1000 --first --shrink-time 0 --json " +
                           faulty_child("manor", "frost"))
@@ -211,6 +223,28 @@ TEST_F(Explorer, ARowOfWithdrawalsShrinksToAllThatThereIsAndOneMore) {
   must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
   EXPECT_EQ(
       run("cairn shrink long.cairn -o short.cairn --time 600 --json " + game).json()["actions"], 3);
+}
+
+TEST_F(Explorer, AmountsThatMustBeEqualShrinkTogether) {
+  write("long.jsonl", R"({"tick":0,"player":1,"do":"borrow","count":5}
+{"tick":1,"player":1,"do":"wear"}
+{"tick":2,"player":1,"do":"give_back","count":5})");
+  const std::string game = faulty_child("sawmill", "worn");
+  must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
+  EXPECT_THAT(run("cairn shrink long.cairn -o short.cairn --time 600 " + game).out,
+              HasSubstr("give_back count=1"));
+}
+
+TEST_F(Explorer, ALoopWhoseGainMovesItsGoodsToAnotherSlotDoesNotRunDry) {
+  write("loop.jsonl", R"({"tick":0,"player":1,"do":"saw"}
+{"tick":1,"player":1,"do":"glue","slot":1}
+{"tick":2,"player":1,"do":"saw"}
+{"tick":3,"player":1,"do":"glue","slot":1})");
+  for (const auto& [fault, code] : {std::pair("glue", 1), {"", 0}}) {
+    const std::string game = faulty_child("sawmill", fault);
+    must("cairn record --seed 1 --script loop.jsonl --force -o loop.cairn " + game);
+    exits(code, "cairn replay loop.cairn " + game);
+  }
 }
 
 // One waits for an enemy to revive, and the other for a death that spills the bag.

@@ -7,23 +7,25 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "adapters" / "pytho
 import cairn_adapter as cairn  # noqa: E402
 
 FAULT = os.environ.get("FAULT")
-PLACES = [f"{name} gate" for name in "north south east west old new high low red grey".split()]
-BOG, KILN, POST, STORE = PLACES[1], PLACES[4], PLACES[7], PLACES[0]
-MOST_NAILS, POTS_FOR_A_MEDAL, DAYS_ON_THE_ROAD = 777, 6, 37
+PLACES = [f"{side} {sort}" for side in ("north", "south", "east", "west")
+          for sort in ("gate", "lane", "ford", "hill", "yard", "well")]
+BOG, KILN, POST = PLACES[3], PLACES[10], PLACES[17]
+SHELVES, POTS_FOR_A_MEDAL, DAYS_ON_THE_ROAD = 12, 5, 37
 
 
 class Trader:
     def __init__(self):
-        self.online, self.place = True, STORE
-        self.goods = {"gold": 5000, "nail": 1, "clay": 0, "pot": 0, "fur": 1}
-        self.shipped = self.hung = 0
+        self.online, self.place = True, PLACES[0]
+        self.goods = {"medal": 0, "clay": 0, "pot": 0, "jar": 1, "fur": 1}
+        self.shipped = 0
         self.view = None
 
 
 class Outpost:
     def __init__(self, start):
         self.traders = {1: Trader(), 2: Trader()}
-        self.shelf = self.cart = self.days_left = 0
+        self.shelves = [0] * SHELVES
+        self.cart = self.days_left = 0
 
     def trader(self, tick, player, place=None):
         tick.need(player in self.traders and self.traders[player].online, "offline")
@@ -63,40 +65,28 @@ class Outpost:
         self.use(tick, trader, "pot")
         tick.spent(cairn.goods("pot"))
         trader.shipped += 1
-        trader.goods["gold"] += FAULT == "medal" and trader.shipped == POTS_FOR_A_MEDAL
+        trader.goods["medal"] += FAULT == "medal" and trader.shipped == POTS_FOR_A_MEDAL
 
-    def buy(self, tick, player, count):
-        goods = self.trader(tick, player, STORE).goods
-        tick.need(0 < count <= min(goods["gold"], MOST_NAILS - goods["nail"]), "too_many")
-        goods["gold"], goods["nail"] = goods["gold"] - count, goods["nail"] + count
-        tick.enter(spent=[cairn.goods("gold", count)], made=[cairn.goods("nail", count)])
-
-    def hang(self, tick, player):
-        trader = self.trader(tick, player)
-        tick.need(not trader.hung, "hung")
-        self.use(tick, trader, "nail")
-        trader.hung = 1
-
-    def pull(self, tick, player):
-        trader = self.trader(tick, player)
-        tick.need(trader.hung, "not_hung")
-        tick.need(FAULT == "brim" or trader.goods["nail"] < MOST_NAILS, "too_many")
-        trader.hung, trader.goods["nail"] = 0, trader.goods["nail"] + 1
-
-    def look(self, tick, player):
-        self.trader(tick, player, KILN).view = self.shelf
+    def look(self, tick, player, shelf):
+        trader = self.trader(tick, player, KILN)
+        tick.need(0 <= shelf < SHELVES, "no_such_shelf")
+        trader.view = shelf, self.shelves[shelf]
 
     def put(self, tick, player):
         trader = self.trader(tick, player)
-        tick.need(trader.view is not None, "not_looking")
-        self.use(tick, trader, "pot")
-        self.shelf = trader.view = self.shelf + 1
+        tick.need(trader.view, "not_looking")
+        self.use(tick, trader, "jar")
+        self.shelves[trader.view[0]] += 1
+        self.look(tick, player, trader.view[0])
 
     def take(self, tick, player):
         trader = self.trader(tick, player)
-        tick.need(trader.view and (self.shelf or FAULT == "stale"), "bare_shelf")
-        trader.goods["pot"] += 1
-        self.shelf = trader.view = max(self.shelf - 1, 0)
+        tick.need(trader.view, "not_looking")
+        shelf, seen = trader.view
+        tick.need(seen and (self.shelves[shelf] or FAULT == "stale"), "bare_shelf")
+        trader.goods["jar"] += 1
+        self.shelves[shelf] = max(self.shelves[shelf] - 1, 0)
+        self.look(tick, player, shelf)
 
     def send(self, tick, player):
         tick.need(not self.days_left, "on_the_road")
@@ -117,20 +107,18 @@ class Outpost:
         self.days_left = max(self.days_left - 1, 0)
 
     def holdings(self):
-        held = {f"player {player}": [
-            cairn.goods(kind, count, limit=MOST_NAILS if kind == "nail" else None)
-            for kind, count in trader.goods.items()] for player, trader in self.traders.items()}
-        return {**held, "shelf": [cairn.goods("pot", self.shelf)],
-                "wall": [cairn.goods("nail", sum(each.hung for each in self.traders.values()))],
+        held = {f"player {player}": [cairn.goods(*each) for each in trader.goods.items()]
+                for player, trader in self.traders.items()}
+        return {**held, "shelves": [cairn.goods("jar", sum(self.shelves))],
                 "cart": [cairn.goods("fur", int(self.cart > 0))]}
 
 
 game = cairn.Game("outpost", Outpost, holdings=Outpost.holdings, ledger=True, players=[1, 2],
                   end_of_tick=Outpost.end_tick)
 game.verb(Outpost.go, place=cairn.name(PLACES))
-game.verb(Outpost.buy, count=cairn.integer(1, 500))
+game.verb(Outpost.look, shelf=cairn.integer(0, SHELVES - 1))
 game.verb(Outpost.recall, road=cairn.integer(1, 12))
-for bare in (Outpost.log_out, Outpost.log_in, Outpost.dig, Outpost.fire, Outpost.ship, Outpost.hang,
-             Outpost.pull, Outpost.look, Outpost.put, Outpost.take, Outpost.send):
+for bare in (Outpost.log_out, Outpost.log_in, Outpost.dig, Outpost.fire, Outpost.ship, Outpost.put,
+             Outpost.take, Outpost.send):
     game.verb(bare)
 cairn.serve(game)

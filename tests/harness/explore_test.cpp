@@ -335,6 +335,15 @@ TEST(Variants, HalveTheWidestNumberFromItsBound) {
   EXPECT_THAT(greedier({1, 0, {2, 50}}, verb), testing::IsEmpty());
 }
 
+TEST(Variants, AddUpToAnyAmountAndLeaveASlotAlone) {
+  const Verb verb{"put",
+                  {{.name = "slot", .min = 0, .max = 9}, {.name = "count", .min = 1, .max = 7}}};
+  FuzzRandom random(1);
+  EXPECT_THAT(
+      in_halving_amounts({1, 0, {5, 3}}, verb, random),
+      testing::ElementsAre(Action{1, 0, {5, 4}}, Action{1, 0, {5, 2}}, Action{1, 0, {5, 1}}));
+}
+
 TEST(Positions, AreFoundForAllThatIsPlacedLikeThePlayer) {
   const GameInfo info{
       .game = "g",
@@ -490,6 +499,26 @@ TEST(Reducer, KeepsTheTicksThatACooldownNeeds) {
   CooldownReducer(script).remove_much();
   EXPECT_EQ(script.actions.size(), 2);
   EXPECT_LE(script.ticks, 8);
+}
+
+// It must end in the last tick of a day of 240.
+class DayReducer final : public Reducer {
+ public:
+  using Reducer::Reducer;
+  using Reducer::shorten_gaps;
+
+ private:
+  bool try_script(const Script& script) override {
+    if (script.actions.back().tick % 240 != 239) return false;
+    best_ = script;
+    return true;
+  }
+};
+
+TEST(Reducer, LeavesOutWholeDays) {
+  Script script{{{7 * 240 + 239, {1, 0}}}, 8 * Tick{240}};
+  DayReducer(script).shorten_gaps();
+  EXPECT_LE(script.ticks, 2 * 240);
 }
 
 }  // namespace cairn::explore
