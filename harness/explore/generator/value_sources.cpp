@@ -70,10 +70,12 @@ void Generator::fill(Guess& guess, std::size_t place) {
                               : weighted_pick(sources, random_, promise);
     auto& choices = guess.sources[place] = {combine(slot, static_cast<std::uint64_t>(source))};
     const std::optional<Value> value = draw(source, guess, place, argument);
-    const bool strays = value && source != edge && !is_as_declared(argument, *value);
-    // Few games take more than they declare, and those are found out.
-    if (strays) choices[2] = combine(slot, feature_of("beyond what is declared"));
-    if (strays &&
+    const bool strays = value && !is_as_declared(argument, *value);
+    // Few games take more than they declare, and those are found out. Some sources are meant to
+    // stray.
+    const bool is_doubted = strays && source != edge && source != constant && source != dictionary;
+    if (is_doubted) choices[2] = combine(slot, feature_of("beyond what is declared"));
+    if (is_doubted &&
         !happens(least_straying + rates_.chance(Topic::source_serves, choices[2]), random_)) {
       rates_.note(0, Topic::source_serves, choices[choices[1] != 0 ? 1 : 0]);
       continue;
