@@ -309,6 +309,11 @@ void Corpus::drop_coincidence(const News& target) {
     landmarks_.erase(known);
 }
 
+Entry Corpus::shortest_way_to(const Entry& landmark) const {
+  const auto known = landmarks_.find(landmark.news.feature);
+  return known != landmarks_.end() ? known->second : landmark;
+}
+
 std::vector<Entry> Corpus::landmarks(Feature family) const {
   std::vector<Entry> entries;
   for (const auto& [feature, entry] : landmarks_) {

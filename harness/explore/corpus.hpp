@@ -73,6 +73,9 @@ struct News {
   Feature target = 0;
   std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.
   bool yields = false;
+  bool takes = false;  // Some holder loses, or gains.
+  bool gives = false;
+  bool is_contested = false;  // It takes from a holder that is no player's.
   bool has_a_past = false;  // It is on a thing that was altered, or that several players have had.
   bool is_a_deal = false;   // Its way is short, and several players act in it.
   bool gives_once = false;  // By a source that does not renew.
@@ -173,10 +176,14 @@ class Corpus {
   std::optional<Entry> choose_to_trim(FuzzRandom& random) const;
   std::optional<Entry> choose_rare_outcome(FuzzRandom& random) const;
   std::optional<Entry> choose_price(FuzzRandom& random) const;
+  // That one, unless a shorter has taken its place.
+  Entry shortest_way_to(const Entry& landmark) const;
   std::vector<Entry> landmarks(Feature family) const;
   std::vector<Entry> targets_and_variants() const;
   // Its verb, kinds and holders all have far shorter ways.
   bool is_roundabout(const News& target, Tick length) const;
+  // A shorter way may yet be found, and this one would take much of all the steps so far.
+  bool is_too_long(const News& news) const;
   Map known_map() const { return territory ? territory->map : Map(); }
   bool has_landmark(Feature feature) const { return shortest_.contains(feature); }
   void note_mutation(const News& target, Tick length, Strategy mutator);

@@ -14,10 +14,12 @@ constexpr Tick steps_for_each_of_a_way = 64;
 constexpr double weight_of_a_variant = 0.05;
 constexpr double weight_of_a_past = 3;
 constexpr double weight_of_a_deal = 4;
+constexpr double weight_of_a_contest = 4;
 constexpr double weight_of_a_single_gift = 7;
-constexpr std::uint64_t usual_acceptances = 64;
+constexpr std::uint64_t few_times = 16;
 constexpr double weight_without_a_yield = 0.05;
 constexpr double weight_of_code = 0.3;
+constexpr double weight_of_a_transfer = 0.3;
 constexpr double weight_of_an_only_way = 16;
 // What each costs beside the way, as so many more ticks of that.
 constexpr double ticks_to_mutate = 32;
@@ -31,18 +33,18 @@ double tries(const Rates& rates, Topic topic, auto... keys) {
   return static_cast<double>(rates.of(topic, keys...).tries);
 }
 
-// A shorter way may yet be found, and this one would take much of all the steps so far.
-bool is_too_long(const News& news, const Rates& rates) {
-  return news.length > longest_way_at_first &&
-         std::cmp_greater(steps_for_each_of_a_way * news.length, rates.of(Topic::steps).hits);
-}
-
 // How much a mutator cares for that family of landmark.
 double interest_of(Strategy mutator, const News& news) {
   using enum Strategy;
   if (news.target == 0) return 0;
-  if (news.family == trait_family || mutator == carry)
-    return news.family == trait_family && mutator == carry ? 1 : 0;
+  if (news.family == trait_family) return mutator == carry ? 1 : 0;
+  // What has been put somewhere may be forgotten there.
+  if (mutator == carry)
+    return news.family == target_family && news.is_of_an_action() && news.takes && news.gives &&
+                   !news.is_an_exchange
+               ? weight_of_a_transfer
+               : 0;
+  if ((mutator == drain && !news.takes) || (mutator == fill && !news.gives)) return 0;
   if (mutator == mix) return news.is_an_exchange && news.is_of_an_action() ? 1 : 0;
   if ((mutator == twin || mutator == delay || mutator == contend) && !news.is_of_an_action())
     return 0;
@@ -59,7 +61,25 @@ double depth_of(Strategy mutator, const News& news) {
   using enum Strategy;
   const bool asks_twice = mutator == again || mutator == twin || mutator == contend;
   return (news.is_a_deal ? weight_of_a_deal : 1) *
+         (news.is_contested && (mutator == twin || mutator == contend) ? weight_of_a_contest : 1) *
          (news.gives_once && asks_twice ? weight_of_a_single_gift : 1);
+}
+
+// What is checked in one action and done in a later one can go stale in between. The more a target
+// needs beforehand, the likelier that is.
+double preparedness_of(Strategy mutator, Tick shortest_way) {
+  using enum Strategy;
+  const bool comes_between = mutator == race || mutator == interrupt || mutator == again ||
+                             mutator == contend || mutator == drain;
+  return comes_between ? static_cast<double>(std::min(shortest_way, longest_untrimmed_way)) : 1;
+}
+
+// How often its verb has moved goods, or else been accepted.
+double times_of_its_like(const News& news, const Rates& rates) {
+  if (!news.is_of_an_action()) return 4 * few_times;
+  const std::uint64_t accepted = rates.of(Topic::accepted, news.verb_of_its_action()).hits;
+  const std::uint64_t moved = rates.of(Topic::moves_goods, news.verb_of_its_action()).hits;
+  return static_cast<double>(few_times + (news.yields ? moved + accepted / 4 : accepted));
 }
 
 // These go back for each try, or lay the ground for others.
@@ -122,6 +142,11 @@ std::optional<Entry> pick_by_aspect(const std::map<Feature, Entry>& landmarks, F
 
 }  // namespace
 
+bool Corpus::is_too_long(const News& news) const {
+  return news.length > longest_way_at_first &&
+         std::cmp_greater(steps_for_each_of_a_way * news.length, rates.of(Topic::steps).hits);
+}
+
 // First what this mutator has not had.
 std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random) const {
   const auto turns = [&](Feature aspect) {
@@ -130,7 +155,7 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
   const ShortestWays shortest(landmarks_);
   return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
     const double interest = interest_of(mutator, news);
-    if (interest == 0 || is_too_long(news, rates)) return 0.0;
+    if (interest == 0 || is_too_long(news)) return 0.0;
     // What was tried at the end of a far longer way counts for little.
     const double times =
         0.1 * tries(rates, Topic::mutated, news.feature, mutator) +
@@ -142,12 +167,8 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
     const double worth = news.has_a_past                 ? weight_of_a_past
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;
-    // Random play has had many chances at a verb that is often accepted, except to repeat it long.
-    const std::uint64_t accepted = news.is_of_an_action()
-                                       ? rates.of(Topic::accepted, news.verb_of_its_action()).hits
-                                       : usual_acceptances;
-    const double commonness =
-        mutator == Strategy::repeat ? 1 : std::sqrt(4 + static_cast<double>(accepted));
+    // Random play has had many chances at a verb that often moves goods, except to repeat it long.
+    const double commonness = mutator == Strategy::repeat ? 1 : times_of_its_like(news, rates);
     const auto length = static_cast<double>(news.length);
     const double cost =
         wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
@@ -156,7 +177,8 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
                               ? (longest_brief_way + length) /
                                     static_cast<double>(longest_brief_way + shortest.like(news))
                               : 1;
-    return interest * worth * depth_of(mutator, news) /
+    return interest * worth * depth_of(mutator, news) *
+           preparedness_of(mutator, shortest.like(news)) /
            (squared(0.25 + times) * cost * std::max(detour, 1.0));
   });
 }
@@ -188,13 +210,14 @@ std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
   const ShortestWays shortest(landmarks_);
   const auto turns = [&](Feature aspect) { return 1 + tries(rates, Topic::trimmed, aspect); };
   return pick_by_aspect(landmarks_, random, turns, [&](const News& news) {
-    if (!may_trim(news) || is_too_long(news, rates)) return 0.0;
+    if (!may_trim(news)) return 0.0;
     const bool is_the_only_way =
         news.length > longest_brief_way && news.length <= shortest.like(news);
     return (news.family == target_family ? 1 : weight_of_a_variant) *
            (news.yields ? 1 : 2 * weight_without_a_yield) *
            (is_the_only_way ? weight_of_an_only_way : 1) /
-           (ticks_to_trim + static_cast<double>(news.length));
+           ((ticks_to_trim + static_cast<double>(news.length)) *
+            std::sqrt(times_of_its_like(news, rates)));
   });
 }
 
@@ -203,7 +226,7 @@ std::optional<Entry> Corpus::choose_to_trim(FuzzRandom& random) const {
 std::optional<Entry> Corpus::choose_rare_outcome(FuzzRandom& random) const {
   std::vector<Entry> outcomes = landmarks(outcome_family);
   std::erase_if(outcomes, [&](const Entry& entry) {
-    return is_too_long(entry.news, rates) ||
+    return is_too_long(entry.news) ||
            (entry.news.reason != 0 && rates.of(Topic::sort_accepted, entry.news.sort).hits > 0);
   });
   if (outcomes.empty()) return std::nullopt;

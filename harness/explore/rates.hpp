@@ -30,6 +30,7 @@ enum class Topic : std::uint32_t {
   blind_reason,     // Argument, and perhaps a reason: a try for each rejection of a blind value.
   reason,           // Verb, and perhaps a reason: a try for each rejection.
   outcome,          // Sort of action and a reason: a try for each rejection, until one is accepted.
+  knocked,          // Sort of action, and a verb: a try for each guess at that after it.
   pursued,          // Such an outcome: a try for each time.
   obstacle,         // Reason, and perhaps a verb: a try for each verb that has given it.
   lifts,          // Reason, what it was given for, and what came between: the next try got further.
@@ -38,6 +39,7 @@ enum class Topic : std::uint32_t {
   finds_its_goods,  // Verb, and perhaps a place of the kind that it named: it was accepted.
   ends_the_run,     // Verb.
   crashes,          // Nothing, or the shape of an action.
+  is_an_amount,     // Argument: its value divided the change of each count.
   is_answered,      // Argument: the player whom it named could do the same in return.
   // The observer.
   moves_goods,     // Verb.
@@ -48,24 +50,26 @@ enum class Topic : std::uint32_t {
   moved_by,  // Player, and perhaps a sort of holder: a try for each time that they moved goods.
   // Mutators and stages.
   recovers,         // Verb: it was accepted again after a rejection.
-  rival,            // Verb of a target, and another: a try for each intrusion; a hit if they met.
+  rival,            // Verb of a target, and another: a try for each time that they were to meet.
   pays_in_the_end,  // Verb: done again and again, it moved goods and was then rejected.
   repeated_far,     // Verb: a try for each time.
   at_the_limit,     // What was repeated: a try for each time that all else was tried after it.
-  fills,            // Shape of an action: it gave its player one more stack.
-  passes,           // Verb, and whether it takes: goods went from one player to another by it.
-  is_a_timer,       // Field: something came of waiting as long as it said.
-  bartered,         // Price: a try for each time.
-  has_a_gait,       // A way to walk was found.
-  is_an_option,     // Sort of action: it was accepted while gathering.
-  gives,            // Sort of action: it gave its player goods.
-  sheds,            // Sort of action: it only took some.
-  pays_off,         // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
-  feat,             // Nothing, or a feat: a try for each that no gathering had done before.
-  room_helps,       // Verb and reason: the reason was another once something had been shed.
+  fills,            // Sort of holder, and how it was filled: a target then gave less.
+  shifts,  // Verb, the aspect of a change, and perhaps a kind: a try for each kind that it moved
+           // so.
+  passes,  // Verb, and whether it takes: goods went from one player to another by it.
+  is_a_timer,    // Field: something came of waiting as long as it said.
+  bartered,      // Price: a try for each time.
+  has_a_gait,    // A way to walk was found.
+  is_an_option,  // Sort of action: it was accepted while gathering.
+  gives,         // Sort of action: it gave its player goods.
+  sheds,         // Sort of action: it only took some.
+  pays_off,      // Verb, and perhaps a sort of body: kept up, it moved goods in the end.
+  feat,          // Nothing, or a feat: a try for each that no gathering had done before.
+  room_helps,    // Verb and reason: the reason was another once something had been shed.
   calls,      // Verb, or nothing for the end of a tick: a try if it made any; hits are its calls.
   struck,     // Sort of blow: a try for each.
-  comes_off,  // What a blow needs: it was so.
+  comes_off,  // What a blow needs, or a Shifter wants of a verb: it was so.
   constant,   // Argument, and perhaps a target: a try for each constant that it was given.
   // The executor.
   saved_bytes,  // A try for each save: hits are its bytes.

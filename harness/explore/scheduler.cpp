@@ -8,33 +8,33 @@ namespace {
 
 // In the order of the strategies.
 constexpr std::array shares{
-    55.0,   // random
+    50.0,   // random
     7.0,    // idle
     9.0,    // extend
-    9.0,    // deepen
-    11.0,   // pursue
+    13.0,   // deepen
+    15.0,   // pursue
     21.0,   // gather
     6.0,    // worlds
     10.0,   // bots
     26.0,   // chaos
-    16.0,   // race
+    14.0,   // race
     3.0,    // twin
     8.0,    // interrupt
     6.0,    // again
     10.0,   // expand
     5.0,    // values
     8.0,    // repeat
-    5.0,    // fill
+    7.0,    // fill
+    7.0,    // drain
     3.0,    // mix
-    6.0,    // wait
+    8.0,    // wait
     3.0,    // delay
     4.0,    // partner
-    4.0,    // intrude
-    6.0,    // contend
-    4.0,    // carry
+    8.0,    // contend
+    5.0,    // carry
     3.0,    // constants
     285.0,  // faults
-    9.0,    // trim
+    7.0,    // trim
     3.0,    // exchanges
 };
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.
@@ -88,10 +88,14 @@ std::vector<Strategy> Scheduler::mutators_within_their_share() const {
   return mutators;
 }
 
-std::int64_t Scheduler::allowance() const {
+std::int64_t Scheduler::allowance(Strategy strategy) const {
   const auto so_far = static_cast<std::int64_t>(rates_.of(Topic::steps).hits);
   if (so_far == 0 && chosen_.has(Strategy::faults)) return steps_before_the_first_fault;
-  return std::clamp(so_far / turns_in_all_so_far, least_allowance, most_allowance);
+  const auto place = static_cast<std::size_t>(strategy);
+  const double own =
+      place < shares.size() ? most_lead * shares.at(place) * fair_steps_per_share() : 0;
+  return std::clamp(std::min(so_far / turns_in_all_so_far, static_cast<std::int64_t>(own)),
+                    least_allowance, most_allowance);
 }
 
 void Scheduler::charge(Strategy strategy, std::int64_t steps, bool counts_in_all) {

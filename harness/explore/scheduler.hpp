@@ -15,8 +15,8 @@ class Scheduler {
   // Those that may as well be applied where one is, since the way there has been paid for.
   std::vector<Strategy> mutators_within_their_share() const;
   bool is_within_its_share(Strategy strategy) const;
-  // The most steps for one turn.
-  std::int64_t allowance() const;
+  // The most steps for one turn: about as many as its share has come to so far.
+  std::int64_t allowance(Strategy strategy) const;
   void charge(Strategy strategy, std::int64_t steps, bool counts_in_all = true);
 
  private:

@@ -29,8 +29,12 @@ constexpr double ticks_of_a_dear_way = 128;
 constexpr int starts_in_a_log = 8;
 constexpr Tick longest_way_to_strike = 16;  // Untrimmed.
 
-// In steps, by the length of the way.
-std::int64_t budget_to_mutate(Tick ticks) { return 1'500 + 6 * ticks; }
+constexpr std::int64_t usual_steps_to_mutate = 1'200;
+
+// Without snapshots, each try plays the whole way again.
+std::int64_t budget_to_mutate(const Executor& executor, Tick ticks) {
+  return usual_steps_to_mutate + (executor.goes_back_cheaply() ? 2 : 6) * ticks;
+}
 
 class Search {
  public:
@@ -80,9 +84,9 @@ class Search {
       play(strategy, entry->input->start,
            [&](const Context& context) { go_on_from(*entry, context); });
     } else if (strategy == gather) {
-      if (scheduler_.allowance() * 8 > least_allowance_to_gather) gather_in_some_world();
+      if (scheduler_.allowance(random) * 8 > least_allowance_to_gather) gather_in_some_world();
     } else if (strategy == idle) {
-      if (scheduler_.allowance() > least_allowance_to_idle) start_afresh(idle);
+      if (scheduler_.allowance(random) > least_allowance_to_idle) start_afresh(idle);
     } else if (strategy == worlds || strategy == random) {
       start_afresh(strategy);
     } else if (!order_.strategies.has(random)) {
@@ -115,7 +119,8 @@ class Search {
     const auto known_feats = [&] { return corpus_.rates.of(Topic::feat).tries; };
     const auto [feats, steps] = std::pair(known_feats(), steps_);
     play(Strategy::gather, *start, [&](const Context& context) {
-      context.executor.allow(std::max(scheduler_.allowance(), least_allowance_to_gather));
+      context.executor.allow(
+          std::max(scheduler_.allowance(Strategy::random), least_allowance_to_gather));
       gather(context);
     });
     // One that breaks new ground is soon followed by more.
@@ -126,32 +131,29 @@ class Search {
                       /*counts_in_all=*/false);
   }
 
-  void go_on_from(const Entry& entry, const Context& context) {
+  void go_on_from(Entry entry, const Context& context) {
     Executor& executor = context.executor;
     const Strategy first = report_.strategy;
+    if (should_trim(entry.news)) {
+      corpus_.note_trimming(entry.news);
+      turn_to(Strategy::trim, context);
+      trim_way(context, entry);
+      if (first == Strategy::trim || executor.is_final()) return;
+      turn_to(first, context);
+      entry = corpus_.shortest_way_to(entry);
+    }
     executor.allow(INT32_MAX);
     if (first < Strategy::race || !entry.news.is_a_target()) {
       return_to(context, entry);
     } else if (!return_to_its_target(context, entry)) {
       return corpus_.drop_coincidence(entry.news);
     }
-    executor.allow(scheduler_.allowance() + executor.ticks());
+    executor.allow(scheduler_.allowance(first) + executor.ticks());
     if (first == Strategy::chaos) return play_with_faults(context);
     if (first == Strategy::bots) follow_bots(context);
     if (first == Strategy::pursue) return pursue(context, entry.news);
     if (first < Strategy::race) return extend(context, entry.news);
-    const Feature feature = entry.news.feature;
-    if (first == Strategy::exchanges) return barter(context, feature);
-    // Each try of a fault plays the whole way again.
-    if (corpus_.may_trim(entry.news) &&
-        (scheduler_.is_within_its_share(Strategy::trim) ||
-         (first == Strategy::faults && entry.news.length > longest_way_to_strike &&
-          order_.strategies.has(Strategy::trim)))) {
-      corpus_.note_trimming(entry.news);
-      turn_to(Strategy::trim, context);
-      trim_way(context, feature);
-    }
-    if (first == Strategy::trim) return;
+    if (first == Strategy::exchanges) return barter(context, entry.news.feature);
     const Tick ticks = executor.ticks();
     Mutation mutation(context, entry.news);
     std::vector<Strategy> mutators{first};
@@ -170,21 +172,29 @@ class Search {
       brace_for_a_crash();
       turn_to(mutator, context);
       tell(executor);
-      executor.allow(std::min(scheduler_.allowance() + 2 * ticks,
+      executor.allow(std::min(scheduler_.allowance(mutator) + 2 * ticks,
                               mutator == Strategy::wait || mutator == Strategy::mix
                                   ? INT32_MAX
-                                  : budget_to_mutate(ticks)));
+                                  : budget_to_mutate(executor, ticks)));
 
       mutation.apply(mutator);
     }
   }
 
+  // Each try of a fault plays the whole way again.
+  bool should_trim(const News& target) const {
+    const Strategy strategy = report_.strategy;
+    return strategy == Strategy::trim ||
+           (is_a_mutator(strategy) && corpus_.may_trim(target) &&
+            (scheduler_.is_within_its_share(Strategy::trim) ||
+             (strategy == Strategy::faults && target.length > longest_way_to_strike &&
+              order_.strategies.has(Strategy::trim))));
+  }
+
   // A way that was dear serves others too, above all those that have not had its verb.
   bool comes_along(Strategy mutator, const News& target, Tick ticks) {
     using enum Strategy;
-    if (mutator == carry || mutator == mix || mutator == intrude || mutator == contend ||
-        !target.yields)
-      return false;
+    if (mutator == carry || mutator == mix || mutator == contend || !target.yields) return false;
     const Rates& rates = corpus_.rates;
     const std::uint64_t times = rates.of(Topic::aspect_mutated, target.verb, mutator).tries +
                                 4 * rates.of(Topic::mutated, target.feature, mutator).tries;
@@ -278,9 +288,9 @@ class Search {
     std::tie(charged_steps_, steps_at_last_run_) = std::pair(0, 0);
     try {
       executor.go_to({});
-      executor.allow(scheduler_.allowance());
+      executor.allow(scheduler_.allowance(strategy));
       play(*context);
-      executor.allow(budget_to_mutate(0));
+      executor.allow(usual_steps_to_mutate);
       end_try(*context);
     } catch (const Error&) {
       if (!executor.has_loaded()) throw;

@@ -27,11 +27,12 @@ enum class Strategy {
   values,
   repeat,
   fill,
+  drain,
   mix,
   wait,
   delay,
   partner,
-  intrude,
+
   contend,
   carry,
   constants,
@@ -50,10 +51,10 @@ enum class Strategy {
 
 constexpr auto names_of(Strategy /*tag*/) {
   return std::to_array<std::string_view>(
-      {"random",    "idle",   "extend", "deepen",    "pursue",  "gather",  "worlds",      "bots",
-       "chaos",     "race",   "twin",   "interrupt", "again",   "expand",  "values",      "repeat",
-       "fill",      "mix",    "wait",   "delay",     "partner", "intrude", "contend",     "carry",
-       "constants", "faults", "trim",   "exchanges", "plans",   "logs",    "determinism", "code"});
+      {"random",    "idle",   "extend", "deepen",    "pursue", "gather",  "worlds",      "bots",
+       "chaos",     "race",   "twin",   "interrupt", "again",  "expand",  "values",      "repeat",
+       "fill",      "drain",  "mix",    "wait",      "delay",  "partner", "contend",     "carry",
+       "constants", "faults", "trim",   "exchanges", "plans",  "logs",    "determinism", "code"});
 }
 
 class Strategies {

@@ -50,11 +50,13 @@ void Shrinker::run() {
     reorder();
     lower_together();
     simplify_arguments();
-    if (best_.size() == before) remove_actions();  // A smaller amount may need less to pay it.
-    if (best_.size() == before) add_up_amounts();
-    if (best_.size() == before) spend_less();
-    if (best_.size() == before) be_luckier();
-    if (best_.size() == before) recombine();
+    // It may have been spread over more ticks.
+    const auto is_stuck = [&] { return best_.size() >= before; };
+    if (is_stuck()) remove_actions();  // A smaller amount may need less to pay it.
+    if (is_stuck()) add_up_amounts();
+    if (is_stuck()) spend_less();
+    if (is_stuck()) be_luckier();
+    if (is_stuck()) recombine();
   }
 }
 

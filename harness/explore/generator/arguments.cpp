@@ -161,6 +161,26 @@ Action aimed_at(const Value& thing, Action action, const Verb& verb) {
   return action;
 }
 
+Action aimed_at_goods(const Goods& goods, Action action, const Verb& verb, std::uint32_t others) {
+  const auto is_another = [&](std::string_view text) {
+    return !text.empty() && (bit_of_a_kind(text) & others) != 0;
+  };
+  for (std::size_t place = 0; place < verb.args.size(); ++place) {
+    const Argument& argument = verb.args[place];
+    if (argument.kind == ArgumentKind::name &&
+        (argument.choices.empty() ? is_another(action.text(place))
+                                  : contains(argument.choices, goods.kind)))
+      action.set_text(place, goods.kind);
+    if (argument.kind != ArgumentKind::json || action.text(place).empty()) continue;
+    Value payload = parse_json(action.text(place), argument.name);
+    each_member(payload, [&](Member& member) {
+      if (is_another(member.value.text())) member.value = goods.kind;
+    });
+    action.set_text(place, to_json(payload));
+  }
+  return goods.id.is_null() ? action : aimed_at(goods.id, action, verb);
+}
+
 Feature reason_for(std::size_t index, const Events& events) {
   for (const Event& event : events.list()) {
     if (event.kind == "reject" && std::cmp_equal(event.fields["index"].integer(), index))

@@ -49,6 +49,10 @@ Value thing_in(const Action& action, const GameInfo& info);
 // With that for its first id, if it takes one.
 Action aimed_at(const Value& thing, Action action, const Verb& verb);
 
+// With their id. Their kind comes wherever it is a choice, and in place of any of a set of
+// `others`.
+Action aimed_at_goods(const Goods& goods, Action action, const Verb& verb, std::uint32_t others);
+
 // Why the action at that place in its tick was rejected, without numbers; zero if it was not.
 Feature reason_for(std::size_t index, const Events& events);
 

@@ -24,6 +24,7 @@ constexpr double weight_of_the_untried = 0.3;
 
 Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
     : obstacles(corpus.rates),
+      roles(executor, corpus.rates),
       executor_(executor),
       info_(executor.info()),
       corpus_(corpus),
@@ -241,6 +242,8 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     for (std::size_t place = 0;
          place < info_.verbs[guess.action.verb].args.size() && !is_circumstantial; ++place)
       learn_argument(guess, place, served, reason);
+    if (accepted && events.rejected().size() + 1 == first + guesses.size())
+      roles.learn(guess.action);
     if (accepted && executor_.observer().last_new_code == executor_.ticks())
       learn_of_new_code(guess);
     if (guess.sorts.empty()) continue;

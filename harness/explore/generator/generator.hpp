@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "harness/explore/generator/obstacles.hpp"
+#include "harness/explore/generator/roles.hpp"
 #include "harness/explore/generator/whereabouts.hpp"
 
 namespace cairn::explore {
@@ -76,6 +77,7 @@ class Generator {
   bool never_rejects() const;
 
   Obstacles obstacles;
+  Roles roles;
   double loyalty = 3;    // The weight of the focus among the sources of an id.
   int edge_share = 1;    // Of 32 arguments, about so many are at or past a limit.
   double thrift = 1;     // The weight of the lowest numbers.

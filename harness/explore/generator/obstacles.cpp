@@ -107,8 +107,12 @@ std::optional<Remedy> Obstacles::remedy_for(const Attempt& attempt, std::span<co
   for (const Sort& sort : sorts) {
     if (contains(pending, sort.verb)) continue;
     for (const bool by_another : {false, true}) {
-      double wider = for_the_verb(refined(0, lifts(any_sort_of(sort.verb), by_another)),
-                                  sort.feature, by_another);
+      const double by_its_verb = refined(0, lifts(any_sort_of(sort.verb), by_another));
+      // Where `go store` helps some verbs, another may need to go elsewhere.
+      const double by_its_sort = std::max(refined(by_its_verb, lifts(sort.feature, by_another)),
+                                          std::min(2 * by_its_verb, 2 * hope_in_the_untried));
+      double wider =
+          lifts(verb, sort.feature, by_another).estimate(by_its_sort, weight_of_a_wider_rate / 2);
       if (sort.name != 0 && sort.name == attempt.name) {
         wider =
             refined(std::max(wider, by_another ? 0 : hope_in_the_untried),

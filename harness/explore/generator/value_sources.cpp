@@ -227,8 +227,7 @@ std::optional<Value> Generator::from_few(Guess& guess, std::size_t place,
     const double chance =
         corpus_.acceptance.of(value, {guess.facts.data(), guess.facts.size()}).chance;
     return (chance + 0.05) /
-           std::sqrt(
-               std::sqrt(4 + static_cast<double>(rates_.of(Topic::sort_accepted, value).hits)));
+           fourth_root(4 + static_cast<double>(rates_.of(Topic::sort_accepted, value).hits));
   });
   guess.sorts.push_back(chosen);
   return one_of_few(argument, static_cast<std::size_t>(&chosen - values.data()));

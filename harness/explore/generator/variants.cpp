@@ -9,8 +9,6 @@ namespace cairn::explore {
 namespace {
 
 constexpr std::size_t most_choices = 16;
-constexpr std::int64_t most_that_is_no_amount = 4;
-constexpr std::int64_t largest_part = 4'096;
 
 // Those that people count in, then round ones, then the ends of machine integers.
 std::vector<std::int64_t> telling_numbers(const OwnLots& held) {
@@ -52,6 +50,26 @@ std::vector<std::string> telling_names(const Verb& verb, const OwnLots& held) {
   }
   for (const Lot& lot : held) add(lot.goods.kind);
   return names;
+}
+
+// A count times a price may wrap round to nothing, where neither alone is too large.
+std::vector<Action> with_overflowing_products(const Action& action, const Verb& verb) {
+  std::vector<Action> variants;
+  const auto is_wide = [&](std::size_t place) {
+    return verb.args[place].kind == ArgumentKind::integer && count_of_few(verb.args[place]) == 0;
+  };
+  for (std::size_t first = 0; first < verb.args.size(); ++first) {
+    for (std::size_t second = 0; second < verb.args.size(); ++second) {
+      if (first == second || !is_wide(second) || verb.args[first].kind != ArgumentKind::integer)
+        continue;
+      for (const auto& [own_bits, other_bits] : {std::pair(2, 30), {16, 16}, {2, 62}}) {
+        Action& variant = variants.emplace_back(action);
+        variant.numbers.at(first) = std::int64_t{1} << own_bits;
+        variant.numbers.at(second) = std::int64_t{1} << other_bits;
+      }
+    }
+  }
+  return variants;
 }
 
 void add_variant(std::vector<Action>& variants, Action action, std::size_t place,
@@ -107,53 +125,6 @@ std::vector<Action> reversals_of(const Action& action, const Verb& verb) {
   return reversals;
 }
 
-Action modest(Action action, const Verb& verb) {
-  for (std::size_t place = 0; place < verb.args.size(); ++place) {
-    const Argument& argument = verb.args[place];
-    if (argument.kind == ArgumentKind::json && !action.text(place).empty()) {
-      Value payload = parse_json(action.text(place), argument.name);
-      each_member(payload, [](Member& member) {
-        member.value = member.value.integer() > 1 ? Value(1) : member.value;
-      });
-      action.set_text(place, to_json(payload));
-    }
-    if (argument.kind == ArgumentKind::integer && argument.min == 1 && count_of_few(argument) == 0)
-      action.numbers.at(place) = 1;
-  }
-  return action;
-}
-
-std::vector<Action> greedier(const Action& action, const Verb& verb) {
-  const auto most = [](const Argument& argument) {
-    return argument.kind == ArgumentKind::integer ? argument.max : 0;
-  };
-  const auto widest = std::ranges::max_element(verb.args, {}, most);
-  if (widest == verb.args.end()) return {};
-  const auto place = static_cast<std::size_t>(widest - verb.args.begin());
-  std::vector<Action> variants;
-  for (std::int64_t number = most(*widest);
-       number > std::max<std::int64_t>(action.numbers.at(place), 1); number -= number / 2)
-    add_variant(variants, action, place, *widest, number);
-  return variants;
-}
-
-std::vector<Action> in_halving_amounts(const Action& action, const Verb& verb, FuzzRandom& random) {
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; const Argument& argument : verb.args) {
-    if (argument.kind == ArgumentKind::integer && argument.max > most_that_is_no_amount &&
-        (count_of_few(argument) == 0 || argument.min == 1))
-      places.push_back(place);
-    ++place;
-  }
-  if (places.empty()) return {};
-  const std::size_t place = random.pick(places);
-  std::vector<Action> parts;
-  for (std::int64_t amount = largest_part; amount > 0; amount /= 2) {
-    if (amount <= verb.args[place].max) parts.emplace_back(action).numbers.at(place) = amount;
-  }
-  return parts;
-}
-
 std::vector<Action> variants_of(const Action& action, const Verb& verb, const OwnLots& held) {
   std::vector<Action> variants =
       variants_with(action, verb, telling_numbers(held), telling_names(verb, held));
@@ -171,6 +142,7 @@ std::vector<Action> variants_of(const Action& action, const Verb& verb, const Ow
       if (verb.args[other].kind == argument.kind) add(argument_of(action, other, argument.kind));
     }
   }
+  std::ranges::move(with_overflowing_products(action, verb), std::back_inserter(variants));
   for (const Stretch& stretch : like_stretches(verb, verb)) {
     if (stretch.from != stretch.to) variants.push_back(with_stretch(action, action, stretch));
   }

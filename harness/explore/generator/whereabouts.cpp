@@ -22,12 +22,10 @@ const std::vector<Whereabouts::Placed>& Whereabouts::lots_for(std::uint32_t play
   const auto [known, is_new] = lots_.try_emplace(player);
   std::vector<Placed>& all = known->second;
   if (!is_new || executor_.stock() == nullptr) return all;
-  const std::string own_number = fmt::format(" {}", player);
   for (const auto& [holder, lots] : executor_.stock()->holders()) {
     if (all.size() >= most_lots_placed) break;
     if (lots.empty()) continue;
-    const bool is_own =
-        holder.ends_with(own_number) || executor_.observer().owners.owns(player, holder);
+    const bool is_own = executor_.observer().owners.may_be_own(player, holder);
     const Feature place = combine(sort_of(holder), is_own);
     for (const Lot& lot : std::span(lots).first(std::min(lots.size(), most_lots_of_a_holder)))
       all.push_back({lot.goods.id, lot.count, feature_of(lot.goods.kind), place, is_own});

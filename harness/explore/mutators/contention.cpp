@@ -3,14 +3,13 @@
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/stages/striving.hpp"
 #include "sim/core/find.hpp"
-#include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
 namespace {
 
-constexpr int other_rivals = 8;
+constexpr std::size_t other_rivals = 8;
 constexpr std::int64_t steps_to_prepare_a_rival = 32;
-constexpr double taste_for_the_unrelated = 0.1;
+constexpr double weight_of_what_the_target_names = 16;
 
 }  // namespace
 
@@ -32,27 +31,58 @@ void Mutation::contend() {
       if (insist_on(context_, same, steps_to_prepare_a_rival)) play_in_each_order();
     }
   }
-  const std::vector<double> tastes = kinship_of_verbs();
-  for (int left = other_rivals; left > 0 && !executor_.has_ended(); --left) {
-    executor_.go_to(before);
-    generator_.change_temper();
-    generator_.loyalty = generator_.echo = 16;
-    generator_.focus_on(cause());
-    const std::uint32_t player =
-        random_.one_in(4) ? generator_.other_than(cause().player) : random_.pick(players_);
-    if (strive_for_something(context_, player, [&](std::uint32_t verb) { return tastes[verb]; }))
-      play_in_each_order();
+  for (const Entry& other : kindred_ways()) meet(other);
+}
+
+// To targets of other verbs. First come those that share holders, kinds or sources with this one,
+// and that have not met its verb.
+std::vector<Entry> Mutation::kindred_ways() {
+  std::vector<Entry> known = context_.corpus.landmarks(target_family);
+  std::erase_if(known, [&](const Entry& entry) {
+    return !entry.news.is_of_an_action() || entry.news.verb == target_.verb ||
+           std::cmp_greater(entry.news.length, longest_prelude);
+  });
+  Rates& rates = context_.corpus.rates;
+  const auto promise = [&](const Entry& entry) {
+    const auto shared = std::ranges::count_if(target_.aspects, [&](Feature aspect) {
+      return aspect != 0 && contains(entry.news.aspects, aspect);
+    });
+    const std::uint64_t times = rates.of(Topic::rival, target_.verb, entry.news.verb).tries;
+    return static_cast<double>(1 + 2 * shared) / squared(static_cast<double>(1 + times));
+  };
+  std::vector<Entry> chosen;
+  while (!known.empty() && chosen.size() < other_rivals) {
+    const Feature verb = chosen.emplace_back(take_weighted(known, random_, promise)).news.verb;
+    rates.note(0, Topic::rival, target_.verb, verb);
+    std::erase_if(known, [&](const Entry& entry) { return entry.news.verb == verb; });
   }
+  return chosen;
+}
+
+// A rival may need a place, a tool or a party of its own. So all but the last action of the other
+// way comes first, or just before the target.
+void Mutation::meet(const Entry& other) {
+  const std::uint32_t player =
+      random_.one_in(4) ? generator_.other_than(cause().player) : random_.pick(players_);
+  const Script theirs = played_by(context_, player, other);
+  const TimedAction& rival = theirs.actions.back();
+  const Script before = until(way_, way_.actions.back().tick);
+  const bool comes_first = way_.ticks < longest_replay && random_.one_in(3);
+  executor_.go_to(comes_first ? Script() : before);
+  if (!imitate_in_full(context_, until(theirs, rival.tick)) ||
+      (comes_first && !imitate_in_full(context_, before)))
+    return;
+  generator_.loyalty = generator_.echo = weight_of_what_the_target_names;
+  generator_.focus_on(cause());
+  const Action action = rival.in_run_with(executor_.run().origins());
+  if (strive_for(context_, random_.one_in(3) ? action : aimed_at_a_stake(action),
+                 steps_to_prepare_a_rival / 2))
+    play_in_each_order();
 }
 
 // That player comes to the target's, and prepares as that one has.
 void Mutation::catch_up(std::uint32_t player, bool with_own_goods) {
-  const std::optional<Gait>& gait = context_.corpus.gait;
-  if (gait && gait->locators.contains(player) && gait->locators.contains(cause().player)) {
-    Map map = context_.corpus.known_map();
-    Walker walker(executor_, *gait, map);
-    if (const auto goal = walker.cell_of(cause().player)) walker.walk({player}, *goal);
-  }
+  walk_over_to(context_, cause().player, player);
   Script prelude;
   for (TimedAction timed : last_deeds(until(way_, way_.actions.back().tick), longest_prelude)) {
     const bool moves_goods =
@@ -68,31 +98,18 @@ void Mutation::catch_up(std::uint32_t player, bool with_own_goods) {
 void Mutation::play_in_each_order() {
   const TimedAction rival = executor_.last_accepted(1).front();
   const Script ready = until(executor_.script(), rival.tick);
-  const Tick last = way_.actions.back().tick;
-  const Tick delay = way_.ticks - last - 1;
-  imitate(context_, way_, last);
+  const Action own = way_.actions.back().in_run_with(executor_.run().origins());
+  const Tick delay = way_.ticks - way_.actions.back().tick - 1;
+  play_the_rest(way_.actions.back().tick);
   executor_.go_to(ready);
-  if (!executor_.step({cause()})) return;
+  if (!executor_.step({own})) return;
   executor_.step({rival.action});
   executor_.wait(delay);
-  executor_.go_to(ready);
-  executor_.step({cause(), rival.action});
-  executor_.wait(delay);
-}
-
-// By the most holders, kinds and sources that one of a verb's targets shares with this one.
-std::vector<double> Mutation::kinship_of_verbs() const {
-  std::vector<double> kinship(own_verbs(info_), taste_for_the_unrelated);
-  for (const Entry& entry : context_.corpus.targets_and_variants()) {
-    if (!entry.news.is_of_an_action() || entry.news.verb_of_its_action() >= kinship.size())
-      continue;
-    const auto shared = std::ranges::count_if(target_.aspects, [&](Feature aspect) {
-      return aspect != 0 && contains(entry.news.aspects, aspect);
-    });
-    double& known = kinship[entry.news.verb_of_its_action()];
-    known = std::max(known, static_cast<double>(shared));
+  for (const std::vector<Action>& both : {std::vector{own, rival.action}, {rival.action, own}}) {
+    executor_.go_to(ready);
+    executor_.step(both);
+    executor_.wait(delay);
   }
-  return kinship;
 }
 
 }  // namespace cairn::explore

@@ -14,6 +14,7 @@ Mutation::Mutation(const Context& context, const News& target)
       info_(executor_.info()),
       target_(target),
       way_(executor_.script()),
+      changes_(last_changes().begin(), last_changes().end()),
       yields_(executor_.memory().last_yield == way_.ticks) {
   const std::vector<TimedAction> deeds = last_deeds(way_, 4);
   for (const TimedAction& timed : boost::adaptors::reverse(deeds)) {
@@ -32,11 +33,12 @@ Mutation::Mutation(const Context& context, const News& target)
 
 void Mutation::apply(Strategy mutator) {
   constexpr std::array mutators{
-      &Mutation::race,    &Mutation::twin,        &Mutation::interrupt, &Mutation::again,
-      &Mutation::expand,  &Mutation::vary_values, &Mutation::repeat,    &Mutation::fill,
-      &Mutation::mix,     &Mutation::wait,        &Mutation::delay,     &Mutation::add_a_partner,
-      &Mutation::intrude, &Mutation::contend,     &Mutation::carry,     &Mutation::try_constants,
-      &Mutation::strike};
+      &Mutation::race,          &Mutation::twin,    &Mutation::interrupt,
+      &Mutation::again,         &Mutation::expand,  &Mutation::vary_values,
+      &Mutation::repeat,        &Mutation::fill,    &Mutation::drain,
+      &Mutation::mix,           &Mutation::wait,    &Mutation::delay,
+      &Mutation::add_a_partner, &Mutation::contend, &Mutation::carry,
+      &Mutation::try_constants, &Mutation::strike};
   if (way_.actions.empty()) return;
   generator_.change_temper();
   (this->*mutators.at(static_cast<std::size_t>(mutator) -

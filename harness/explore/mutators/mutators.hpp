@@ -4,9 +4,11 @@
 
 #include "harness/explore/mutators/blows.hpp"
 #include "harness/explore/mutators/repetition.hpp"
+#include "harness/explore/mutators/rivals.hpp"
+#include "harness/explore/mutators/shifter.hpp"
 #include "harness/explore/stages/home.hpp"
 #include "harness/explore/stages/imitation.hpp"
-#include "harness/explore/stages/wandering.hpp"
+#include "harness/explore/stages/knocking.hpp"
 #include "harness/explore/strategies.hpp"
 
 namespace cairn::explore {
@@ -21,12 +23,11 @@ class Mutation {
   bool has_an_untried_timer() const;
 
  private:
-  using Rivals = std::vector<Guess>;
-
   static constexpr Tick longest_replay = 128;
+  static constexpr Tick longest_redoing = 64;
+  static constexpr std::size_t last_steps = 4;
   static constexpr std::size_t longest_prelude = 12;
   static constexpr std::size_t few_players = 4;
-  static constexpr std::size_t rivals_in_a_tick = 12;
 
   // With other actions, in rivalry.cpp.
   void race();
@@ -34,15 +35,16 @@ class Mutation {
   void again();
   void expand();
   void try_all_after(const Script& way, const std::vector<std::uint32_t>& players);
-  void vary_values();
-  void wait_until_it_is_accepted();
-  Rivals rivals(std::uint32_t player);
-  bool play_some(Rivals& rivals, const std::vector<Action>& before,
-                 const std::vector<Action>& after);
-  void try_each(Rivals rivals, const Script& way, Tick cut, const std::function<void()>& then);
+  std::vector<Guess> rivals(std::uint32_t player);
+  Rivals fewer_rivals(std::uint32_t player);
+  Action aimed_at_a_stake(const Action& action);
   void butt_in();
   void go_away_and_back();
   Script with_twice_the_goods();
+
+  // With other values, in values.cpp.
+  void vary_values();
+  void wait_until_it_is_accepted();
 
   // With more of the same, in persistence.cpp.
   void repeat();
@@ -51,11 +53,17 @@ class Mutation {
   void wait();
   void delay();
 
-  // With more goods, in wealth.cpp.
+  // With its goods gone, or no room for them, in stakes.cpp.
+  void drain();
+  bool drain_and_play(Shifter& shifter, const Entry& means, Tick cut);
   void fill();
-  std::vector<Tick> fill_up(std::uint32_t player);
-  void play_one_like(const Action& action);
-  void play_greedily(const Action& action);
+  bool fill_and_play(Shifter shifter, Tick cut);
+  std::vector<LotChange> stakes(bool gains);
+  std::uint32_t keeper_of(const std::string& holder) const;
+  Tick last_moment() const;
+  bool play_the_rest(Tick cut);
+
+  // With other goods, in mixing.cpp.
   void mix();
   std::vector<Action> variations_of(const std::vector<Action>& loadings);
   void load_the_bench(const Script& ready, const std::vector<Action>& loadings, Feature bag);
@@ -75,14 +83,13 @@ class Mutation {
   void contend();
   void catch_up(std::uint32_t player, bool with_own_goods);
   void play_in_each_order();
-  std::vector<double> kinship_of_verbs() const;
+  std::vector<Entry> kindred_ways();
+  void meet(const Entry& other);
 
   // With other ways, in splicing.cpp.
-  void intrude();
-  void meet(const Entry& other);
+
   void carry();
-  void tour(std::uint32_t player, const Value& thing,
-            const std::function<void(const Action& last)>& then);
+
   std::vector<Entry> short_ways() const;
 
   // With the constants of the game's source, in constants.cpp.
@@ -122,10 +129,12 @@ class Mutation {
   const GameInfo& info_;
   News target_;
   Script way_;
+  std::vector<LotChange> changes_;  // In its last tick.
+
   bool yields_;  // In its last tick.
   std::optional<Script> company_;
-  List newcomers_;                  // Things that come into the state in its last tick.
-  std::optional<Action> intruder_;  // Then it is the only rival.
+  List newcomers_;  // Things that come into the state in its last tick.
+
   Home home_{context_};
   std::vector<std::uint32_t> players_;  // Who are at hand, the one who acts last first.
 };

@@ -1,7 +1,6 @@
 // The blows in which one action is held at a call while others play. Where they have to wait for
 // its lock nothing can go wrong, so the points at which they need not are learned and preferred.
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "harness/explore/stages/chaos.hpp"
 
@@ -70,7 +69,7 @@ void Mutation::add_overlaps(Blows& blows, std::size_t calls) {
                          {openness(verb, point), pair}});
     }
   }
-  for (const CallPoint point : holds_in(greedier(cause(), info_.verbs[own]).empty() ? 0 : calls))
+  for (const CallPoint point : holds_in(generator_.roles.amount_in(own) ? calls : 0))
     blows.push_back({combine(feature_of("the most"), own, point.feature()),
                      weight_of_the_same_verb,
                      [this, point] { hold_the_most(point); },
@@ -135,7 +134,7 @@ void Mutation::hold_it(CallPoint point, std::uint32_t verb, bool by_another) {
 void Mutation::hold_the_most(CallPoint point) {
   const Script before = until(way_, way_.actions.back().tick);
   executor_.go_to(before);
-  for (const Action& greedy : greedier(cause(), info_.verbs[cause().verb])) {
+  for (const Action& greedy : generator_.roles.in_halving_amounts(cause())) {
     if (generator_.shies_from(greedy) || !executor_.step({greedy})) continue;
     executor_.go_to(before);
     if (!hold(executor_, greedy, point)) return;

@@ -72,8 +72,7 @@ const Script& Mutation::in_company() {
   }
   if (!walker) return way_;
   executor_.go_to(until(way_, last));
-  if (const auto goal = walker->cell_of(leader); !goal || !walker->walk({other}, *goal))
-    return way_;
+  if (!walk_over_to(context_, leader, other)) return way_;
   executor_.follow(way_, last);
   has_the_target();
   return *company_;
@@ -103,14 +102,8 @@ void Mutation::hand_over(const std::function<void()>& then) {
   const std::vector<std::uint32_t> all = executor_.cast().players;
   for (const std::uint32_t other : std::span(all).first(std::min(all.size(), few_players - 1))) {
     if (other == cause().player) continue;
-    Script prelude;
-    for (TimedAction timed : std::span(way_.actions).first(way_.actions.size() - 1)) {
-      if (timed.action.player != cause().player) continue;
-      std::tie(timed.tick, timed.action.player) = std::pair(prelude.ticks++, other);
-      prelude.actions.push_back(std::move(timed));
-    }
     executor_.go_to(way_);
-    imitate(context_, prelude);
+    catch_up(other, /*with_own_goods=*/true);
     try_each_use(thing, other, then);
   }
 }

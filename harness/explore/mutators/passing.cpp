@@ -22,12 +22,8 @@ std::vector<Action> actions_on(const Context& context, const Goods& goods, std::
   std::vector<Action> actions;
   for (std::uint32_t verb = 0; verb < own_verbs(info); ++verb) {
     if (rates.of(Topic::moves_goods, verb).hits == 0) continue;
-    Action& action = actions.emplace_back(context.generator.guess_at(verb, player).action);
-    if (!goods.id.is_null()) action = aimed_at(goods.id, action, info.verbs[verb]);
-    for (std::size_t place = 0; const Argument& argument : info.verbs[verb].args) {
-      if (contains(argument.choices, goods.kind)) action.set_text(place, goods.kind);
-      ++place;
-    }
+    actions.push_back(aimed_at_goods(goods, context.generator.guess_at(verb, player).action,
+                                     info.verbs[verb], 0));
   }
   std::erase_if(actions, [&](const Action& each) { return context.generator.shies_from(each); });
   std::ranges::stable_sort(actions, std::greater<>(), [&](const Action& action) {

@@ -1,5 +1,4 @@
 // The mutators that add more of the same: actions or time.
-#include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "sim/core/find.hpp"
 
@@ -41,7 +40,7 @@ void Mutation::repeat() {
     rates.note(1, Topic::repeated_far, target_.verb);
     executor_.allow(Tick{2} * most + way_.ticks);
   }
-  const Action least = modest(cause(), info_.verbs[cause().verb]);
+  const Action least = generator_.roles.modest(cause());
   executor_.go_to(until(way_, way_.actions.back().tick));
   Repetition repetition(context_, least);
   const int done = repetition.keep_on(most);
@@ -66,16 +65,15 @@ bool Mutation::find_upkeep(Repetition& repetition) {
   std::vector<Action> lead_up;
   for (std::size_t count = 2; count <= std::min<std::size_t>(3, way_.actions.size()); ++count) {
     const Action& earlier = way_.actions[way_.actions.size() - count].action;
-    lead_up.insert(lead_up.begin(), modest(earlier, info_.verbs[earlier.verb]));
+    lead_up.insert(lead_up.begin(), generator_.roles.modest(earlier));
     executor_.go_to(limit);
     if (repetition.try_upkeep(lead_up)) return true;
   }
-  for (Rivals left = rivals(cause().player);
-       !left.empty() && !executor_.has_ended() && executor_.goes_back_cheaply();) {
+  for (Rivals left(context_, rivals(cause().player), Rivals::Grain::sort);
+       !left.are_done() && executor_.goes_back_cheaply();) {
     executor_.go_to(limit);
-    bool accepted = false;
-    while (!accepted && !left.empty()) accepted = play_some(left, {}, {});
-    if (accepted && repetition.take_as_upkeep(executor_.last_accepted(1).front().action))
+    if (left.play_until_one_is_accepted() &&
+        repetition.take_as_upkeep(executor_.last_accepted(1).front().action))
       return true;
   }
   return false;

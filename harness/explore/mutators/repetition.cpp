@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/generator/variants.hpp"
 
 namespace cairn::explore {
 namespace {
@@ -69,7 +68,7 @@ bool Repetition::play_one_like(Action& action) {
   const Verb& verb = executor_.info().verbs[action.verb];
   std::vector<Action> some{aimed_at(executor_.memory().latest_thing, action, verb)};
   if (some.front() == action) some.clear();
-  const bool is_modest = modest(action, verb) == action;
+  const bool is_modest = generator.roles.modest(action) == action;
   for (std::size_t tries = 1; tries <= most_variants && !verb.args.empty(); ++tries) {
     if (!some.empty() &&
         (tries == 1 || !generator.takes_several_a_tick() || some.size() == variants_in_a_tick) &&
@@ -80,7 +79,7 @@ bool Repetition::play_one_like(Action& action) {
     some.push_back(
         (tries % 2 == 0 ? generator.guess_at(action.verb, action.player) : generator.vary(action))
             .action);
-    if (is_modest) some.back() = modest(some.back(), verb);
+    if (is_modest) some.back() = generator.roles.modest(some.back());
   }
   return false;
 }

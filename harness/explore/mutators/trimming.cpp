@@ -24,7 +24,10 @@ class WayTrimmer final : public Reducer {
   void walk_straight() {
     const std::optional<Gait>& gait = context_.corpus.gait;
     const Action last = best_.actions.back().action;
-    if (!gait || !gait->locators.contains(last.player) || gait->is_a_step(last.verb)) return;
+    if (!gait || !gait->locators.contains(last.player) || gait->is_a_step(last.verb) ||
+        best_.actions.back().tick + 1 < best_.ticks)
+      return;
+    executor_.go_to(best_);
     Map map = context_.corpus.known_map();
     Walker walker(executor_, *gait, map);
     const std::optional<Cell> end = walker.cell_of(last.player);
@@ -45,18 +48,26 @@ class WayTrimmer final : public Reducer {
   }
 
   // Its last few actions from the start, with other values where theirs do not fit there.
-  void imitate_the_end() {
+  bool imitate_the_end() {
     const Script way = best_;
-    for (std::size_t kept = 1;
-         kept <= longest_ending && 2 * kept < way.actions.size() && best_.size() == way.size();
+    for (std::size_t kept = 1; kept <= longest_ending && 2 * kept < way.actions.size();
          kept += 1 + kept / 2) {
-      Script ending{{way.actions.end() - static_cast<std::ptrdiff_t>(kept), way.actions.end()}};
-      for (TimedAction& timed : ending.actions) timed.tick = ending.ticks++;
-      try_play([&] { imitate(context_, ending); });
+      if (imitate_some(way,
+                       {way.actions.end() - static_cast<std::ptrdiff_t>(kept), way.actions.end()}))
+        return true;
     }
+    return false;
   }
 
  private:
+  // One in each tick, and then as long a wait as the way ends with.
+  bool imitate_some(const Script& way, std::vector<TimedAction> actions) {
+    Script some{std::move(actions)};
+    for (TimedAction& timed : some.actions) timed.tick = some.ticks++;
+    some.ticks += way.ticks - way.actions.back().tick - 1;
+    return try_play([&] { imitate(context_, some); });
+  }
+
   bool try_script(const Script& script) override {
     return try_play([&] { executor_.run().follow(script, 0, script.ticks); });
   }
@@ -89,18 +100,15 @@ class WayTrimmer final : public Reducer {
 
 }  // namespace
 
-void trim_way(const Context& context, Feature landmark) {
-  Script way = context.executor.script();
+void trim_way(const Context& context, const Entry& entry) {
+  Script way = entry.script();
   context.executor.allow(budget_to_trim(way.ticks));
-  WayTrimmer trimmer(context, way, landmark);
-  if (const Tick ticks = way.ticks;
-      ticks >= least_to_rebuild && !way.actions.empty() && way.actions.back().tick + 1 == ticks) {
+  WayTrimmer trimmer(context, way, entry.news.feature);
+  if (way.ticks >= least_to_rebuild && !way.actions.empty() && !trimmer.imitate_the_end()) {
+    if (context.corpus.is_too_long(entry.news)) return;
     trimmer.walk_straight();
-    if (way.ticks == ticks) trimmer.imitate_the_end();
   }
   trimmer.remove_much();
-  context.executor.allow(2 * way.ticks + budget_to_trim(0));
-  context.executor.go_to(way);
 }
 
 }  // namespace cairn::explore

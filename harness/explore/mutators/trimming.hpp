@@ -6,7 +6,7 @@
 
 namespace cairn::explore {
 
-// The executor is at the end of the way, before and after.
-void trim_way(const Context& context, Feature landmark);
+// A long way is not played at all if its last actions will do.
+void trim_way(const Context& context, const Entry& entry);
 
 }  // namespace cairn::explore

@@ -52,6 +52,7 @@ class Observer {
     // happened while nobody acted.
     Tick last_yield = 0;
     Tick last_timer = 0;
+    Tick last_change = 0;         // The last look that showed one, in anything but a clock.
     std::int64_t known_bugs = 0;  // On its way.
   };
 

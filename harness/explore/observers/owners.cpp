@@ -29,6 +29,10 @@ std::span<const Lot> lots_in(const std::string& holder, const Stock& stock) {
   return lots == stock.holders().end() ? std::span<const Lot>() : lots->second;
 }
 
+std::uint64_t size_of(const LotChange& change) {
+  return std::max(change.lot.count, change.before) - std::min(change.lot.count, change.before);
+}
+
 std::size_t stacks_in(const OwnLots& lots) {
   std::size_t stacks = 0;
   for (const Lot& lot : lots) stacks += static_cast<std::size_t>(lot.listings);
@@ -102,6 +106,10 @@ std::vector<std::uint32_t> Owners::owners_of(const std::string& holder) const {
 bool Owners::owns(std::uint32_t player, const std::string& holder) const {
   const auto owners = owned_.find(holder);
   return owners != owned_.end() && contains(owners->second, player);
+}
+
+bool Owners::may_be_own(std::uint32_t player, const std::string& holder) const {
+  return holder.ends_with(" " + std::to_string(player)) || owns(player, holder);
 }
 
 OwnLots Owners::lots_of(const Stock* stock, std::uint32_t player) const {

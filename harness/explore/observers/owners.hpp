@@ -15,6 +15,9 @@ using OwnLots = boost::container::small_vector<std::reference_wrapper<const Lot>
 
 std::span<const Lot> lots_in(const std::string& holder, const Stock& stock);
 
+// By how many its count has risen or fallen.
+std::uint64_t size_of(const LotChange& change);
+
 // As many as were listed: two stacks of one kind are one lot.
 std::size_t stacks_in(const OwnLots& lots);
 
@@ -34,6 +37,8 @@ class Owners {
   const std::map<std::string, std::vector<std::uint32_t>>& holders() const { return owned_; }
   bool is_a_players(const std::string& holder) const { return owned_.contains(holder); }
   bool owns(std::uint32_t player, const std::string& holder) const;
+  // Or it ends in their number, as a house or a mailbox may.
+  bool may_be_own(std::uint32_t player, const std::string& holder) const;
   // Nothing in a game without holdings.
   OwnLots lots_of(const Stock* stock, std::uint32_t player) const;
 

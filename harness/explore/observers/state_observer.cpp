@@ -57,6 +57,7 @@ void Observer::look(const Value& state, const GameInfo& info) {
   if (!on_known_ground && memory.actions_at_look + 1 == memory.accepted_actions)
     rates.note(!telling.empty(), Topic::has_an_effect, memory.last_verb);
   memory.actions_at_look = memory.accepted_actions;
+  if (!telling.empty()) memory.last_change = ticks_;
   if (new_field != 0) {
     const Feature target = combine(last_target_->verb, new_field) | 1U;
     if (memory.last_yield < ticks_)

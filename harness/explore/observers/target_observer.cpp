@@ -15,6 +15,12 @@ constexpr std::size_t most_holders_with_a_past = 64;
 
 bool gives_once(const LedgerEntry& entry) { return !entry.source.empty() && !entry.renews; }
 
+void note_a_shift(Rates& rates, std::uint32_t verb, Feature aspect, const Lot& lot) {
+  if (rates.of(Topic::shifts, verb, aspect, feature_of(lot.goods.kind)).hits > 0) return;
+  rates.note(1, Topic::shifts, verb, aspect, feature_of(lot.goods.kind));
+  rates.note(1, Topic::shifts, verb, aspect);
+}
+
 Feature sum_of(const auto& features) {
   return std::accumulate(features.begin(), features.end(), Feature{0});
 }
@@ -43,6 +49,7 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   std::uint32_t kinds = 0;
   std::uint32_t gained = 0;
   std::uint32_t lost = 0;
+  bool is_contested = false;
   boost::container::small_flat_set<Feature, 8> aspects;
   for (const Event& event : step.events.list()) {
     if (event.loot && stock == nullptr) parts.insert(feature_of(event.kind));
@@ -56,10 +63,14 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
     details.insert(feature_of(lot.goods.kind));
     aspects.insert(
         {aspect_of_a_change(sort_of(holder), lot.count > before), feature_of(lot.goods.kind)});
+    if (cause != nullptr)
+      note_a_shift(corpus_.rates, cause->verb,
+                   aspect_of_a_change(sort_of(holder), lot.count > before), lot);
     kinds |= bit_of_a_kind(lot.goods.kind);
     (lot.count > before ? gained : lost) |= bit_of_a_kind(lot.goods.kind);
     odd_counts += (lot.count + before) % 2;
     if (owners.is_a_players(holder)) holders.insert(holder);
+    is_contested = is_contested || (lot.count < before && !owners.is_a_players(holder));
   }
   for (const LedgerEntry& entry : step.events.ledger()) parts.insert(sort_of(entry.source));
   if (parts.empty()) parts.insert(situations_now_);
@@ -101,6 +112,9 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
              .target = target,
              .kinds = kinds,
              .yields = memory.last_yield == ticks_ || parts.size() > parts_of_goods,
+             .takes = lost != 0,
+             .gives = gained != 0,
+             .is_contested = is_contested,
              .has_a_past = past != 0,
              .is_a_deal = memory.verbs.is_shared && length() <= longest_deal,
              .gives_once = std::ranges::any_of(step.events.ledger(), gives_once),

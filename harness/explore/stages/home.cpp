@@ -18,4 +18,13 @@ void Home::go(std::uint32_t player) {
   if (cell) walker.walk({player}, *cell);
 }
 
+bool walk_over_to(const Context& context, std::uint32_t host, std::uint32_t guest) {
+  const std::optional<Gait>& gait = context.corpus.gait;
+  if (!gait || !gait->locators.contains(host) || !gait->locators.contains(guest)) return false;
+  Map map = context.corpus.known_map();
+  Walker walker(context.executor, *gait, map);
+  const std::optional<Cell> goal = walker.cell_of(host);
+  return goal && walker.walk({guest}, *goal);
+}
+
 }  // namespace cairn::explore

@@ -1,4 +1,4 @@
-// Where runs begin, and so where the ways to all targets begin.
+// Where players are sent: to where runs begin, as the ways to all targets do, or to each other.
 #pragma once
 
 #include "harness/explore/stages/stages.hpp"
@@ -16,5 +16,8 @@ class Home {
   const Context& context_;
   std::map<std::uint32_t, std::optional<Cell>> cells_;  // By player.
 };
+
+// False unless players are known to walk, and that one gets there.
+bool walk_over_to(const Context& context, std::uint32_t host, std::uint32_t guest);
 
 }  // namespace cairn::explore

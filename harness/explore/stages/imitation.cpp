@@ -56,15 +56,13 @@ bool imitate_in_full(const Context& context, const Script& script) {
 
 // A number that only looks like a player, such as that of a plot, is as good as the other.
 Script recast(const Context& context, Script script, std::uint32_t one, std::uint32_t other) {
-  const auto [first, last] = std::ranges::minmax(context.executor.cast().players);
   for (TimedAction& timed : script.actions) {
-    for (std::size_t place = 0;
-         const Argument& argument : context.executor.info().verbs[timed.action.verb].args) {
-      std::int64_t& number = timed.action.numbers.at(place++);
-      if (argument.kind == ArgumentKind::integer && argument.min == first && argument.max <= last &&
-          std::max(one, other) <= argument.max)
-        number = number == one ? other : number == other ? one : number;
-    }
+    const std::optional<std::size_t> place = context.generator.roles.player_in(timed.action.verb);
+    if (!place ||
+        std::max(one, other) > context.executor.info().verbs[timed.action.verb].args[*place].max)
+      continue;
+    std::int64_t& number = timed.action.numbers.at(*place);
+    number = number == one ? other : number == other ? one : number;
   }
   return with_roles_swapped(std::move(script), one, other);
 }

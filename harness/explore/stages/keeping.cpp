@@ -12,6 +12,7 @@ constexpr int most_misses = 8;  // In a row, as during a cooldown.
 constexpr Tick longest_task = 256;
 constexpr Tick ticks_between_glances = 16;
 constexpr int most_sheddings = 4;
+constexpr std::size_t most_stacks_hoarded = 48;
 constexpr std::int64_t steps_after_a_feat = 1'200;
 
 }  // namespace
@@ -56,7 +57,8 @@ bool Gathering::is_wanted(const Option& option, const Effect& effect) {
   const auto is_missed = [&](const auto& gain) {
     const auto& [kind, held] = gain;
     if (unwanted_.contains(kind)) return false;
-    return effect.lost.empty() ? is_first || held < 4 + whim(kind, 8) : held < appetite_for(kind);
+    return effect.lost.empty() ? is_first || hoards_ || held < 4 + whim(kind, 8)
+                               : held < appetite_for(kind);
   };
   if (!effect.gained.empty()) return std::ranges::any_of(effect.gained, is_missed);
   const std::uint32_t verb = option.action.verb;
@@ -167,6 +169,8 @@ void Gathering::keep(const Option& option, const Effect& effect) {
     territory_.feats.insert(
         combine(body_ ? combine(body_->family, option.sort) : deed_here(option), effect.outcome));
   territory_.feats.insert(executor_.memory().passed.begin(), executor_.memory().passed.end());
+  if (hoards_)
+    territory_.feats.insert(combine(feature_of("stacks"), std::min(stacks(), most_stacks_hoarded)));
   for (const auto& [kind, held] : effect.gained) {
     territory_.feats.insert(kind);
     if (!effect.lost.empty()) territory_.recipes.try_emplace(kind, effect.lost);

@@ -12,9 +12,11 @@ namespace {
 
 constexpr std::size_t most_who_join = 64;
 constexpr std::int64_t least_stay = 100;  // In steps, at one entry.
+constexpr Tick longest_standstill = 96;
 constexpr Tick longest_near_gain = 16;
 constexpr Tick longest_far_gain = 256;
 constexpr std::size_t most_ways_before_a_wait = 24;
+constexpr std::size_t actions_of_late = 6;
 constexpr Tick usual_wait = 4'096;
 constexpr Tick steps_for_a_tick_waited = 8;
 
@@ -42,11 +44,24 @@ void handle_a_thing(const Context& context) {
   }
 }
 
+// Or until nothing is accepted any more, as when all players have left for good.
 void wander_until(const Context& context, Tick end, const Style& style = {}) {
-  while (context.executor.ticks() < end && !context.executor.is_over()) {
+  const Executor& executor = context.executor;
+  const Tick began = executor.ticks();
+  while (executor.ticks() < end && !executor.is_over() &&
+         std::min(executor.memory().idle_ticks, executor.ticks() - began) < longest_standstill) {
     context.generator.change_temper();
     wander(context, context.random.pick({4, 16, 64}), style);
   }
+}
+
+// For the verbs of the last few actions, and for a few others that may get in their way.
+std::vector<double> tastes_of_late(const Context& context) {
+  std::vector<double> tastes = draw_tastes(context, 2 * seldom);
+  for (const TimedAction& timed : context.executor.last_accepted(actions_of_late)) {
+    if (timed.action.verb < tastes.size()) tastes[timed.action.verb] = 1;
+  }
+  return tastes;
 }
 
 // One for each verb, and often all by one player, so that they bear on each other. The shorter
@@ -192,7 +207,9 @@ void pursue(const Context& context, News outcome) {
     generator.change_temper();
     generator.edge_share = std::min(generator.edge_share, 1);
     for (const TimedAction& timed : executor.last_accepted(3)) generator.focus_on(timed.action);
-    wander(context, random.pick({4, 8, 8, 16}), {.outcome = &outcome});
+    wander(context, random.pick({4, 8, 8, 16}),
+           {.tastes = random.one_in(2) ? tastes_of_late(context) : std::vector<double>(),
+            .outcome = &outcome});
     if (executor.ticks() == home) return;
     const std::vector<News>& news = executor.observer().news;
     const auto further = std::find_if(news.rbegin(), news.rend(), is_further);

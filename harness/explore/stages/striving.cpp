@@ -14,9 +14,6 @@ constexpr std::size_t most_pending_verbs = 4;
 constexpr std::int64_t steps_for_an_aim = 32;
 constexpr std::size_t most_guesses_in_a_tick = 8;
 
-// The flag is set for the first guess, and for the first after each remedy.
-using Wish = std::function<Guess(bool is_first)>;
-
 class Striving {
  public:
   Striving(const Context& context, std::int64_t steps)
@@ -43,20 +40,23 @@ class Striving {
       if (generator_.play(std::move(guesses))) return true;
       if (executor_.steps() > end_ || !generator_.furthest_attempt()) return false;
       const Attempt attempt = *generator_.furthest_attempt();
-      const std::optional<bool> is_remedied = remedy(attempt, action);
-      if (is_remedied == true) {
+      const Cure cure = remedy(attempt, action);
+      if (cure == Cure::applied) {
         std::tie(is_first, count) = std::pair(true, std::min<std::size_t>(count, 2));
         continue;
       }
-      if (!is_remedied && (!had_a_choice || generator_.obstacles.is_circumstantial(attempt)))
+      if (cure == Cure::unknown &&
+          (!had_a_choice || generator_.obstacles.is_circumstantial(attempt)))
         return false;
-      if (is_remedied.has_value() || count > 1) ++vain;
+      if (cure == Cure::failed || count > 1) ++vain;
       if (generator_.takes_several_a_tick()) count = std::min(4 * count, most_guesses_in_a_tick);
     }
     return false;
   }
 
  private:
+  enum class Cure { unknown, failed, applied };
+
   static std::vector<Guess> some_guesses(const Wish& wish, bool is_first, std::size_t most) {
     std::vector<Guess> guesses{wish(is_first)};
     for (std::size_t i = 1; i < most; ++i) {
@@ -66,15 +66,14 @@ class Striving {
     return guesses;
   }
 
-  // Nothing if none is known.
-  std::optional<bool> remedy(const Attempt& attempt, const Action& action) {
-    if (pending_.size() == most_pending_verbs) return std::nullopt;
+  Cure remedy(const Attempt& attempt, const Action& action) {
+    if (pending_.size() == most_pending_verbs) return Cure::unknown;
     pending_.push_back(action.verb);
     const std::optional<Remedy> chosen =
         generator_.obstacles.remedy_for(attempt, generator_.sorts(), pending_, context_.random);
     const bool is_applied = chosen && apply(*chosen, attempt, action);
     pending_.pop_back();
-    return chosen ? std::optional(is_applied) : std::nullopt;
+    return is_applied ? Cure::applied : chosen ? Cure::failed : Cure::unknown;
   }
 
   bool apply(const Remedy& remedy, const Attempt& attempt, const Action& action) {
@@ -82,7 +81,7 @@ class Striving {
       generator_.wait(remedy.ticks);
       return true;
     }
-    const std::optional<std::uint32_t> named = player_named_by(action);
+    const std::optional<std::uint32_t> named = generator_.roles.player_named_by(action);
     const std::uint32_t other = named ? *named : generator_.other_than(action.player);
     const bool is_done = remedy.by_another ? have_it_done(*remedy.sort, other, action.player)
                                            : have_it_done(*remedy.sort, action.player, {});
@@ -96,7 +95,7 @@ class Striving {
   }
 
   bool have_it_done(const Sort& sort, std::uint32_t doer, std::optional<std::uint32_t> for_whom) {
-    const std::optional<std::size_t> place = place_of_a_player(sort.verb);
+    const std::optional<std::size_t> place = generator_.roles.player_in(sort.verb);
     return achieve([&](bool /*is_first*/) {
       Guess guess = generator_.guess(doer, sort);
       if (place && for_whom && !context_.random.one_in(4)) {
@@ -105,23 +104,6 @@ class Striving {
       }
       return guess;
     });
-  }
-
-  std::optional<std::size_t> place_of_a_player(std::uint32_t verb) const {
-    const auto [first, last] = std::ranges::minmax(executor_.cast().players);
-    for (std::size_t place = 0; const Argument& argument : executor_.info().verbs[verb].args) {
-      if (argument.kind == ArgumentKind::integer && argument.min == first && argument.max == last)
-        return place;
-      ++place;
-    }
-    return std::nullopt;
-  }
-
-  std::optional<std::uint32_t> player_named_by(const Action& action) const {
-    const std::optional<std::size_t> place = place_of_a_player(action.verb);
-    const std::int64_t number = place ? action.numbers.at(*place) : action.player;
-    if (number == action.player || !contains(executor_.cast().players, number)) return std::nullopt;
-    return static_cast<std::uint32_t>(number);
   }
 
   const Context& context_;
@@ -135,14 +117,20 @@ class Striving {
 
 }  // namespace
 
+bool strive(const Context& context, const Wish& wish, std::int64_t steps) {
+  return Striving(context, steps).achieve(wish);
+}
+
 bool insist_on(const Context& context, const Action& action, std::int64_t steps) {
-  return Striving(context, steps).achieve([&](bool /*is_first*/) { return Guess{action}; });
+  return strive(
+      context, [&](bool /*is_first*/) { return Guess{action}; }, steps);
 }
 
 bool strive_for(const Context& context, const Action& action, std::int64_t steps) {
-  return Striving(context, steps).achieve([&](bool is_first) {
-    return is_first ? Guess{action} : context.generator.vary(action);
-  });
+  return strive(
+      context,
+      [&](bool is_first) { return is_first ? Guess{action} : context.generator.vary(action); },
+      steps);
 }
 
 // Half of the time it wants one sort, and else takes whichever of the verb's is at hand.
@@ -156,7 +144,7 @@ bool strive_for_something(const Context& context, std::uint32_t player,
   std::set<std::uint32_t> verbs;
   for (const Sort& sort : generator.sorts()) verbs.insert(sort.verb);
   const std::uint32_t verb = weighted_pick(verbs, context.random, [&](std::uint32_t each) {
-    return generator.liking_for(each) * taste(each) * rarity(Topic::accepted, each) *
+    return generator.liking_for(each) * taste(each) * squared(rarity(Topic::accepted, each)) *
            fourth_root(rates.chance(Topic::achieved, each));
   });
   const auto promise = [&](const Sort& each) {

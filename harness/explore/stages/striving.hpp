@@ -5,8 +5,12 @@
 
 namespace cairn::explore {
 
+// The flag is set for the first guess, and for the first after each remedy.
+using Wish = std::function<Guess(bool is_first)>;
+
 // Each is true if the last accepted action is the one that was wanted.
 
+bool strive(const Context& context, const Wish& wish, std::int64_t steps);
 // That very action.
 bool insist_on(const Context& context, const Action& action, std::int64_t steps);
 // Where no remedy is known, it takes other arguments.

@@ -1,7 +1,7 @@
 #include "harness/explore/stages/wandering.hpp"
 
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/generator/variants.hpp"
+#include "harness/explore/stages/knocking.hpp"
 #include "harness/explore/stages/striving.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/game_info.hpp"
@@ -10,12 +10,16 @@ namespace cairn::explore {
 namespace {
 
 constexpr std::size_t long_shots_in_a_tick = 8;
+constexpr std::int64_t steps_for_an_outcome = 16;
 constexpr int most_blows_in_a_row = 24;
 constexpr std::int64_t quick_tick_ns = 100'000'000;
 constexpr int most_helpings = 12;
 constexpr std::int64_t steps_for_a_helping = 12;
+constexpr double acceptances_always_answered = 48;  // Of a verb.
+constexpr std::size_t actions_of_a_deal = 6;
+constexpr int blows_that_show = 3;
 constexpr double share_with_tastes = 0.7;
-constexpr double taste_for_the_left_out = 0.003;
+constexpr double taste_for_the_left_out = 0.005;
 
 // Between two actions. Where ticks are quicker than people, most have none.
 int any_pause(const Context& context) {
@@ -26,27 +30,34 @@ int any_pause(const Context& context) {
              : 0;
 }
 
-// Where an action names another player, they do the same in return, as to open a trade.
+// Another player does the same in return, as to open a trade or to agree to one. That is the player
+// whom the action names, or else the last to have acted.
 bool answer(const Context& context, const Action& action) {
-  const std::vector<std::uint32_t>& players = context.executor.cast().players;
-  const std::vector<Argument>& arguments = context.executor.info().verbs[action.verb].args;
+  auto& [executor, corpus, generator, random] = context;
+  const std::vector<std::uint32_t>& players = executor.cast().players;
+  const std::vector<Argument>& arguments = executor.info().verbs[action.verb].args;
+  Action mirrored = action;
   for (std::size_t place = 0; place < arguments.size(); ++place) {
     const std::int64_t other = argument_of(action, place, arguments[place].kind).integer();
-    const bool may_be_a_player =
-        contains(players, other) && arguments[place].field != "id" &&
-        arguments[place].max <= std::int64_t{12} + std::ranges::max(players);
-    if (!may_be_a_player || other == action.player ||
-        !happens(context.corpus.rates.chance(Topic::is_answered, action.verb, place),
-                 context.random))
+    if (!generator.roles.may_name_a_player(arguments[place]) || !contains(players, other) ||
+        other == action.player ||
+        !happens(corpus.rates.chance(Topic::is_answered, action.verb, place), random))
       continue;
-    Action mirrored = action;
     mirrored.player = static_cast<std::uint32_t>(other);
     set_argument(mirrored, place, arguments[place].kind, action.player);
-    const bool accepted = context.executor.play({mirrored});
-    context.corpus.rates.note(accepted, Topic::is_answered, action.verb, place);
+    const bool accepted = executor.play({mirrored});
+    corpus.rates.note(accepted, Topic::is_answered, action.verb, place);
     return accepted;
   }
-  return false;
+  const auto times = static_cast<double>(corpus.rates.of(Topic::accepted, action.verb).hits);
+  if (executor.memory().last_yield == executor.ticks() || generator.never_rejects() ||
+      !happens(acceptances_always_answered / (1 + times), random))
+    return false;
+  mirrored.player = generator.other_than(action.player);
+  for (const TimedAction& timed : executor.last_accepted(actions_of_a_deal)) {
+    if (timed.action.player != action.player) mirrored.player = timed.action.player;
+  }
+  return mirrored.player != action.player && strive_for(context, mirrored, steps_for_a_helping);
 }
 
 // What gives nothing at once may be the first of several blows.
@@ -58,7 +69,11 @@ void keep_at_it(const Context& context, const Action& action) {
   const Rate paid = corpus.rates.of(Topic::pays_in_the_end, action.verb);
   if (has_paid() || !happens(Rate{2 * paid.tries, 2 * paid.hits}.estimate(), random)) return;
   int blows = 0;
-  while (blows < most_blows_in_a_row && !has_paid() && executor.step({action})) ++blows;
+  while (blows < most_blows_in_a_row && !has_paid() && executor.step({action})) {
+    if (++blows != blows_that_show) continue;
+    executor.look();
+    if (executor.memory().last_change < executor.ticks()) break;
+  }
   corpus.rates.note(blows > 0 && has_paid() && !generator.never_rejects() && !executor.is_over() &&
                         !executor.step({action}),
                     Topic::pays_in_the_end, action.verb);
@@ -93,12 +108,12 @@ void try_again(const Context& context, const News& outcome) {
 // repeated for as long as it can be.
 void push_to_the_limit(const Context& context, const Action& action) {
   auto& [executor, corpus, generator, random] = context;
-  const Verb& verb = executor.info().verbs[action.verb];
-  std::vector<Action> parts = in_halving_amounts(action, verb, random);
+  std::vector<Action> parts = generator.roles.in_halving_amounts(action);
   if (parts.empty() || random.one_in(3)) {
     int left =
         executor.memory().last_yield == executor.ticks() || random.one_in(3) ? most_helpings : 0;
-    while (left > 0 && strive_for(context, modest(action, verb), steps_for_a_helping)) --left;
+    while (left > 0 && strive_for(context, generator.roles.modest(action), steps_for_a_helping))
+      --left;
   } else if (generator.takes_several_a_tick()) {
     executor.play(std::move(parts));
   } else {
@@ -142,14 +157,18 @@ bool play_something(const Context& context, const std::vector<std::uint32_t>& pl
 
 }  // namespace
 
+std::vector<double> draw_tastes(const Context& context, double share) {
+  std::vector<double> tastes;
+  while (tastes.size() < own_verbs(context.executor.info()))
+    tastes.push_back(happens(share, context.random) ? 1 : taste_for_the_left_out);
+  return tastes;
+}
+
 Style draw_a_style(const Context& context) {
   auto& [executor, corpus, generator, random] = context;
   Style style;
-  if (happens(share_with_tastes, random)) {
-    const double share = random.pick({0.2, 0.4, 0.7});
-    while (style.tastes.size() < own_verbs(executor.info()))
-      style.tastes.push_back(happens(share, random) ? 1 : taste_for_the_left_out);
-  }
+  if (happens(share_with_tastes, random))
+    style.tastes = draw_tastes(context, random.pick({0.2, 0.4, 0.7}));
   if (random.one_in(3)) style.player = generator.any_player();
   if (random.one_in(6)) style.followers = random.pick({1U, 1U, 2U});
   style.greed = random.pick({0.0, 0.0, 0.1, 0.5});
@@ -158,11 +177,10 @@ Style draw_a_style(const Context& context) {
 
 void wander(const Context& context, int patience, const Style& style) {
   auto& [executor, corpus, generator, random] = context;
-  const std::uint64_t swarm =
-      style.tastes.empty() && random.one_in(2) ? random.word() : ~std::uint64_t{0};
+  const std::vector<double> tastes =
+      style.tastes.empty() ? draw_tastes(context, random.pick({0.5, 1.0})) : style.tastes;
   const auto taste = [&](std::uint32_t verb) {
-    return context.generator.liking_for(verb) * (((swarm >> (verb % 64)) & 1U) != 0 ? 1 : 0.01) *
-           (style.tastes.empty() ? 1 : style.tastes[verb]) *
+    return context.generator.liking_for(verb) * tastes[verb] *
            (seldom + context.corpus.rates.chance(Topic::has_an_effect, verb));
   };
   const std::vector<std::uint32_t> players = choose_players(context, style);
@@ -183,6 +201,7 @@ void wander(const Context& context, int patience, const Style& style) {
     if (random.one_in(3)) generator.focus_on(action);
     if (style.followers > 0 && !random.one_in(8))
       have_others_follow(context, action, style.followers);
+    const bool is_answered = answer(context, action);
     if (happens(style.greed, random)) push_to_the_limit(context, action);
     keep_at_it(context, action);
     if (style.outcome != nullptr) try_again(context, *style.outcome);
@@ -193,44 +212,17 @@ void wander(const Context& context, int patience, const Style& style) {
     });
     const bool may_have_opened_a_way =
         has_gained || (find_by(news, &News::era, Feature{0}) != nullptr && random.one_in(3));
-    if (answer(context, action) || may_have_opened_a_way) knock(context);
+    is_answered || may_have_opened_a_way ? knock(context) : knock(context, /*hope=*/0);
     left = has_gained ? patience : left - 1;
   }
-}
-
-void knock(const Context& context) {
-  auto& [executor, corpus, generator, random] = context;
-  const bool shares_ticks = generator.takes_several_a_tick();
-  std::set<std::uint32_t> players;
-  for (const TimedAction& timed : executor.last_accepted(shares_ticks ? 3 : 1))
-    players.insert(timed.action.player);
-  std::set<std::pair<std::uint32_t, std::uint32_t>> done;
-  for (bool accepted = true; accepted && done.size() < 4;) {
-    std::vector<Guess> guesses;
-    for (std::uint32_t verb = 0; verb < own_verbs(executor.info()); ++verb) {
-      const Rate rate = corpus.rates.of(Topic::accepted, verb);
-      if (rate.estimate() > (rate.hits < 128 ? 0.1 : 0.02) || generator.liking_for(verb) < 1)
-        continue;
-      for (const std::uint32_t player : players) {
-        for (std::size_t i = 0; i <= (shares_ticks ? executor.info().verbs[verb].args.size() : 0) &&
-                                !done.contains({player, verb});
-             ++i)
-          guesses.push_back(generator.guess_at(verb, player));
-      }
-    }
-    shuffle(guesses, random);
-    guesses.resize(
-        std::min<std::size_t>(guesses.size(), shares_ticks ? 3 * long_shots_in_a_tick : 6));
-    accepted = false;
-    for (auto rest = std::span(guesses); !rest.empty() && !accepted;) {
-      const auto some = rest.first(std::min(shares_ticks ? long_shots_in_a_tick : 1, rest.size()));
-      accepted = generator.play({some.begin(), some.end()});
-      rest = rest.subspan(some.size());
-    }
-    if (!accepted) return;
-    const Action action = executor.last_accepted(1).front().action;
-    accepted = done.emplace(action.player, action.verb).second;
-  }
+  if (const Sort* sort =
+          style.outcome != nullptr ? sort_to_try_for(context, *style.outcome) : nullptr;
+      sort &&
+      strive(
+          context,
+          [&](bool /*is_first*/) { return context.generator.guess(style.outcome->player, *sort); },
+          steps_for_an_outcome))
+    knock(context);
 }
 
 }  // namespace cairn::explore

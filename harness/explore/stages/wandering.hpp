@@ -16,12 +16,12 @@ struct Style {
   const News* outcome = nullptr;          // That it pursues, and to whose player it keeps.
 };
 
+// For about that share of the verbs.
+std::vector<double> draw_tastes(const Context& context, double share);
 Style draw_a_style(const Context& context);
 
 // Within that style it has its own taste in verbs, its players and its pace. It lasts while it
 // gains, and for so many accepted actions more.
 void wander(const Context& context, int patience, const Style& style = {});
-// Those who have just acted try each verb that is seldom accepted, and again while one is.
-void knock(const Context& context);
 
 }  // namespace cairn::explore

@@ -1,14 +1,11 @@
-// The mutators in which a player has more: a full bag, or something of every kind.
+// The mutator that gets something of every kind, and tries an exchange with each mix.
 #include "harness/explore/generator/arguments.hpp"
-#include "harness/explore/generator/variants.hpp"
 #include "harness/explore/mutators/mutators.hpp"
 #include "sim/core/find.hpp"
 
 namespace cairn::explore {
 namespace {
 
-constexpr int most_to_fill = 160;
-constexpr int most_vain_fillings = 12;  // In a row.
 constexpr int most_ways_to_wealth = 16;
 constexpr std::size_t loadings_tried = 48;  // On top of each mix.
 constexpr int most_in_a_mix = 3;
@@ -77,95 +74,6 @@ void Mutation::enrich(std::uint32_t player) {
   }
 }
 
-// By any action that has been seen to give one more stack, until none does. It gives the ticks
-// after which there was one more.
-std::vector<Tick> Mutation::fill_up(std::uint32_t player) {
-  Rates& rates = context_.corpus.rates;
-  const std::vector<Entry> targets = context_.corpus.targets_and_variants();
-  const std::string bag = bag_of(player, executor_.observer().owners, targets);
-  std::vector<Action> known;
-  for (const Entry& entry : targets) {
-    if (entry.news.ticks >= longest_replay || !entry.news.is_of_an_action() ||
-        !adds_to(sort_of(bag), entry))
-      continue;
-    const Action action = entry.script().actions.back().action;
-    known.push_back(modest(action, info_.verbs[action.verb]));
-  }
-  const auto stacks = [&] {
-    const std::span<const Lot> lots = lots_in(bag, *executor_.stock());
-    return stacks_in({lots.begin(), lots.end()});
-  };
-  std::vector<Tick> gains;
-  std::optional<Action> last;
-  for (int tries = 0, vain = 0;
-       tries < most_to_fill && vain < most_vain_fillings && !known.empty() && !executor_.is_over();
-       ++tries) {
-    Action action = last && vain < most_vain_fillings / 2
-                        ? *last
-                        : weighted_pick(known, random_, [&](const Action& each) {
-                            return squared(rates.chance(Topic::fills, shapes_of(each).front()));
-                          });
-    action.player = player;
-    const std::size_t before = stacks();
-    // The place that it named may be taken by now.
-    if ((vain > 0 && last) || !executor_.step({action})) play_one_like(action);
-    rates.note(stacks() > before, Topic::fills, shapes_of(action).front());
-    vain = stacks() > before ? 0 : vain + 1;
-    if (vain > 0 || executor_.last_accepted(1).empty()) continue;
-    last = executor_.last_accepted(1).front().action;
-    gains.push_back(executor_.ticks());
-  }
-  return gains;
-}
-
-// With a neighbouring slot, or else other values.
-void Mutation::play_one_like(const Action& action) {
-  std::vector<Action> like = siblings_of(action, info_.verbs[action.verb]);
-  const std::size_t most =
-      like.empty() || !generator_.takes_several_a_tick() ? 1 : rivals_in_a_tick;
-  while (like.size() < most) like.push_back(generator_.vary(action).action);
-  shuffle(like, random_);
-  like.resize(most);
-  executor_.step(std::move(like));
-}
-
-// The target with a full bag, filled before the whole way, just before it, or just after it. Then
-// the ways to other targets, with a bag that is full or all but.
-void Mutation::fill() {
-  if (executor_.stock() == nullptr || !yields_) return;
-  for (const std::uint32_t player : players_) {
-    for (const Tick cut : std::set{Tick{0}, way_.actions.back().tick, way_.ticks}) {
-      if (way_.ticks - cut >= longest_replay) continue;
-      executor_.go_to(until(way_, cut));
-      if (fill_up(player).size() < 2) continue;
-      executor_.mark();
-      const Tick full = executor_.ticks();
-      executor_.follow(way_, cut);
-      if (cut == 0 || info_.verbs[cause().verb].args.empty()) continue;
-      executor_.go_back(full);
-      play_greedily(cause());
-      for (int left = most_vain_fillings / 2; left > 0; --left)
-        generator_.play({generator_.vary(cause())});
-    }
-  }
-  if (way_.ticks > longest_replay) return;
-  const std::uint32_t player = cause().player;
-  executor_.go_to(way_);
-  home_.go(player);
-  if (random_.one_in(3)) enrich(player);
-  const std::vector<Tick> gains = fill_up(player);
-  if (gains.size() < 2) return;
-  executor_.go_back(gains[gains.size() - random_.pick({1U, 2U})]);
-  tour(player, {}, [&](const Action& last) { play_greedily(last); });
-}
-
-// What fits in part is the likeliest to be lost.
-void Mutation::play_greedily(const Action& action) {
-  for (const Action& greedy : greedier(action, info_.verbs[action.verb])) {
-    if (executor_.step({greedy})) return;
-  }
-}
-
 // Each with its things and slots guessed anew. Those that name an amount come first, since they
 // leave some of their kind for the next.
 std::vector<Action> Mutation::variations_of(const std::vector<Action>& loadings) {
@@ -219,7 +127,7 @@ void Mutation::mix() {
     };
     if (std::ranges::none_of(executor_.stock()->changes(), is_loaded_by_it)) continue;
     const Action action = played_by(context_, player, entry).actions.back().action;
-    loadings.push_back(modest(action, info_.verbs[action.verb]));
+    loadings.push_back(generator_.roles.modest(action));
   }
   Script prelude = until(way_, way_.actions.back().tick);
   std::erase_if(prelude.actions, [&](const TimedAction& timed) {
@@ -230,10 +138,12 @@ void Mutation::mix() {
   imitate(context_, prelude);
   const Script ready = executor_.script();
   if (!loadings.empty()) load_the_bench(ready, loadings, bag);
-  Rivals others;
+  std::vector<Guess> others;
   while (others.size() < info_.verbs[cause().verb].args.size() * guesses_for_an_argument)
     others.push_back(generator_.guess_at(cause().verb, player));
-  try_each(std::move(others), ready, ready.ticks, [&] { executor_.look(); });
+  Rivals(context_, std::move(others), Rivals::Grain::sort).try_each(ready, ready.ticks, [&] {
+    executor_.look();
+  });
 }
 
 }  // namespace cairn::explore
