@@ -146,7 +146,7 @@ TEST_F(Explorer, FillsABagAllButOnePlaceAndFindsARecipe) {
 
 TEST_F(Explorer, KeepsARepeatGoingPreparesARivalAndPursuesWhatIsAlwaysRejected) {
   expect_to_find("colliery", "worn", "repeat");
-  expect_to_find("colliery", "pawned", "intrude", ",extend,trim");
+  expect_to_find("colliery", "pawned", "contend", ",extend,trim");
   expect_to_find("colliery", "vault", "pursue");
 }
 
@@ -167,6 +167,16 @@ TEST_F(Explorer, GoesWhereEachVerbIsAcceptedTimeAfterTime) {
 TEST_F(Explorer, LetsARivalLookFirstAndPutsAnActionOffUntilATimer) {
   expect_to_find("outpost", "stale", "contend", ",extend,trim");
   expect_to_find("outpost", "late", "delay", ",extend,trim");
+}
+
+TEST_F(Explorer, TakesAwayWhatATimerWillTakeAndFillsWhatATimerOrADealWillGiveTo) {
+  expect_to_find("smokehouse", "gone", "drain", ",expand,wait,trim");
+  expect_to_find("smokehouse", "brim", "fill", ",expand,wait,trim");
+  expect_to_find("smokehouse", "crammed", "fill", ",expand,trim");
+}
+
+TEST_F(Explorer, TriesTwoNumbersWhoseProductWrapsRound) {
+  expect_to_find("smokehouse", "wrap", "values", ",expand");
 }
 
 TEST_F(Explorer, LeavesThingsPendingUntilALateTick) {
@@ -233,6 +243,17 @@ TEST_F(Explorer, AmountsThatMustBeEqualShrinkTogether) {
   must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
   EXPECT_THAT(run("cairn shrink long.cairn -o short.cairn --time 600 " + game).out,
               HasSubstr("give_back count=1"));
+}
+
+TEST_F(Explorer, ARunThatIsSpreadOverMoreTicksStillGetsTheLastPasses) {
+  write("long.jsonl", R"({"tick":0,"player":1,"do":"borrow","count":2}
+{"tick":0,"player":1,"do":"borrow","count":3}
+{"tick":0,"player":1,"do":"wear"}
+{"tick":0,"player":1,"do":"give_back","count":5})");
+  const std::string game = faulty_child("sawmill", "worn");
+  must("cairn record --seed 1 --script long.jsonl -o long.cairn " + game);
+  EXPECT_EQ(
+      run("cairn shrink long.cairn -o short.cairn --time 600 --json " + game).json()["actions"], 3);
 }
 
 TEST_F(Explorer, ALoopWhoseGainMovesItsGoodsToAnotherSlotDoesNotRunDry) {

@@ -181,12 +181,17 @@ Action aimed_at_goods(const Goods& goods, Action action, const Verb& verb, std::
   return goods.id.is_null() ? action : aimed_at(goods.id, action, verb);
 }
 
-Feature reason_for(std::size_t index, const Events& events) {
+const std::string* reason_text_for(std::size_t index, const Events& events) {
   for (const Event& event : events.list()) {
     if (event.kind == "reject" && std::cmp_equal(event.fields["index"].integer(), index))
-      return sort_of(event.fields["reason"].text());
+      return &event.fields["reason"].text();
   }
-  return 0;
+  return nullptr;
+}
+
+Feature reason_for(std::size_t index, const Events& events) {
+  const std::string* text = reason_text_for(index, events);
+  return text != nullptr ? sort_of(*text) : 0;
 }
 
 }  // namespace cairn::explore

@@ -53,7 +53,9 @@ Action aimed_at(const Value& thing, Action action, const Verb& verb);
 // `others`.
 Action aimed_at_goods(const Goods& goods, Action action, const Verb& verb, std::uint32_t others);
 
-// Why the action at that place in its tick was rejected, without numbers; zero if it was not.
+// Why the action at that place in its tick was rejected; null if it was not.
+const std::string* reason_text_for(std::size_t index, const Events& events);
+// That without its numbers, or zero.
 Feature reason_for(std::size_t index, const Events& events);
 
 }  // namespace cairn::explore

@@ -24,7 +24,7 @@ constexpr double weight_of_the_untried = 0.3;
 
 Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
     : obstacles(corpus.rates),
-      roles(executor, corpus.rates),
+      roles(executor.info().verbs, executor.cast(), corpus.rates),
       executor_(executor),
       info_(executor.info()),
       corpus_(corpus),
@@ -58,6 +58,8 @@ Generator::Generator(Executor& executor, Corpus& corpus, FuzzRandom& random)
       sorts_.push_back({combine(verb, words_in(choice, *named)), verb, named - arguments.begin(),
                         choice, named->kind == ArgumentKind::name ? feature_of(choice) : 0});
   }
+  for (Sort& sort : sorts_)
+    sort.stems = stems_in(info_.verbs[sort.verb].name + ' ' + sort.value.text());
 }
 
 // With the facts that may decide whether it is accepted.
@@ -238,12 +240,12 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     const bool served =
         goes_by_yield ? executor_.memory().last_yield == executor_.ticks() : accepted;
     const Feature reason = accepted ? 0 : reason_for(first + i, events);
-    const bool is_circumstantial = obstacles.is_circumstantial(hear_of(guess, reason));
+    const bool is_circumstantial = obstacles.is_circumstantial(hear_of(guess, first + i, reason));
     for (std::size_t place = 0;
          place < info_.verbs[guess.action.verb].args.size() && !is_circumstantial; ++place)
       learn_argument(guess, place, served, reason);
-    if (accepted && events.rejected().size() + 1 == first + guesses.size())
-      roles.learn(guess.action);
+    if (accepted && executor_.stock() != nullptr && events.rejected().size() + 1 == first + guesses.size())
+ roles.learn(guess.action, executor_.stock()->changes());
     if (accepted && executor_.observer().last_new_code == executor_.ticks())
       learn_of_new_code(guess);
     if (guess.sorts.empty()) continue;
@@ -283,10 +285,11 @@ void Generator::keep_track(std::span<const Guess> guesses, std::size_t first) {
   furthest_attempt_.reset();
 }
 
-Attempt Generator::hear_of(const Guess& guess, Feature reason) {
+Attempt Generator::hear_of(const Guess& guess, std::size_t place, Feature reason) {
   const Action& action = guess.action;
-  const Attempt attempt{action.player, action.verb, sort_of_action(action),
-                        mode_of(action, info_.verbs[action.verb]), reason};
+  const Attempt attempt{
+      action.player, action.verb, sort_of_action(action), mode_of(action, info_.verbs[action.verb]),
+      reason,        place};
   obstacles.hear(attempt, /*is_earnest=*/!guess.is_wild);
   if (reason != 0 &&
       (!furthest_attempt_ ||

@@ -115,7 +115,7 @@ class Generator {
   void fill(Guess& guess, std::size_t place);
   double promise_of(Source source, const Guess& guess, std::size_t place) const;
   void keep_track(std::span<const Guess> guesses, std::size_t first);
-  Attempt hear_of(const Guess& guess, Feature reason);
+  Attempt hear_of(const Guess& guess, std::size_t place, Feature reason);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
   void learn_outcome(const Guess& guess, Feature reason);
   void learn_of_new_code(const Guess& guess);

@@ -12,6 +12,8 @@ constexpr std::array<Tick, 4> remedial_waits{2, 8, 32, 128};
 constexpr double ticks_worth_an_action = 6;
 constexpr double weight_of_a_wider_rate = 3;  // In tries.
 constexpr double least_lift = 0.04;
+constexpr double hope_in_a_word = 0.15;
+constexpr double most_hope_in_words = 0.6;
 constexpr double hope_in_the_untried = 0.2;  // For a wait, or a deed that names the same goods.
 
 Feature any_sort_of(std::uint32_t verb) { return combine(feature_of("verb"), verb); }
@@ -88,7 +90,8 @@ bool Obstacles::is_checked_later(Feature reason, Feature than) const {
 
 // What is known of the reason is refined by what is known of it for the verb, and then for the
 // sort.
-std::optional<Remedy> Obstacles::remedy_for(const Attempt& attempt, std::span<const Sort> sorts,
+std::optional<Remedy> Obstacles::remedy_for(const Attempt& attempt, const Clues& clues,
+                                            std::span<const Sort> sorts,
                                             std::span<const std::uint32_t> pending,
                                             FuzzRandom& random) const {
   const Feature verb = any_sort_of(attempt.verb);
@@ -106,11 +109,16 @@ std::optional<Remedy> Obstacles::remedy_for(const Attempt& attempt, std::span<co
   };
   for (const Sort& sort : sorts) {
     if (contains(pending, sort.verb)) continue;
+    const double hint = std::min(
+        most_hope_in_words, hope_in_a_word * (2 * count_shared(sort.stems, clues.of_the_reason) +
+                                              count_shared(sort.stems, clues.of_the_verb)));
     for (const bool by_another : {false, true}) {
       const double by_its_verb = refined(0, lifts(any_sort_of(sort.verb), by_another));
       // Where `go store` helps some verbs, another may need to go elsewhere.
-      const double by_its_sort = std::max(refined(by_its_verb, lifts(sort.feature, by_another)),
-                                          std::min(2 * by_its_verb, 2 * hope_in_the_untried));
+      const double by_its_sort =
+          std::max(refined(std::max(by_its_verb, by_another ? hint * 2 / 3 : hint),
+                           lifts(sort.feature, by_another)),
+                   std::min(2 * by_its_verb, 2 * hope_in_the_untried));
       double wider =
           lifts(verb, sort.feature, by_another).estimate(by_its_sort, weight_of_a_wider_rate / 2);
       if (sort.name != 0 && sort.name == attempt.name) {

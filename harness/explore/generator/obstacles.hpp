@@ -18,8 +18,15 @@ struct Attempt {
   std::uint32_t player = 0;  // Zero for a wait.
   std::uint32_t verb = 0;
   Feature sort = 0;
-  Feature name = 0;    // Its first text.
-  Feature reason = 0;  // Zero if it was accepted.
+  Feature name = 0;       // Its first text.
+  Feature reason = 0;     // Zero if it was accepted.
+  std::size_t place = 0;  // In its tick.
+};
+
+// The words of a rejection, which hint at a remedy before any is known.
+struct Clues {
+  Stems of_the_reason{};
+  Stems of_the_verb{};
 };
 
 // An action of some sort, or else a wait.
@@ -46,7 +53,8 @@ class Obstacles {
   // Games make first the checks that most verbs share.
   bool is_checked_later(Feature reason, Feature than) const;
   // By any verb but the pending ones. Nothing if other arguments are as likely to help.
-  std::optional<Remedy> remedy_for(const Attempt& attempt, std::span<const Sort> sorts,
+  std::optional<Remedy> remedy_for(const Attempt& attempt, const Clues& clues,
+                                   std::span<const Sort> sorts,
                                    std::span<const std::uint32_t> pending,
                                    FuzzRandom& random) const;
 

@@ -1,6 +1,7 @@
 #include "harness/explore/generator/roles.hpp"
 
 #include "harness/explore/generator/arguments.hpp"
+#include "harness/explore/observers/owners.hpp"
 #include "sim/core/find.hpp"
 #include "sim/core/json.hpp"
 
@@ -25,16 +26,15 @@ bool is_a_number(const Argument& argument) {
 }  // namespace
 
 // An amount divides the change of each count.
-void Roles::learn(const Action& action) {
-  const Stock* stock = executor_.stock();
-  if (stock == nullptr || stock->changes().empty()) return;
+void Roles::learn(const Action& action, const std::vector<LotChange>& changes) {
+ if (changes.empty()) return;
   for (std::size_t place = 0; place < verbs_[action.verb].args.size(); ++place) {
     const std::int64_t number = action.numbers.at(place);
     if (!is_a_number(verbs_[action.verb].args[place]) || number < 2) continue;
     const auto is_its_multiple = [&](const LotChange& change) {
       return size_of(change) % static_cast<std::uint64_t>(number) == 0;
     };
-    rates_.note(std::ranges::all_of(stock->changes(), is_its_multiple), Topic::is_an_amount,
+    rates_.note(std::ranges::all_of(changes, is_its_multiple), Topic::is_an_amount,
                 action.verb, place);
   }
 }
@@ -53,11 +53,10 @@ std::optional<std::size_t> Roles::amount_in(std::uint32_t verb) const {
 }
 
 std::optional<std::size_t> Roles::player_in(std::uint32_t verb) const {
-  const auto [first, last] = std::ranges::minmax(executor_.cast().players);
+  const auto [first, last] = std::ranges::minmax(cast_.players);
   for (std::size_t place = 0; place < verbs_[verb].args.size(); ++place) {
     const Argument& argument = verbs_[verb].args[place];
-    const bool fits_the_cast = argument.min == first && argument.max <= last;
-    if (is_a_number(argument) && fits_the_cast && place != amount_in(verb)) return place;
+    if (is_a_number(argument) && argument.min == first && argument.max <= last && place != amount_in(verb)) return place;
   }
   return std::nullopt;
 }
@@ -74,13 +73,13 @@ std::vector<std::size_t> Roles::slots_in(std::uint32_t verb) const {
 
 bool Roles::may_name_a_player(const Argument& argument) const {
   return !argument.is_text() && argument.field != "id" &&
-         argument.max <= most_absent_players + std::ranges::max(executor_.cast().players);
+         argument.max <= most_absent_players + std::ranges::max(cast_.players);
 }
 
 std::optional<std::uint32_t> Roles::player_named_by(const Action& action) const {
   const std::optional<std::size_t> place = player_in(action.verb);
   const std::int64_t number = place ? action.numbers.at(*place) : action.player;
-  if (number == action.player || !contains(executor_.cast().players, number)) return std::nullopt;
+  if (number == action.player || !contains(cast_.players, number)) return std::nullopt;
   return static_cast<std::uint32_t>(number);
 }
 

@@ -2,17 +2,19 @@
 // give a first guess, and play corrects it.
 #pragma once
 
-#include "harness/explore/executor.hpp"
+#include "harness/explore/rates.hpp"
+#include "harness/run/cast.hpp"
+#include "recorder/stock.hpp"
+#include "sim/core/action.hpp"
 
 namespace cairn::explore {
 
 class Roles {
  public:
-  Roles(const Executor& executor, Rates& rates)
-      : executor_(executor), verbs_(executor.info().verbs), rates_(rates) {}
+  Roles(const std::vector<Verb>& verbs, const Cast& cast, Rates& rates) : verbs_(verbs), cast_(cast), rates_(rates) {}
 
-  // Of the only action that was accepted in the last tick.
-  void learn(const Action& action);
+  // Of a tick in which only that action was accepted.
+ void learn(const Action& action, const std::vector<LotChange>& changes);
 
   // Each gives places among the verb's arguments.
   std::optional<std::size_t> amount_in(std::uint32_t verb) const;
@@ -32,8 +34,8 @@ class Roles {
   std::vector<Action> in_halving_amounts(const Action& action) const;
 
  private:
-  const Executor& executor_;
   const std::vector<Verb>& verbs_;
+ const Cast& cast_;
   Rates& rates_;
 };
 

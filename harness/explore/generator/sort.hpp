@@ -2,7 +2,7 @@
 // else with an example of its payload.
 #pragma once
 
-#include "harness/explore/features.hpp"
+#include "harness/explore/generator/stems.hpp"
 #include "sim/core/value.hpp"
 
 namespace cairn::explore {
@@ -13,6 +13,7 @@ struct Sort {
   std::optional<std::size_t> place{};
   Value value{};
   Feature name = 0;  // That value, if it is a name.
+  Stems stems{};     // Of its verb and that value.
 };
 
 }  // namespace cairn::explore

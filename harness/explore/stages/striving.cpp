@@ -69,8 +69,11 @@ class Striving {
   Cure remedy(const Attempt& attempt, const Action& action) {
     if (pending_.size() == most_pending_verbs) return Cure::unknown;
     pending_.push_back(action.verb);
-    const std::optional<Remedy> chosen =
-        generator_.obstacles.remedy_for(attempt, generator_.sorts(), pending_, context_.random);
+    const std::string* reason = reason_text_for(attempt.place, executor_.run().last_events());
+    const Clues clues{reason != nullptr ? stems_in(*reason) : Stems(),
+                      stems_in(executor_.info().verbs[attempt.verb].name)};
+    const std::optional<Remedy> chosen = generator_.obstacles.remedy_for(
+        attempt, clues, generator_.sorts(), pending_, context_.random);
     const bool is_applied = chosen && apply(*chosen, attempt, action);
     pending_.pop_back();
     return is_applied ? Cure::applied : chosen ? Cure::failed : Cure::unknown;
