@@ -68,7 +68,8 @@ struct News {
   Tick ticks = 0;
   Tick length = 0;  // Its accepted actions, and some for its waits.
   int score = 0;    // The run's milestones by then, less some for its length.
-  // Of a target or a variant. For a trait, both stand for the name of its roll.
+  // Of a target or a variant, and the first of an outcome too. For a trait, both stand for the name
+  // of its roll.
   Feature verb = 0;
   Feature target = 0;
   std::uint32_t kinds = 0;  // A bit for each kind of goods that it moves.

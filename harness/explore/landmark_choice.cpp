@@ -71,7 +71,9 @@ double preparedness_of(Strategy mutator, Tick shortest_way) {
   using enum Strategy;
   const bool comes_between = mutator == race || mutator == interrupt || mutator == again ||
                              mutator == contend || mutator == drain;
-  return comes_between ? static_cast<double>(std::min(shortest_way, longest_untrimmed_way)) : 1;
+  return comes_between
+             ? static_cast<double>(std::clamp<Tick>(shortest_way, 1, longest_untrimmed_way))
+             : 1;
 }
 
 // How often its verb has moved goods, or else been accepted.
@@ -237,7 +239,8 @@ std::optional<Entry> Corpus::choose_rare_outcome(FuzzRandom& random) const {
                              ? all.estimate()
                              : (1 + tries(rates, Topic::outcome, news.sort, news.reason)) /
                                    static_cast<double>(2 + all.tries);
-    return 1 / (share * std::sqrt(share) * (1 + tries(rates, Topic::pursued, news.feature)) *
+    return 1 / (share * std::sqrt(share * times_of_its_like(news, rates)) *
+                (1 + tries(rates, Topic::pursued, news.feature)) *
                 (ticks_to_mutate + static_cast<double>(news.length)));
   });
 }

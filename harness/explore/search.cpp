@@ -89,7 +89,7 @@ class Search {
       if (scheduler_.allowance(random) > least_allowance_to_idle) start_afresh(idle);
     } else if (strategy == worlds || strategy == random) {
       start_afresh(strategy);
-    } else if (!order_.strategies.has(random)) {
+    } else if (!order_.strategies.has(random) && strategy != trim) {
       // It has nowhere to go on from, and pays for finding a place.
       start_afresh(random);
       scheduler_.charge(strategy, steps_ - steps_before, /*counts_in_all=*/false);

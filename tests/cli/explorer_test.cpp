@@ -34,9 +34,9 @@ class Explorer : public CommandTest {
 
   // Random play finds the strategies somewhere to begin, and may be lucky itself.
   void expect_to_find(std::string_view game, std::string_view fault, const char* strategy,
-                      std::string_view others = "") {
+                      std::string_view others = "", int runs = 300) {
     const std::string fuzz =
-        fmt::format("cairn fuzz --runs 300 --first --shrink-time 0 --json --strategies {}{} ",
+        fmt::format("cairn fuzz --runs {} --first --shrink-time 0 --json --strategies {}{} ", runs,
                     strategy, others);
     List finders;
     for (const int seed : {1, 2, 3}) {
@@ -133,15 +133,10 @@ TEST_F(Explorer, NamesFarBlocksTriesAllAtALimitAndCarriesWhatStandsOut) {
 }
 
 TEST_F(Explorer, FillsABagAllButOnePlaceAndFindsARecipe) {
-  for (const auto& [fault, strategy] : {std::pair("spill", "fill"), {"dregs", "mix"}}) {
-    const std::string fuzz = fmt::format(
-        "cairn fuzz --seed 1 --runs 600 --first --shrink-time 0 --strategies expand,trim,{} ",
-        strategy);
-    const Value found = run(fuzz + "--json " + faulty_child("brewery", fault)).json()["failures"];
-    ASSERT_EQ(found.list().size(), 1) << fault;
-    EXPECT_EQ(found.list()[0]["strategy"], strategy);
-    EXPECT_THAT(exits(0, fuzz + faulty_child("brewery", "")), HasSubstr("no goods  1: visit\n"));
-  }
+  expect_to_find("brewery", "spill", "fill", ",expand,trim", 600);
+  expect_to_find("brewery", "dregs", "mix", ",expand,trim", 600);
+  EXPECT_THAT(exits(0, "cairn fuzz --seed 1 --runs 100 " + faulty_child("brewery", "")),
+              HasSubstr("no goods  1: visit\n"));
 }
 
 TEST_F(Explorer, KeepsARepeatGoingPreparesARivalAndPursuesWhatIsAlwaysRejected) {
@@ -170,8 +165,8 @@ TEST_F(Explorer, LetsARivalLookFirstAndPutsAnActionOffUntilATimer) {
 }
 
 TEST_F(Explorer, TakesAwayWhatATimerWillTakeAndFillsWhatATimerOrADealWillGiveTo) {
-  expect_to_find("smokehouse", "gone", "drain", ",expand,wait,trim");
-  expect_to_find("smokehouse", "brim", "fill", ",expand,wait,trim");
+  expect_to_find("smokehouse", "gone", "drain", ",extend");
+  expect_to_find("smokehouse", "brim", "fill");
   expect_to_find("smokehouse", "crammed", "fill", ",expand,trim");
 }
 

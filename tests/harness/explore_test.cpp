@@ -74,7 +74,13 @@ TEST(ExplorerCorpus, GivesTurnsToTheOnlyTargetWithItsHolder) {
 TEST(ExplorerCorpus, GivesMostTurnsToAVerbThatSeldomMovesGoods) {
   Corpus corpus;
   for (const std::uint32_t verb : {0U, 1U}) {
-    corpus.add({{}, {{.family = target_family, .feature = 1 + verb, .length = 5, .verb = by_an_action(verb), .target = 1 + verb, .yields = true}}});
+    corpus.add({{},
+                {{.family = target_family,
+                  .feature = 1 + verb,
+                  .length = 5,
+                  .verb = by_an_action(verb),
+                  .target = 1 + verb,
+                  .yields = true}}});
     corpus.rates.note(verb == 0 ? 3 : 900, Topic::moves_goods, verb);
   }
   FuzzRandom random(1);

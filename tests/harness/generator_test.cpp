@@ -83,6 +83,21 @@ TEST_F(ObstaclesOfAShop, AreNotLiftedByWhatOnlyPutsAnEarlierOneInTheWay) {
   EXPECT_EQ(times_chosen(sorts[4], wrong_place), 0);
 }
 
+TEST_F(ObstaclesOfAShop, AreLiftedByWhatIsFetchedFromElsewhere) {
+  constexpr Feature too_poor = 9;
+  hear(sorts[1], wrong_place);
+  for (int times = 0; times < 20; ++times) {
+    obstacles.lose_track();
+    hear(purchase, too_poor);
+    hear(sorts[2], 0);
+    hear(sorts[4], 0);
+    hear(purchase, wrong_place);
+    hear(sorts[1], 0);
+    hear(purchase, 0);
+  }
+  EXPECT_GT(times_chosen(sorts[4], too_poor, {go}), 90);
+}
+
 TEST(Obstacles, AreAtFirstTriedWithWhatTheirWordsHintAt) {
   std::vector<Sort> sorts;
   for (std::uint32_t verb = 0; const char* name : {"sell", "wave", "dockShip", "jump", "mine"}) {

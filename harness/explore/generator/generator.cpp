@@ -10,6 +10,7 @@ namespace cairn::explore {
 namespace {
 
 constexpr std::uint64_t rejections_per_rare_one = 24;
+constexpr std::uint64_t rejections_per_far_one = 4;
 constexpr std::uint64_t guesses_to_be_rejected = 64;
 constexpr Tick longest_pause_to_keep_track = 8;
 constexpr double least_chance_of_a_likely_guess = 0.6;
@@ -206,7 +207,7 @@ bool Generator::shies_from(const Action& action) {
 
 bool Generator::play(std::vector<Guess> guesses) {
   std::erase_if(guesses, [&](const Guess& guess) { return shies_from(guess.action); });
-  furthest_attempt_.reset();
+  setback_.reset();
   if (executor_.is_over()) return false;
   if (guesses.empty()) return executor_.play({});
   std::vector<Action> actions;
@@ -239,13 +240,15 @@ void Generator::learn(std::span<const Guess> guesses, std::size_t first) {
     }
     const bool served =
         goes_by_yield ? executor_.memory().last_yield == executor_.ticks() : accepted;
-    const Feature reason = accepted ? 0 : reason_for(first + i, events);
-    const bool is_circumstantial = obstacles.is_circumstantial(hear_of(guess, first + i, reason));
+    const Attempt attempt = hear_of(guess, accepted ? nullptr : reason_text_for(first + i, events));
+    const Feature reason = attempt.reason;
+    const bool is_circumstantial = obstacles.is_circumstantial(attempt);
     for (std::size_t place = 0;
          place < info_.verbs[guess.action.verb].args.size() && !is_circumstantial; ++place)
       learn_argument(guess, place, served, reason);
-    if (accepted && executor_.stock() != nullptr && events.rejected().size() + 1 == first + guesses.size())
- roles.learn(guess.action, executor_.stock()->changes());
+    if (accepted && executor_.stock() != nullptr &&
+        events.rejected().size() + 1 == first + guesses.size())
+      roles.learn(guess.action, executor_.stock()->changes());
     if (accepted && executor_.observer().last_new_code == executor_.ticks())
       learn_of_new_code(guess);
     if (guess.sorts.empty()) continue;
@@ -282,20 +285,25 @@ void Generator::keep_track(std::span<const Guess> guesses, std::size_t first) {
     obstacles.lose_track();
   std::tie(heard_deeds_, heard_ticks_) =
       std::pair(executor_.memory().accepted_actions, executor_.ticks());
-  furthest_attempt_.reset();
+  setback_.reset();
 }
 
-Attempt Generator::hear_of(const Guess& guess, std::size_t place, Feature reason) {
+Attempt Generator::hear_of(const Guess& guess, const std::string* reason) {
   const Action& action = guess.action;
-  const Attempt attempt{
-      action.player, action.verb, sort_of_action(action), mode_of(action, info_.verbs[action.verb]),
-      reason,        place};
+  const Attempt attempt{action.player, action.verb, sort_of_action(action),
+                        mode_of(action, info_.verbs[action.verb]),
+                        reason != nullptr ? sort_of(*reason) : 0};
   obstacles.hear(attempt, /*is_earnest=*/!guess.is_wild);
-  if (reason != 0 &&
-      (!furthest_attempt_ ||
-       (!guess.is_wild && obstacles.is_checked_later(reason, furthest_attempt_->reason))))
-    furthest_attempt_ = attempt;
+  if (reason != nullptr &&
+      (!setback_ ||
+       (!guess.is_wild && obstacles.is_checked_later(attempt.reason, setback_->attempt.reason))))
+    setback_ = {guess, attempt, *reason};
   return attempt;
+}
+
+bool Generator::has_got_far(const Attempt& attempt) const {
+  return rejections_per_far_one * rates_.of(Topic::reason, attempt.verb, attempt.reason).tries <
+         rates_.of(Topic::reason, attempt.verb).tries;
 }
 
 void Generator::wait(Tick ticks) {
@@ -309,11 +317,12 @@ void Generator::learn_outcome(const Guess& guess, Feature reason) {
   const Feature sort = guess.sorts.front();
   if (reason == 0) {
     for (const Feature each : std::span(guess.sorts.data(), guess.is_wild ? 0 : guess.sorts.size()))
-      executor_.observer().hear_outcome(each, 0, player);
+      executor_.observer().hear_outcome(guess.action, each, 0);
   } else if (!guess.is_wild && rates_.of(Topic::sort_accepted, sort).hits == 0 &&
              rates_.of(Topic::player_accepted, player).hits > 0) {
     rates_.note(0, Topic::outcome, sort, reason);
-    if (executor_.memory().idle_ticks > 0) executor_.observer().hear_outcome(sort, reason, player);
+    if (executor_.memory().idle_ticks > 0)
+      executor_.observer().hear_outcome(guess.action, sort, reason);
   }
 }
 

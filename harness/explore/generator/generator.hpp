@@ -25,6 +25,12 @@ struct Guess {
   std::bitset<Action::most_arguments> blind{};  // Values that were drawn with no knowledge at all.
 };
 
+struct Setback {
+  Guess guess;
+  Attempt attempt;
+  std::string reason;
+};
+
 class Generator {
  public:
   using Taste = std::function<double(std::uint32_t verb)>;
@@ -58,7 +64,9 @@ class Generator {
   // The guesses were those of the tick that has just been played, from that place on.
   void learn(std::span<const Guess> guesses, std::size_t first = 0);
   // Of those that were rejected then, the one that passed the most checks.
-  const std::optional<Attempt>& furthest_attempt() const { return furthest_attempt_; }
+  const std::optional<Setback>& latest_setback() const { return setback_; }
+  // Most rejections of its verb have other reasons, so its arguments may have passed a check.
+  bool has_got_far(const Attempt& attempt) const;
 
   // Since the last call, a guess has been rejected for a rare reason. These vary one of its values
   // each.
@@ -115,7 +123,7 @@ class Generator {
   void fill(Guess& guess, std::size_t place);
   double promise_of(Source source, const Guess& guess, std::size_t place) const;
   void keep_track(std::span<const Guess> guesses, std::size_t first);
-  Attempt hear_of(const Guess& guess, std::size_t place, Feature reason);
+  Attempt hear_of(const Guess& guess, const std::string* reason);
   void learn_argument(const Guess& guess, std::size_t place, bool accepted, Feature reason);
   void learn_outcome(const Guess& guess, Feature reason);
   void learn_of_new_code(const Guess& guess);
@@ -142,7 +150,7 @@ class Generator {
   std::optional<Value> focus_;
   std::optional<Action> near_miss_;
   Whereabouts whereabouts_;
-  std::optional<Attempt> furthest_attempt_;
+  std::optional<Setback> setback_;
   Tick heard_ticks_ = 0;  // These two are of the run, when it last learned.
   Tick heard_deeds_ = 0;
 };

@@ -12,6 +12,7 @@ constexpr std::array<Tick, 4> remedial_waits{2, 8, 32, 128};
 constexpr double ticks_worth_an_action = 6;
 constexpr double weight_of_a_wider_rate = 3;  // In tries.
 constexpr double least_lift = 0.04;
+constexpr std::uint64_t few_verbs = 4;
 constexpr double hope_in_a_word = 0.15;
 constexpr double most_hope_in_words = 0.6;
 constexpr double hope_in_the_untried = 0.2;  // For a wait, or a deed that names the same goods.
@@ -33,8 +34,8 @@ void Obstacles::hear(const Attempt& attempt, bool is_earnest) {
     rates_.note(0, Topic::obstacle, attempt.reason);
   }
   if (is_earnest) {
-    judge_what_came_between(attempt, verb);
-    judge_what_came_between(attempt, attempt.sort);
+    follow_up(attempt, verb);
+    follow_up(attempt, attempt.sort);
   }
   if (attempt.reason == 0) deeds_.push_back(attempt);
 }
@@ -51,13 +52,24 @@ void Obstacles::lose_track() {
   rejections_.clear();
 }
 
-// Since its player was last rejected with that verb, or that sort.
-void Obstacles::judge_what_came_between(const Attempt& attempt, Feature subject) {
-  const auto [reason, deeds] =
-      std::exchange(rejections_[combine(attempt.player, subject)], {attempt.reason, deeds_.size()});
-  if (reason == 0 || deeds + most_deeds_between < deeds_.size()) return;
-  const bool is_lifted = attempt.reason == 0 ||
-                         (attempt.reason != reason && !is_checked_later(reason, attempt.reason));
+// On its player's last rejections with that verb, or that sort. To fetch materials one leaves the
+// bench, so whether they have helped shows only after the way back.
+void Obstacles::follow_up(const Attempt& attempt, Feature subject) {
+  auto& open = rejections_[combine(attempt.player, subject)];
+  for (std::size_t most_deeds = most_deeds_between;
+       !open.empty() &&
+       (attempt.reason == 0 || !is_checked_later(open.back().reason, attempt.reason));
+       open.pop_back(), most_deeds += most_deeds_between) {
+    if (open.back().deeds + most_deeds >= deeds_.size())
+      judge_what_came_between(open.back(), attempt, subject);
+  }
+  if (attempt.reason != 0) open.push_back({attempt.reason, deeds_.size()});
+}
+
+void Obstacles::judge_what_came_between(const Rejection& earlier, const Attempt& attempt,
+                                        Feature subject) {
+  const auto [reason, deeds] = earlier;
+  const bool is_lifted = attempt.reason != reason;
   if (deeds == deeds_.size()) rates_.note(is_lifted, Topic::lifts, reason, subject);
   for (auto rest = std::span(deeds_).subspan(deeds); !rest.empty();) {
     const Attempt& deed = rest.front();
@@ -80,8 +92,8 @@ void Obstacles::judge_what_came_between(const Attempt& attempt, Feature subject)
 bool Obstacles::is_circumstantial(const Attempt& attempt) const {
   return attempt.reason != 0 &&
          rates_.chance(Topic::lifts, attempt.reason, any_sort_of(attempt.verb)) < least_lift &&
-         rates_.of(Topic::obstacle, attempt.reason).tries > 1 &&
-         rates_.of(Topic::accepted, attempt.verb).hits > 0;
+         rates_.of(Topic::obstacle, attempt.reason).tries >
+             (rates_.of(Topic::accepted, attempt.verb).hits > 0 ? 1 : few_verbs);
 }
 
 bool Obstacles::is_checked_later(Feature reason, Feature than) const {

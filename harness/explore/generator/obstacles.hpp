@@ -5,6 +5,7 @@
 // further now, what came between has the credit.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <optional>
 #include <span>
 
@@ -18,9 +19,8 @@ struct Attempt {
   std::uint32_t player = 0;  // Zero for a wait.
   std::uint32_t verb = 0;
   Feature sort = 0;
-  Feature name = 0;       // Its first text.
-  Feature reason = 0;     // Zero if it was accepted.
-  std::size_t place = 0;  // In its tick.
+  Feature name = 0;    // Its first text.
+  Feature reason = 0;  // Zero if it was accepted.
 };
 
 // The words of a rejection, which hint at a remedy before any is known.
@@ -48,7 +48,7 @@ class Obstacles {
   // The run has gone back, or on without it.
   void lose_track();
 
-  // Its verb can be accepted, but not by other arguments alone.
+  // Other verbs meet it too, and other arguments alone do not lift it.
   bool is_circumstantial(const Attempt& attempt) const;
   // Games make first the checks that most verbs share.
   bool is_checked_later(Feature reason, Feature than) const;
@@ -64,11 +64,13 @@ class Obstacles {
     std::size_t deeds = 0;  // By then.
   };
 
-  void judge_what_came_between(const Attempt& attempt, Feature subject);
+  void follow_up(const Attempt& attempt, Feature subject);
+  void judge_what_came_between(const Rejection& earlier, const Attempt& attempt, Feature subject);
 
   Rates& rates_;
   std::vector<Attempt> deeds_;
-  boost::unordered_flat_map<Feature, Rejection> rejections_;  // By player, and verb or sort.
+  // By player, and verb or sort. Each but the last has been hidden by an earlier check since.
+  boost::unordered_flat_map<Feature, boost::container::small_vector<Rejection, 2>> rejections_;
 };
 
 }  // namespace cairn::explore

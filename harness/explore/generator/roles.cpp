@@ -27,15 +27,15 @@ bool is_a_number(const Argument& argument) {
 
 // An amount divides the change of each count.
 void Roles::learn(const Action& action, const std::vector<LotChange>& changes) {
- if (changes.empty()) return;
+  if (changes.empty()) return;
   for (std::size_t place = 0; place < verbs_[action.verb].args.size(); ++place) {
     const std::int64_t number = action.numbers.at(place);
     if (!is_a_number(verbs_[action.verb].args[place]) || number < 2) continue;
     const auto is_its_multiple = [&](const LotChange& change) {
       return size_of(change) % static_cast<std::uint64_t>(number) == 0;
     };
-    rates_.note(std::ranges::all_of(changes, is_its_multiple), Topic::is_an_amount,
-                action.verb, place);
+    rates_.note(std::ranges::all_of(changes, is_its_multiple), Topic::is_an_amount, action.verb,
+                place);
   }
 }
 
@@ -56,7 +56,9 @@ std::optional<std::size_t> Roles::player_in(std::uint32_t verb) const {
   const auto [first, last] = std::ranges::minmax(cast_.players);
   for (std::size_t place = 0; place < verbs_[verb].args.size(); ++place) {
     const Argument& argument = verbs_[verb].args[place];
-    if (is_a_number(argument) && argument.min == first && argument.max <= last && place != amount_in(verb)) return place;
+    if (is_a_number(argument) && argument.min == first && argument.max <= last &&
+        place != amount_in(verb))
+      return place;
   }
   return std::nullopt;
 }

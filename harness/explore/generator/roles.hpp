@@ -11,10 +11,11 @@ namespace cairn::explore {
 
 class Roles {
  public:
-  Roles(const std::vector<Verb>& verbs, const Cast& cast, Rates& rates) : verbs_(verbs), cast_(cast), rates_(rates) {}
+  Roles(const std::vector<Verb>& verbs, const Cast& cast, Rates& rates)
+      : verbs_(verbs), cast_(cast), rates_(rates) {}
 
   // Of a tick in which only that action was accepted.
- void learn(const Action& action, const std::vector<LotChange>& changes);
+  void learn(const Action& action, const std::vector<LotChange>& changes);
 
   // Each gives places among the verb's arguments.
   std::optional<std::size_t> amount_in(std::uint32_t verb) const;
@@ -35,7 +36,7 @@ class Roles {
 
  private:
   const std::vector<Verb>& verbs_;
- const Cast& cast_;
+  const Cast& cast_;
   Rates& rates_;
 };
 

@@ -100,7 +100,8 @@ void Mutation::fill() {
         const bool is_felt = fill_and_play(shifter, cut);
 
         rates.note(is_felt, Topic::fills, shifter.purpose());
-        if (is_felt) break;
+        // A timer may have come while it was being filled.
+        if (is_felt && cut == way_.actions.back().tick) break;
       }
     }
   }

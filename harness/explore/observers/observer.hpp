@@ -64,12 +64,13 @@ class Observer {
   void hear(const Step& step, const TestRun& run);
   void look(const Value& state, const GameInfo& info);
   // Of a guess in the last tick. The reason is zero if it was accepted.
-  void hear_outcome(Feature sort, Feature reason, std::uint32_t player) {
+  void hear_outcome(const Action& action, Feature sort, Feature reason) {
     note_in_all_eras({.family = outcome_family,
                       .feature = combine(outcome_family, sort, reason),
+                      .verb = by_an_action(action.verb),
                       .sort = sort,
                       .reason = reason,
-                      .player = player});
+                      .player = action.player});
   }
 
   Memory memory;

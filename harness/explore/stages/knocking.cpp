@@ -1,5 +1,6 @@
 #include "harness/explore/stages/knocking.hpp"
 
+#include "harness/explore/generator/arguments.hpp"
 #include "sim/core/game_info.hpp"
 
 namespace cairn::explore {
@@ -40,6 +41,7 @@ std::vector<Knock> knocks_after(const Context& context, const Deeds& done, doubl
   if (recent.empty()) return {};
   const Action& deed = recent.back().action;
   const Feature sort = sort_of_deed(context, deed);
+  const Value thing = thing_in(deed, executor.info());
   std::set<std::uint32_t> players;
   for (const TimedAction& timed : recent) players.insert(timed.action.player);
   if (const auto named = generator.roles.player_named_by(deed)) players.insert(*named);
@@ -56,6 +58,9 @@ std::vector<Knock> knocks_after(const Context& context, const Deeds& done, doubl
         continue;
       for (std::size_t i = 0; i < guesses; ++i)
         knocks.push_back({generator.guess_at(verb, player), occasion});
+      if (!thing.is_null() && (shares_ticks || random.one_in(2)))
+        knocks.back().guess.action =
+            aimed_at(thing, knocks.back().guess.action, executor.info().verbs[verb]);
     }
   }
   return knocks;

@@ -30,26 +30,28 @@ class Striving {
 
   bool achieve(const Wish& wish) {
     std::size_t count = 1;
-    bool is_first = true;
+    std::vector<Guess> guesses{wish(/*is_first=*/true)};
     for (int left = most_attempts, vain = 0;
          left > 0 && vain < most_vain_attempts && !executor_.is_over(); --left) {
-      std::vector<Guess> guesses = some_guesses(wish, std::exchange(is_first, false), count);
-      const Action action = guesses.front().action;
       const bool had_a_choice =
-          guesses.size() > 1 || (count == 1 && !executor_.info().verbs[action.verb].args.empty());
-      if (generator_.play(std::move(guesses))) return true;
-      if (executor_.steps() > end_ || !generator_.furthest_attempt()) return false;
-      const Attempt attempt = *generator_.furthest_attempt();
-      const Cure cure = remedy(attempt, action);
-      if (cure == Cure::applied) {
-        std::tie(is_first, count) = std::pair(true, std::min<std::size_t>(count, 2));
-        continue;
-      }
+          guesses.size() > 1 ||
+          (count == 1 && !executor_.info().verbs[guesses.front().action.verb].args.empty());
+      if (generator_.play(std::exchange(guesses, {}))) return true;
+      if (executor_.steps() > end_ || !generator_.latest_setback()) return false;
+      const Setback setback = *generator_.latest_setback();
+      const Cure cure = remedy(setback);
       if (cure == Cure::unknown &&
-          (!had_a_choice || generator_.obstacles.is_circumstantial(attempt)))
+          (!had_a_choice || generator_.obstacles.is_circumstantial(setback.attempt)))
         return false;
-      if (cure == Cure::failed || count > 1) ++vain;
-      if (generator_.takes_several_a_tick()) count = std::min(4 * count, most_guesses_in_a_tick);
+      if (cure == Cure::applied) {
+        count = std::min<std::size_t>(count, 2);
+        guesses.push_back(generator_.has_got_far(setback.attempt) ? setback.guess
+                                                                  : wish(/*is_first=*/true));
+      } else {
+        vain += cure == Cure::failed || count > 1 ? 1 : 0;
+        if (generator_.takes_several_a_tick()) count = std::min(4 * count, most_guesses_in_a_tick);
+      }
+      add_guesses(wish, count - guesses.size(), guesses);
     }
     return false;
   }
@@ -57,20 +59,20 @@ class Striving {
  private:
   enum class Cure { unknown, failed, applied };
 
-  static std::vector<Guess> some_guesses(const Wish& wish, bool is_first, std::size_t most) {
-    std::vector<Guess> guesses{wish(is_first)};
-    for (std::size_t i = 1; i < most; ++i) {
-      if (Guess more = wish(false); find_by(guesses, &Guess::action, more.action) == nullptr)
+  static void add_guesses(const Wish& wish, std::size_t most, std::vector<Guess>& guesses) {
+    for (std::size_t i = 0; i < most; ++i) {
+      if (Guess more = wish(/*is_first=*/false);
+          find_by(guesses, &Guess::action, more.action) == nullptr)
         guesses.push_back(std::move(more));
     }
-    return guesses;
   }
 
-  Cure remedy(const Attempt& attempt, const Action& action) {
+  Cure remedy(const Setback& setback) {
+    const Attempt& attempt = setback.attempt;
+    const Action& action = setback.guess.action;
     if (pending_.size() == most_pending_verbs) return Cure::unknown;
     pending_.push_back(action.verb);
-    const std::string* reason = reason_text_for(attempt.place, executor_.run().last_events());
-    const Clues clues{reason != nullptr ? stems_in(*reason) : Stems(),
+    const Clues clues{stems_in(setback.reason),
                       stems_in(executor_.info().verbs[attempt.verb].name)};
     const std::optional<Remedy> chosen = generator_.obstacles.remedy_for(
         attempt, clues, generator_.sorts(), pending_, context_.random);

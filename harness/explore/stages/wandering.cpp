@@ -18,6 +18,7 @@ constexpr std::int64_t steps_for_a_helping = 12;
 constexpr double acceptances_always_answered = 48;  // Of a verb.
 constexpr std::size_t actions_of_a_deal = 6;
 constexpr int blows_that_show = 3;
+constexpr Tick moment = 8;
 constexpr double share_with_tastes = 0.7;
 constexpr double taste_for_the_left_out = 0.005;
 
@@ -78,6 +79,18 @@ void keep_at_it(const Context& context, const Action& action) {
                         !executor.step({action}),
                     Topic::pays_in_the_end, action.verb);
   executor.look();
+}
+
+// Or it may take a moment, which the next action would hide.
+void wait_for_it(const Context& context, const Action& action) {
+  auto& [executor, corpus, generator, random] = context;
+  const Tick began = executor.ticks();
+  if (executor.memory().last_yield == began ||
+      !happens(corpus.rates.chance(Topic::pays_in_the_end, action.verb, moment) / 2, random))
+    return;
+  generator.wait(moment);
+  corpus.rates.note(executor.memory().last_yield > began, Topic::pays_in_the_end, action.verb,
+                    moment);
 }
 
 // The one that was rejected. After one that was accepted it is the next, if that never was, since
@@ -204,6 +217,7 @@ void wander(const Context& context, int patience, const Style& style) {
     const bool is_answered = answer(context, action);
     if (happens(style.greed, random)) push_to_the_limit(context, action);
     keep_at_it(context, action);
+    wait_for_it(context, action);
     if (style.outcome != nullptr) try_again(context, *style.outcome);
     executor.wait(random.between(0, longest_pause));
     const auto news = std::span(executor.observer().news).subspan(known);
