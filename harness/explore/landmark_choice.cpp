@@ -84,10 +84,10 @@ double times_of_its_like(const News& news, const Rates& rates) {
   return static_cast<double>(few_times + (news.yields ? moved + accepted / 4 : accepted));
 }
 
-// These go back for each try, or lay the ground for others.
+// These go back for each try, lay the ground for others, or need goods that are not used up.
 bool wants_short_ways(Strategy mutator) {
   return mutator == Strategy::faults || mutator == Strategy::constants ||
-         mutator == Strategy::expand;
+         mutator == Strategy::expand || mutator == Strategy::repeat;
 }
 
 std::vector<Feature> aspects_of(const News& news) {

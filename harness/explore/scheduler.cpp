@@ -34,7 +34,7 @@ constexpr std::array shares{
     5.0,    // carry
     3.0,    // constants
     285.0,  // faults
-    7.0,    // trim
+    5.0,    // trim
     3.0,    // exchanges
 };
 constexpr double most_lead = 1.5;  // Of a mutator, over its share.

@@ -82,7 +82,7 @@ void Mutation::meet(const Entry& other) {
 
 // That player comes to the target's, and prepares as that one has.
 void Mutation::catch_up(std::uint32_t player, bool with_own_goods) {
-  walk_over_to(context_, cause().player, player);
+  if (player != cause().player) walk_over_to(context_, cause().player, player);
   Script prelude;
   for (TimedAction timed : last_deeds(until(way_, way_.actions.back().tick), longest_prelude)) {
     const bool moves_goods =

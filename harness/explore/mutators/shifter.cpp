@@ -18,6 +18,7 @@ constexpr std::size_t most_gains = 128;
 constexpr std::size_t most_takings = 12;
 constexpr int most_vain_tries = 3;  // In a row.
 constexpr int most_slots_tried = 12;
+constexpr int tries_at_a_new_kind = 24;
 constexpr Tick longest_prelude = 8;
 
 std::int64_t bounded(std::uint64_t count) {
@@ -100,6 +101,20 @@ Action Shifter::aimed(Action action, std::uint32_t kinds) const {
   return roles_.modest(std::move(action));
 }
 
+// A kind that the holder has would only join its stack.
+Action Shifter::varied(const Action& action) const {
+  const auto names_one_held = [&](const Action& variant) {
+    return std::ranges::any_of(lots_in(stake_.holder, *executor_.stock()), [&](const Lot& lot) {
+      return contains(variant.texts, lot.goods.kind);
+    });
+  };
+  Action variant = context_.generator.vary(action).action;
+  for (int left = tries_at_a_new_kind;
+       left > 0 && aim_ == Aim::more_stacks && names_one_held(variant); --left)
+    variant = context_.generator.vary(action).action;
+  return variant;
+}
+
 // Where no remedy is known, the way itself may show what the verb needs.
 bool Shifter::begin(const Entry& means, std::uint32_t player) {
   const std::int64_t before = shortfall();
@@ -154,7 +169,7 @@ std::vector<Tick> Shifter::shift(const Entry& means, std::uint32_t player) {
                         : shortfall() < boundless          ? shortfall()
                                                            : largest_blind_amount;
   const auto another = [&](bool /*is_first*/) {
-    return Guess{aimed(context_.generator.vary(action).action, means.news.kinds)};
+    return Guess{aimed(varied(action), means.news.kinds)};
   };
   for (int vain = 0; !is_done() && vain <= most_vain_tries && !executor_.is_over() &&
                      gains.size() < (aim_ == Aim::fewer ? most_takings : most_gains);) {

@@ -28,6 +28,7 @@ class Shifter {
 
   double promise_of(std::uint32_t verb) const;
   Action aimed(Action action, std::uint32_t kinds) const;
+  Action varied(const Action& action) const;
   bool begin(const Entry& means, std::uint32_t player);
   bool try_other_slots(std::int64_t shortfall_before);
 

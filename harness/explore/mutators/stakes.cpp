@@ -48,6 +48,9 @@ bool Mutation::play_the_rest(Tick cut) {
     const Action action = timed.in_run_with(executor_.run().origins());
     is_accepted =
         has_stayed ? executor_.step({action}) : insist_on(context_, action, steps_to_come_back);
+    if (is_accepted || has_stayed || &timed != &way_.actions.back()) continue;
+    catch_up(action.player, /*with_own_goods=*/false);
+    is_accepted = executor_.step({action});
   }
   executor_.wait(way_.ticks - std::max(cut, way_.actions.back().tick + 1));
   return is_accepted;

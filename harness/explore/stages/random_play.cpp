@@ -109,7 +109,8 @@ void play_and_idle(const Context& context) {
   auto& [executor, corpus, generator, random] = context;
   executor.observer().notes_eras = false;
   join_players(context);
-  const bool sets_things_up = !random.one_in(3);
+  const bool is_the_first = corpus.rates.of(Topic::steps, Strategy::idle).hits < usual_wait / 4;
+  const bool sets_things_up = is_the_first || !random.one_in(3);
   if (sets_things_up) follow_short_ways(context);
   wander_until(context, executor.ticks() + (sets_things_up ? random.pick({0, 0, 32})
                                                            : random.pick({64, 128, 256})));
