@@ -167,7 +167,7 @@ TEST_F(Explorer, LetsARivalLookFirstAndPutsAnActionOffUntilATimer) {
 TEST_F(Explorer, TakesAwayWhatATimerWillTakeAndFillsWhatATimerOrADealWillGiveTo) {
   expect_to_find("smokehouse", "gone", "drain", ",extend");
   expect_to_find("smokehouse", "brim", "fill");
-  expect_to_find("smokehouse", "crammed", "fill", ",expand,trim", 600);
+  expect_to_find("smokehouse", "crammed", "fill", ",expand,trim");
 }
 
 TEST_F(Explorer, TriesTwoNumbersWhoseProductWrapsRound) {

@@ -5,6 +5,8 @@
 namespace cairn::explore {
 namespace {
 
+constexpr int ticks_of_a_steady_flow = 5;
+
 bool moves_goods_idly(Executor& executor) {
   executor.wait(1);
   return executor.memory().last_yield == executor.ticks();
@@ -12,7 +14,11 @@ bool moves_goods_idly(Executor& executor) {
 
 // What happens in every tick is part of every target.
 bool is_a_timer_due(Executor& executor) {
-  return executor.goes_back_cheaply() && moves_goods_idly(executor) && !moves_goods_idly(executor);
+  int busy_ticks = 0;
+  while (executor.goes_back_cheaply() && busy_ticks < ticks_of_a_steady_flow &&
+         moves_goods_idly(executor))
+    ++busy_ticks;
+  return busy_ticks > 0 && busy_ticks < ticks_of_a_steady_flow;
 }
 
 }  // namespace

@@ -87,9 +87,7 @@ class Mutation {
   void meet(const Entry& other);
 
   // With other ways, in splicing.cpp.
-
   void carry();
-
   std::vector<Entry> short_ways() const;
 
   // With the constants of the game's source, in constants.cpp.
@@ -129,12 +127,10 @@ class Mutation {
   const GameInfo& info_;
   News target_;
   Script way_;
-  std::vector<LotChange> changes_;  // In its last tick.
-
-  bool yields_;  // In its last tick.
+  std::vector<LotChange> changes_;  // These two are of its last tick.
+  bool yields_;
   std::optional<Script> company_;
   List newcomers_;  // Things that come into the state in its last tick.
-
   Home home_{context_};
   std::vector<std::uint32_t> players_;  // Who are at hand, the one who acts last first.
 };

@@ -1,7 +1,5 @@
 #include "harness/explore/mutators/shifter.hpp"
 
-#include <ranges>
-
 #include "harness/explore/generator/arguments.hpp"
 #include "harness/explore/stages/imitation.hpp"
 #include "harness/explore/stages/striving.hpp"
@@ -79,6 +77,7 @@ std::vector<Entry> Shifter::means() const {
     if (cost(entry.news) < cost(known.news)) known = entry;
   }
   std::vector<Entry> known;
+  known.reserve(by_verb.size());
   for (const auto& [verb, entry] : by_verb) known.push_back(entry);
   const auto promise = [&](const Entry& each) {
     return promise_of(each.news.verb_of_its_action());
@@ -127,9 +126,9 @@ bool Shifter::begin(const Entry& means, std::uint32_t player) {
   };
   const Script start = executor_.script();
   if (!strive(context_, wish, steps_to_begin)) {
-    if (way.actions.size() == 1 || way.ticks > longest_prelude) return false;
+    if (way.actions.size() == 1) return false;
     executor_.go_to(start);
-    imitate(context_, until(way, model.tick));
+    imitate(context_, until(way, model.tick), std::max<Tick>(model.tick - longest_prelude, 0));
     if (!strive(context_, wish, steps_to_go_on)) return false;
   }
   return shortfall() < before || try_other_slots(before);
@@ -143,13 +142,13 @@ bool Shifter::try_other_slots(std::int64_t shortfall_before) {
   int left = most_slots_tried;
   for (const std::size_t place : roles_.slots_in(last.action.verb)) {
     const Argument& argument = executor_.info().verbs[last.action.verb].args[place];
-    for (Action other = last.action;
-         std::int64_t number : std::views::iota(argument.min, argument.max + 1)) {
+    for (std::size_t i = 0; i < count_of_few(argument); ++i) {
       if (left-- <= 0 || executor_.has_ended()) return false;
-      other.numbers.at(place) = number;
+      Action other = last.action;
+      other.numbers.at(place) = one_of_few(argument, i).integer();
       executor_.go_to(ready);
       if (!executor_.step({other}) || shortfall() >= shortfall_before) continue;
-      slot_ = number;
+      slot_ = other.numbers.at(place);
       return true;
     }
   }
@@ -171,12 +170,13 @@ std::vector<Tick> Shifter::shift(const Entry& means, std::uint32_t player) {
   const auto another = [&](bool /*is_first*/) {
     return Guess{aimed(varied(action), means.news.kinds)};
   };
+  std::int64_t least = shortfall();  // A remedy may undo some of it.
   for (int vain = 0; !is_done() && vain <= most_vain_tries && !executor_.is_over() &&
                      gains.size() < (aim_ == Aim::fewer ? most_takings : most_gains);) {
-    const std::int64_t before = shortfall();
-    action = roles_.with_amount(action, std::min(amount, before));
+    action = roles_.with_amount(action, std::min(amount, least));
     vain == 0 ? executor_.step({action}) : strive(context_, another, steps_to_go_on);
-    if (shortfall() < before) {
+    if (shortfall() < least) {
+      least = shortfall();
       gains.push_back(executor_.ticks());
       if (std::exchange(vain, 0) > 0) action = executor_.last_accepted(1).front().action;
     } else if (amount > 1) {

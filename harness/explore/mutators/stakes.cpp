@@ -97,8 +97,10 @@ void Mutation::fill() {
       const Shifter shifter(context_, stake, aim);
       const Tick earlier = random_.pick(last_deeds(way_, 4)).tick;
       for (const Tick cut : std::set<Tick, std::greater<>>{last_moment(), earlier}) {
+        // One that has been felt has a limit, though some targets fit all the same.
+        const Rate felt = rates.of(Topic::fills, shifter.purpose());
         if (executor_.has_ended() ||
-            !happens(squared(2 * rates.chance(Topic::fills, shifter.purpose())), random_))
+            !happens(2 * Rate{felt.tries, 4 * felt.hits}.estimate(), random_))
           break;
         const bool is_felt = fill_and_play(shifter, cut);
 
