@@ -90,12 +90,16 @@ std::vector<Strategy> Scheduler::mutators_within_their_share() const {
 
 std::int64_t Scheduler::allowance(Strategy strategy) const {
   const auto so_far = static_cast<std::int64_t>(rates_.of(Topic::steps).hits);
-  if (so_far == 0 && chosen_.has(Strategy::faults)) return steps_before_the_first_fault;
+  // A game with a store is slow, so its first turns are short.
+  const std::int64_t least =
+      chosen_.has(Strategy::faults)
+          ? std::clamp(so_far / 2, steps_before_the_first_fault, least_allowance)
+          : least_allowance;
   const auto place = static_cast<std::size_t>(strategy);
   const double own =
       place < shares.size() ? most_lead * shares.at(place) * fair_steps_per_share() : 0;
-  return std::clamp(std::min(so_far / turns_in_all_so_far, static_cast<std::int64_t>(own)),
-                    least_allowance, most_allowance);
+  return std::clamp(std::min(so_far / turns_in_all_so_far, static_cast<std::int64_t>(own)), least,
+                    most_allowance);
 }
 
 void Scheduler::charge(Strategy strategy, std::int64_t steps, bool counts_in_all) {
