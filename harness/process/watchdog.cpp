@@ -53,7 +53,9 @@ void Watchdog::look(pid_t worker, const Heartbeat& heartbeat) {
   if (gap_s < 0.015) return;
   last_look_ = now;
   const std::uint64_t beats = heartbeat.beats;
-  if (std::exchange(last_beats_, beats) != beats || heartbeat.activity == Activity::own_work) {
+  const Activity before = std::exchange(activity_, heartbeat.activity.load());
+  if (std::exchange(last_beats_, beats) != beats || activity_ != before ||
+      activity_ == Activity::own_work) {
     stuck_s_ = 0;
     last_processor_s_.clear();
     return;
@@ -64,8 +66,8 @@ void Watchdog::look(pid_t worker, const Heartbeat& heartbeat) {
   for (const auto& [id, state] : all) {
     if (!descends_from(id, worker, all)) continue;
     runnable = runnable || state.runnable;
-    double& before = last_processor_s_.try_emplace(id, state.processor_s).first->second;
-    worked_s += state.processor_s - std::exchange(before, state.processor_s);
+    double& earlier = last_processor_s_.try_emplace(id, state.processor_s).first->second;
+    worked_s += state.processor_s - std::exchange(earlier, state.processor_s);
   }
   // A long gap between two looks counts for little: the whole command may have been suspended.
   stuck_s_ += std::min(gap_s, runnable ? worked_s : 0.05);

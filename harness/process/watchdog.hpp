@@ -15,9 +15,12 @@ class Watchdog {
 
   // How long the game has been at one call.
   double stuck_s() const { return stuck_s_; }
+  // Of that call. The heartbeat may have gone on to another since.
+  Activity activity() const { return activity_; }
 
  private:
   std::uint64_t last_beats_ = 0;
+  Activity activity_ = Activity::own_work;
   std::chrono::steady_clock::time_point last_look_;
   std::map<pid_t, double> last_processor_s_;
   double stuck_s_ = 0;

@@ -104,7 +104,7 @@ class Worker {
     if (has_news(errors_.reading)) read_errors();
     if (has_news(messages_.reading) && !read_some(messages_.reading, told_)) return reap();
     watchdog_.look(process_, shared_->heartbeat);
-    const bool starting = shared_->heartbeat.activity == Activity::starting;
+    const bool starting = watchdog_.activity() == Activity::starting;
     if (watchdog_.stuck_s() > (starting ? options.start_timeout_s : options.timeout_s)) {
       hang_ = starting ? fmt::format("it did not start in {} s; see --start-timeout",
                                      options.start_timeout_s)

@@ -1,12 +1,32 @@
 #include <csignal>
+#include <thread>
 
 #include "harness/checks/test_run.hpp"
 #include "harness/process/outbox.hpp"
 #include "harness/process/spin.hpp"
+#include "harness/process/watchdog.hpp"
 #include "harness/process/workers.hpp"
 #include "tests/testing.hpp"
 
 namespace cairn::test {
+
+TEST(Watchdog, NeverHoldsTheTimeOfAStartAgainstATick) {
+  const pid_t nobody = INT32_MAX;
+  Heartbeat heartbeat{.activity = Activity::starting};
+  Watchdog watchdog;
+  const auto look_later = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    watchdog.look(nobody, heartbeat);
+  };
+  look_later();
+  look_later();
+  heartbeat.activity = Activity::playing;
+  EXPECT_GT(watchdog.stuck_s(), 0);
+  EXPECT_EQ(watchdog.activity(), Activity::starting);
+  look_later();
+  EXPECT_EQ(watchdog.stuck_s(), 0);
+  EXPECT_EQ(watchdog.activity(), Activity::playing);
+}
 
 TEST(Workers, LoseNoMessageOfAnySizeInACrash) {
   for (const std::size_t size : {std::size_t{0}, std::size_t{1'000}, Outbox::capacity - 40,
