@@ -183,7 +183,7 @@ class RolesInAMarket : public testing::Test {
       {"pay", {{.name = "to", .min = 1, .max = 4}, {.name = "gold", .min = 1, .max = 50}}},
       {"put", {{.name = "slot", .min = 0, .max = 9}, {.name = "count", .min = 1, .max = 7}}},
       {"list", {{.name = "count", .min = 0, .max = 5}, {.name = "price", .min = 1, .max = 999}}}};
-  const Cast cast;
+  const Cast cast{};
   Rates rates;
   Roles roles{verbs, cast, rates};
 };
