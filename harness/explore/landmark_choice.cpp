@@ -169,18 +169,18 @@ std::optional<Entry> Corpus::choose_target(Strategy mutator, FuzzRandom& random)
     const double worth = news.has_a_past                 ? weight_of_a_past
                          : news.yields || needs_no_yield ? 1
                                                          : weight_without_a_yield;
-    // Random play has had many chances at a verb that often moves goods, except to repeat it long.
-    const double commonness = mutator == Strategy::repeat ? 1 : times_of_its_like(news, rates);
     const auto length = static_cast<double>(news.length);
-    const double cost =
-        wants_short_ways(mutator) ? squared(6 + length) : (ticks_to_mutate + length) * commonness;
+    const Tick shortest_like = shortest.like(news);
+    // Random play has had many chances at a verb that often moves goods.
+    const double cost = wants_short_ways(mutator)
+                            ? squared(6 + length)
+                            : (ticks_to_mutate + length) * times_of_its_like(news, rates);
     // Until it is trimmed, most of what a way has beyond its like is likely to be idle.
-    const double detour = may_trim(news)
-                              ? (longest_brief_way + length) /
-                                    static_cast<double>(longest_brief_way + shortest.like(news))
-                              : 1;
-    return interest * worth * depth_of(mutator, news) *
-           preparedness_of(mutator, shortest.like(news)) /
+    const double detour =
+        may_trim(news)
+            ? (longest_brief_way + length) / static_cast<double>(longest_brief_way + shortest_like)
+            : 1;
+    return interest * worth * depth_of(mutator, news) * preparedness_of(mutator, shortest_like) /
            (squared(0.25 + times) * cost * std::max(detour, 1.0));
   });
 }

@@ -15,9 +15,9 @@ constexpr std::size_t most_holders_with_a_past = 64;
 
 bool gives_once(const LedgerEntry& entry) { return !entry.source.empty() && !entry.renews; }
 
-void note_a_shift(Rates& rates, std::uint32_t verb, Feature aspect, const Lot& lot) {
-  if (rates.of(Topic::shifts, verb, aspect, feature_of(lot.goods.kind)).hits > 0) return;
-  rates.note(1, Topic::shifts, verb, aspect, feature_of(lot.goods.kind));
+void note_a_shift(Rates& rates, std::uint32_t verb, Feature aspect, Feature kind) {
+  if (rates.of(Topic::shifts, verb, aspect, kind).hits > 0) return;
+  rates.note(1, Topic::shifts, verb, aspect, kind);
   rates.note(1, Topic::shifts, verb, aspect);
 }
 
@@ -56,16 +56,16 @@ void Observer::hear_target(const Step& step, const GameInfo& info, const Stock* 
   }
   for (const auto& [holder, lot, before] :
        stock != nullptr ? std::span(stock->changes()) : std::span<const LotChange>()) {
-    parts.insert(combine(sort_of(holder), lot.id.empty(), lot.count > before,
+    const Feature sort = sort_of(holder);
+    const Feature aspect = aspect_of_a_change(sort, lot.count > before);
+    const Feature kind = feature_of(lot.goods.kind);
+    parts.insert(combine(sort, lot.id.empty(), lot.count > before,
                          lot.count == 0 && cause != nullptr && !owners.owns(cause->player, holder),
                          is_altered(lot),
                          !lot.id.empty() && lot.goods.id == memory.reserved_thing));
-    details.insert(feature_of(lot.goods.kind));
-    aspects.insert(
-        {aspect_of_a_change(sort_of(holder), lot.count > before), feature_of(lot.goods.kind)});
-    if (cause != nullptr)
-      note_a_shift(corpus_.rates, cause->verb,
-                   aspect_of_a_change(sort_of(holder), lot.count > before), lot);
+    details.insert(kind);
+    aspects.insert({aspect, kind});
+    if (cause != nullptr) note_a_shift(corpus_.rates, cause->verb, aspect, kind);
     kinds |= bit_of_a_kind(lot.goods.kind);
     (lot.count > before ? gained : lost) |= bit_of_a_kind(lot.goods.kind);
     odd_counts += (lot.count + before) % 2;

@@ -117,6 +117,15 @@ void try_again(const Context& context, const News& outcome) {
   generator.play(std::move(tries));
 }
 
+// The same with remedies, since its player may have gone elsewhere.
+bool strive_again(const Context& context, const News& outcome) {
+  const Sort* sort = sort_to_try_for(context, outcome);
+  const auto wish = [&](bool /*is_first*/) {
+    return context.generator.guess(outcome.player, *sort);
+  };
+  return sort != nullptr && strive(context, wish, steps_for_an_outcome);
+}
+
 // An amount comes again in ever smaller parts, which reach a limit exactly. Else the action is
 // repeated for as long as it can be.
 void push_to_the_limit(const Context& context, const Action& action) {
@@ -229,14 +238,7 @@ void wander(const Context& context, int patience, const Style& style) {
     is_answered || may_have_opened_a_way ? knock(context) : knock(context, /*hope=*/0);
     left = has_gained ? patience : left - 1;
   }
-  if (const Sort* sort =
-          style.outcome != nullptr ? sort_to_try_for(context, *style.outcome) : nullptr;
-      sort &&
-      strive(
-          context,
-          [&](bool /*is_first*/) { return context.generator.guess(style.outcome->player, *sort); },
-          steps_for_an_outcome))
-    knock(context);
+  if (style.outcome != nullptr && strive_again(context, *style.outcome)) knock(context);
 }
 
 }  // namespace cairn::explore
